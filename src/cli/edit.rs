@@ -1,0 +1,71 @@
+//! `edit` and `append`.
+
+use clap::Args;
+
+use super::{Outcome, common, mark};
+use crate::error::Result;
+use crate::fact::Kind;
+use crate::ops::change::{self, Edit};
+use crate::ui::Ui;
+
+/// Change a fact's text, kind, tags or sources
+///
+/// With only an id, git's editor opens on the text. Other lines of the file stay as they are.
+#[derive(Args)]
+pub struct EditArgs {
+    /// Any unique prefix of the id or of its hex part
+    id: String,
+    /// The new text, or - for stdin
+    text: Option<String>,
+    /// Change the kind
+    #[arg(long)]
+    kind: Option<Kind>,
+    /// Replace the tags (comma-separated; "" for none)
+    #[arg(long, alias = "tag", value_name = "TAGS")]
+    tags: Option<Vec<String>>,
+    /// Replace the sources ("" for none)
+    #[arg(long = "source", value_name = "SOURCE")]
+    sources: Option<Vec<String>>,
+    /// Replace the contexts ("" for none)
+    #[arg(long = "context", value_name = "NAME")]
+    contexts: Option<Vec<String>>,
+    /// Skip the wording rules
+    #[arg(long)]
+    force: bool,
+}
+
+/// Add a paragraph to a fact
+#[derive(Args)]
+pub struct AppendArgs {
+    /// Any unique prefix of the id or of its hex part
+    id: String,
+    /// The paragraph, or - for stdin; without it, git's editor opens
+    text: Option<String>,
+    /// Skip the wording rules
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn cmd_edit(ui: &mut Ui, args: EditArgs) -> Result<Outcome> {
+    let workspace = common::open(ui)?;
+    let keys_only = args.text.is_none()
+        && (args.kind.is_some() || args.tags.is_some() || args.sources.is_some() || args.contexts.is_some());
+    let edit = Edit { text: None, kind: args.kind, tags: args.tags, sources: args.sources, contexts: args.contexts };
+    let apply = |text| change::edit(&workspace, &args.id, &Edit { text, ..edit }, common::wording(args.force));
+    let changed = if keys_only {
+        apply(None)?
+    } else {
+        let start =
+            if args.text.is_none() { workspace.store()?.find(&args.id)?.fact.text.clone() } else { String::new() };
+        common::with_text(&workspace, args.text, &start, |text| apply(Some(text)))?
+    };
+    Ok(mark::confirm(ui, "Edited", &changed))
+}
+
+pub fn cmd_append(ui: &mut Ui, args: AppendArgs) -> Result<Outcome> {
+    let workspace = common::open(ui)?;
+    let changed = common::with_text(&workspace, args.text, "", |text| {
+        change::append(&workspace, &args.id, &text, common::wording(args.force))
+    })?;
+    Ok(mark::confirm(ui, "Appended to", &changed))
+}

@@ -1,0 +1,14 @@
+//! The commands for coding agents' engines.
+
+use clap::Subcommand;
+
+use super::Outcome;
+use crate::error::Result;
+use crate::ui::Ui;
+
+#[derive(Subcommand)]
+pub enum Command {}
+
+pub fn dispatch(_ui: &mut Ui, command: Command) -> Result<Outcome> {
+    match command {}
+}

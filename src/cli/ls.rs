@@ -1,0 +1,104 @@
+//! `ls`, and the filters and rows that `search` shares with it.
+
+use clap::Args;
+
+use super::{Outcome, common};
+use crate::error::Result;
+use crate::fact::{Kind, Status};
+use crate::ops::list::Filter;
+use crate::store::{Record, Scope, Workspace};
+use crate::text;
+use crate::ui::{self, Ui};
+
+const ROW_CHARS: usize = 100;
+
+#[derive(Args)]
+pub struct LsArgs {
+    #[command(flatten)]
+    filter: FilterArgs,
+    /// Print an array of facts as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub struct FilterArgs {
+    /// Include superseded, proposed and rejected facts
+    #[arg(long)]
+    all: bool,
+    /// Only facts of this kind
+    #[arg(long, value_delimiter = ',')]
+    kind: Vec<Kind>,
+    /// Only facts with this tag
+    #[arg(long, value_delimiter = ',')]
+    tag: Vec<String>,
+    /// Only accepted, proposed or rejected facts
+    #[arg(long, value_delimiter = ',')]
+    status: Vec<Status>,
+    /// Only facts whose author's name holds this
+    #[arg(long, value_name = "NAME")]
+    by: Vec<String>,
+    /// Only facts that cite this file or directory
+    #[arg(long, value_name = "PATH")]
+    file: Vec<String>,
+    /// Only shared, local or context facts, or those of one context, member or agent by name
+    #[arg(long, value_delimiter = ',')]
+    scope: Vec<String>,
+}
+
+impl FilterArgs {
+    pub fn filter(&self, workspace: &Workspace) -> Result<Filter> {
+        Ok(Filter {
+            kinds: self.kind.clone(),
+            tags: self.tag.clone(),
+            statuses: self.status.clone(),
+            authors: self.by.clone(),
+            files: self.file.iter().map(|path| workspace.typed_path(path)).collect::<Result<_>>()?,
+            scopes: self.scope.iter().map(|scope| scope.as_str().into()).collect(),
+            all: self.all,
+        })
+    }
+}
+
+pub fn cmd_ls(ui: &mut Ui, args: &LsArgs) -> Result<Outcome> {
+    let workspace = common::open(ui)?;
+    let filter = args.filter.filter(&workspace)?;
+    let store = common::load(ui, &workspace)?;
+    let listed: Vec<&Record> = store.records.iter().rev().filter(|record| filter.admits(record)).collect();
+    if args.json {
+        ui.json(&listed);
+        return Ok(Outcome::Success);
+    }
+    listed.iter().for_each(|record| row(ui, record, &[]));
+    let is_proposal = |record: &&Record| record.fact.status == Status::Proposed;
+    let waiting = store.records.iter().filter(is_proposal).count();
+    if store.records.is_empty() && !workspace.has_store() {
+        ui.remark("There are no facts here yet. Start with `git memory init`.");
+    } else if store.records.is_empty() {
+        ui.remark("There are no facts yet. Record one with `git memory add KIND TEXT`.");
+    } else if waiting > 0 && !listed.iter().any(is_proposal) {
+        ui.remark(format!("{} to look at: git memory review", text::count(waiting, "proposal")));
+    }
+    Ok(Outcome::Success)
+}
+
+/// One fact on one line, with whatever sets it apart and any `notes`.
+pub fn row(ui: &mut Ui, record: &Record, notes: &[&str]) {
+    let fact = &record.fact;
+    let flags = [
+        (fact.status != Status::Accepted).then(|| fact.status.as_str().into()),
+        (!record.superseded_by.is_empty()).then(|| "superseded".into()),
+        fact.pinned.then(|| "pinned".into()),
+        (record.scope == Scope::Local).then(|| "local".into()),
+        fact.agent.as_ref().map(|agent| format!("for {agent}")),
+        record.origin.as_ref().map(|origin| format!("from {origin}")),
+    ];
+    let notes = notes.iter().map(|note| (*note).to_owned());
+    let flags: String = notes.chain(flags.into_iter().flatten()).map(|flag| format!("[{flag}] ")).collect();
+    ui.row(&[
+        (ui::ID, &format!("{:8}  ", fact.id.short())),
+        (ui::LABEL, &format!("{:10}  ", fact.kind)),
+        (ui::STRONG, &flags),
+        (ui::PLAIN, &text::clip(&fact.text, ROW_CHARS)),
+    ]);
+}

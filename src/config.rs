@@ -1,0 +1,121 @@
+//! The team's settings in `.gitmemory`. Personal ones are `memory.*` in git config.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::fact::Kind;
+use crate::git::{Config, Repo};
+use crate::{limits, map, text};
+
+pub const FILE: &str = ".gitmemory";
+pub const DEFAULT_DIR: &str = "memory";
+
+/// Room for the block's fixed lines and one entry.
+const SMALLEST_MAP: usize = 1 << 10;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// The store, from the top of the work tree.
+    pub dir: String,
+    /// Empty means the default files.
+    pub map_files: Vec<String>,
+    pub map: map::Options,
+    /// Trailer keys that declare a fact, besides the built-in ones.
+    pub trailers: Vec<(String, Kind)>,
+    /// Each context's member repositories.
+    pub contexts: BTreeMap<String, Vec<String>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            dir: DEFAULT_DIR.into(),
+            map_files: Vec::new(),
+            map: map::Options::default(),
+            trailers: Vec::new(),
+            contexts: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// Reads the content of a `.gitmemory`. Git parses it, started in `directory`.
+    pub fn parse(directory: &Path, content: &str) -> Result<Self> {
+        let config = Config::parse(directory, &text::clean(content)).map_err(|error| {
+            let line = error.message.split_whitespace().find(|word| word.parse::<u32>().is_ok()).unwrap_or("1");
+            Error::failed(format!("{FILE}:{line}: this is not git-config syntax."))
+                .hint("Write sections such as `[map]`, with lines such as `style = pointer` below them.")
+        })?;
+        let mut settings = Self::default();
+        for (key, value) in config.iter() {
+            settings
+                .set(key, value)
+                .map_err(|wanted| Error::failed(format!("{FILE}: `{key}` can't be `{value}`.")).hint(wanted))?;
+        }
+        Ok(settings)
+    }
+
+    /// Keys that a later release may add are passed over.
+    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let path =
+            || map::within_tree("", value).filter(|path| !path.is_empty()).ok_or("Give a path inside the work tree.");
+        let named = |section: &str, name: &str| key.strip_prefix(section)?.strip_suffix(name).map(String::from);
+        match key {
+            "memory.dir" => self.dir = path()?,
+            "map.file" => self.map_files.push(path()?),
+            "map.style" if value.eq_ignore_ascii_case("inline") => self.map.style = map::Style::Inline,
+            "map.style" if value.eq_ignore_ascii_case("pointer") => self.map.style = map::Style::Pointer,
+            "map.style" => return Err("Use `inline` or `pointer`.".into()),
+            "map.bytes" => {
+                let allowed = SMALLEST_MAP..=limits::MAP_FILE.bytes / 2;
+                let wanted =
+                    format!("Give a size from {} to {} bytes, such as 8192 or 8k.", allowed.start(), allowed.end());
+                self.map.bytes = size(value).filter(|bytes| allowed.contains(bytes)).ok_or(wanted)?;
+            }
+            "map.version" if value != "1" => return Err("This release renders version 1; upgrade git-memory.".into()),
+            _ => {
+                if let Some(trailer) = named("trailer.", ".kind") {
+                    self.trailers.push((trailer, value.parse::<Kind>().map_err(|unknown| unknown.to_string())?));
+                } else if let Some(context) = named("context.", ".repo") {
+                    self.contexts.entry(context).or_default().push(value.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Every name that may hold the block.
+    pub fn map_names(&self) -> Vec<&str> {
+        if self.map_files.is_empty() {
+            map::DEFAULT_FILES.into()
+        } else {
+            self.map_files.iter().map(String::as_str).collect()
+        }
+    }
+
+    /// The path of a file in the store, from the top of the work tree.
+    pub fn in_store(&self, name: &str) -> String {
+        format!("{}/{name}", self.dir)
+    }
+}
+
+/// A number with git's `k` or `m` suffix.
+fn size(value: &str) -> Option<usize> {
+    let lower = value.to_ascii_lowercase();
+    let (digits, unit) = [("k", 1 << 10), ("m", 1 << 20), ("", 1)]
+        .into_iter()
+        .find_map(|(suffix, unit)| Some((lower.strip_suffix(suffix)?, unit)))?;
+    digits.parse::<usize>().ok()?.checked_mul(unit)
+}
+
+/// Who is writing: `user.name`, else the author that git would record.
+pub fn author(repo: &Repo) -> Result<String> {
+    if let Some(name) = repo.config()?.get("user.name").filter(|name| !name.is_empty()) {
+        return Ok(name.into());
+    }
+    let ident = repo.git(&["var", "GIT_AUTHOR_IDENT"]).text().ok();
+    ident.and_then(|ident| Some(ident.split_once(" <")?.0.to_owned())).ok_or_else(|| {
+        Error::failed("Git does not know who you are.").hint("Run `git config --global user.name \"Your Name\"`.")
+    })
+}

@@ -1,0 +1,1 @@
+//! Facts from the other repositories of a context.

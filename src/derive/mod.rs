@@ -1,0 +1,1 @@
+//! Facts that follow from a repository's own build and CI files.

@@ -1,0 +1,73 @@
+//! The one error that front ends print: a cause, a next step and an exit status.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Decides the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The request was understood and declined. Exit 1.
+    Refused,
+    /// The request was malformed or the work could not be done. Exit 2.
+    Failed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub severity: Severity,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl Error {
+    pub fn refused(message: impl Display) -> Self {
+        Self::new(Severity::Refused, message)
+    }
+
+    pub fn failed(message: impl Display) -> Self {
+        Self::new(Severity::Failed, message)
+    }
+
+    fn new(severity: Severity, message: impl Display) -> Self {
+        Self { severity, message: message.to_string(), hint: None }
+    }
+
+    /// Adds the next step.
+    pub fn hint(mut self, hint: impl Display) -> Self {
+        self.hint = Some(hint.to_string());
+        self
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.hint {
+            Some(hint) => write!(f, "{} {hint}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Names the path in an I/O error.
+pub trait IoContext<T> {
+    /// `verb` completes "Cannot … PATH".
+    fn on(self, verb: &str, path: impl AsRef<Path>) -> Result<T>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn on(self, verb: &str, path: impl AsRef<Path>) -> Result<T> {
+        self.map_err(|cause| {
+            let error = Error::failed(format!("Cannot {verb} {}: {cause}.", path.as_ref().display()));
+            match cause.kind() {
+                io::ErrorKind::StorageFull => error.hint("Free some disk space and run the command again."),
+                io::ErrorKind::PermissionDenied => error.hint("Check its owner and permissions."),
+                _ => error,
+            }
+        })
+    }
+}

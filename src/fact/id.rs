@@ -1,0 +1,127 @@
+//! Fact ids, and the comparison of texts that gives declared facts theirs.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::time::Timestamp;
+
+/// A fact's id: normally `20261017-201344-9f2c41d07be3a655`, but any file-name-safe text is read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct FactId(String);
+
+const TIME_PART: usize = "20261017-201344".len();
+
+impl FactId {
+    pub fn parse(text: &str) -> Option<Self> {
+        let safe = !text.is_empty()
+            && text.len() <= 250
+            && !text.starts_with('.')
+            && !text.contains(|c: char| c.is_control() || c == '/' || c == '\\');
+        safe.then(|| Self(text.into()))
+    }
+
+    /// An id that no other clone will choose.
+    pub fn random(at: Timestamp) -> Self {
+        // The standard library seeds `RandomState` from the operating system.
+        let number = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
+        Self(format!("{}-{number:016x}", at.compact()))
+    }
+
+    /// The id that every clone gives to the same `seed`.
+    pub fn seeded(at: Timestamp, seed: &str) -> Self {
+        Self(format!("{}-{}", at.compact(), digest(seed)))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The digits after the time, if the id has the usual form.
+    pub fn hex(&self) -> Option<&str> {
+        let (time, hex) = self.0.split_at_checked(TIME_PART)?;
+        let hex = hex.strip_prefix('-')?;
+        let usual = time.bytes().all(|b| b.is_ascii_digit() || b == b'-')
+            && hex.len() >= 6
+            && hex.bytes().all(|b| b.is_ascii_hexdigit());
+        usual.then_some(hex)
+    }
+
+    /// What stays the same when a rebase or a squash changes the time part.
+    pub fn identity(&self) -> &str {
+        self.hex().filter(|hex| hex.len() == 16).unwrap_or(&self.0)
+    }
+
+    /// The form shown to people.
+    pub fn short(&self) -> &str {
+        self.hex().map_or(&self.0, |hex| &hex[..hex.len().min(8)])
+    }
+
+    /// The short id as an argument of a command that we print.
+    pub fn argument(&self) -> String {
+        crate::text::shell_word(self.short())
+    }
+
+    pub fn time(&self) -> Option<Timestamp> {
+        self.hex().and_then(|_| Timestamp::from_compact(&self.0[..TIME_PART]))
+    }
+
+    pub fn has_prefix(&self, prefix: &str) -> bool {
+        let begins = |text: &str| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+        begins(&self.0) || self.hex().is_some_and(begins)
+    }
+}
+
+impl Display for FactId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The first 16 hex digits of the text's SHA-256. Stored in files, so it can never change.
+pub fn digest(text: &str) -> String {
+    Sha256::digest(text).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The text without what retyping it changes: letter case, wrapping and a final full stop.
+pub fn normalised(text: &str) -> impl Iterator<Item = char> {
+    let words = text.trim_end().trim_end_matches(['.', '。']).split_whitespace();
+    words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1).flat_map(char::to_lowercase)
+}
+
+pub fn same_text(one: &str, other: &str) -> bool {
+    normalised(one).eq(normalised(other))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn id(text: &str) -> FactId {
+        FactId::parse(text).unwrap()
+    }
+
+    #[test]
+    fn short_ids_and_identities_of_each_form() {
+        let usual = id("20261017-201344-9f2c41d07be3a655");
+        assert_eq!((usual.short(), usual.identity()), ("9f2c41d0", "9f2c41d07be3a655"));
+        let older = id("20261017-201344-9f2c41");
+        assert_eq!((older.short(), older.identity()), ("9f2c41", "20261017-201344-9f2c41"));
+        assert_eq!(id("retry-policy").short(), "retry-policy");
+        assert!(usual.has_prefix("9F2C") && usual.has_prefix("20261017-2") && !usual.has_prefix("2c41"));
+    }
+
+    #[test]
+    fn ids_that_could_leave_the_store_are_not_read() {
+        for text in ["", "../x", "a/b", "a\\b", ".hidden", "a\nb"] {
+            assert_eq!(FactId::parse(text), None, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn retyping_does_not_change_a_text() {
+        assert!(same_text("Use  UTC\n everywhere.", "use utc everywhere"));
+        assert!(!same_text("Use UTC", "Use UTC only"));
+    }
+}

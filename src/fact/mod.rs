@@ -1,0 +1,203 @@
+//! Facts and their file format. Pure: text in, text out.
+
+mod credentials;
+mod document;
+mod draft;
+mod id;
+mod kind;
+pub mod names;
+pub mod screen;
+pub mod source;
+mod standing;
+
+use serde::Serialize;
+
+pub use credentials::{find_credential, redact};
+pub use document::{Document, Entry, Key, ParseError, split_list};
+pub use draft::Draft;
+pub use id::{FactId, digest, normalised, same_text};
+pub use kind::{Kind, Status, UnknownKind};
+pub use source::Source;
+pub use standing::successors;
+
+use crate::text;
+use crate::time::Timestamp;
+
+/// The author of whatever a machine proposed or derived.
+pub const MACHINE: &str = "harvest";
+/// The tag of facts that `build` keeps up to date.
+pub const DERIVED: &str = "derived";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Fact {
+    pub id: FactId,
+    pub kind: Kind,
+    /// Trimmed, with LF endings.
+    pub text: String,
+    pub by: String,
+    pub at: Option<Timestamp>,
+    pub updated: Option<Timestamp>,
+    pub tags: Vec<String>,
+    pub sources: Vec<Source>,
+    /// Usually one id; a fact that settles two rivals names both.
+    pub supersedes: Vec<String>,
+    pub commit: Option<String>,
+    pub verified: Option<String>,
+    pub status: Status,
+    pub pinned: bool,
+    pub agent: Option<String>,
+    pub contexts: Vec<String>,
+    /// The [`digest`] of the text as a machine wrote it, which shows whether a person edited it since.
+    #[serde(skip)]
+    pub digest: Option<String>,
+}
+
+impl Fact {
+    /// Reads a file whose name without `.md` is `stem`. `None` means that it is not a fact.
+    pub fn parse(source: &str, stem: &str) -> Result<Option<Self>, ParseError> {
+        let document = Document::parse(source);
+        // A conflict can also swallow the opening `---`, but a README may quote markers.
+        let conflict = text::conflict_line(source).filter(|&line| line == 1 || document != Ok(None));
+        if let Some(line) = conflict {
+            return Err(ParseError::new(line, "it holds conflict markers; keep one side and delete the markers"));
+        }
+        document?.map(|document| Self::from_document(&document, stem)).transpose()
+    }
+
+    pub fn from_document(document: &Document, stem: &str) -> Result<Self, ParseError> {
+        let mut found: [Option<&Entry>; Key::Digest as usize + 1] = Default::default();
+        for (key, entry) in document.entries.iter().filter_map(|entry| Some((entry.key?, entry))) {
+            if found[key as usize].replace(entry).is_some_and(|first| first.raw.trim() != entry.raw.trim()) {
+                return Err(entry.error(format!("`{}` is given twice; keep one", key.name())));
+            }
+        }
+        let entry = |key: Key| found[key as usize];
+        let list = |key| entry(key).map_or(Ok(Vec::new()), Entry::list);
+
+        let id = match read(entry(Key::Id), |id| FactId::parse(id).ok_or("the id is not safe as a file name"))? {
+            Some(id) => id,
+            None => {
+                FactId::parse(stem).ok_or_else(|| ParseError::new(1, "it has no `id:` and its name can't be one"))?
+            }
+        };
+        let kind = read(entry(Key::Kind), str::parse)?
+            .ok_or_else(|| ParseError::new(1, "the front matter has no `kind:`; add one, such as `kind: decision`"))?;
+        let text = document.text();
+        if text.is_empty() {
+            return Err(ParseError::new(1, "there is no text below the front matter"));
+        }
+        Ok(Self {
+            kind,
+            text,
+            by: entry(Key::By).map(Entry::scalar).transpose()?.unwrap_or_default().into_owned(),
+            at: read(entry(Key::At), str::parse)?.or_else(|| id.time()),
+            updated: read(entry(Key::Updated), str::parse)?,
+            tags: list(Key::Tags)?,
+            sources: list(Key::Sources)?.into_iter().map(Source::stored).collect(),
+            supersedes: list(Key::Supersedes)?,
+            commit: read(entry(Key::Commit), str::parse)?,
+            verified: read(entry(Key::Verified), str::parse)?,
+            status: read(entry(Key::Status), str::parse)?.unwrap_or_default(),
+            pinned: read(entry(Key::Pinned), flag)?.unwrap_or_default(),
+            agent: read(entry(Key::Agent), str::parse)?,
+            contexts: list(Key::Contexts)?,
+            digest: read(entry(Key::Digest), str::parse)?,
+            id,
+        })
+    }
+
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own.eq_ignore_ascii_case(tag))
+    }
+
+    /// When the present text was written.
+    pub fn written(&self) -> Option<Timestamp> {
+        self.updated.or(self.at)
+    }
+
+    /// Whether a machine wrote it and no person has changed the text since.
+    pub fn is_machine_made(&self) -> bool {
+        let untouched = match &self.digest {
+            Some(written) => *written == digest(&text::one_line(&self.text)),
+            None => self.updated.is_none() || self.has_tag(DERIVED),
+        };
+        (self.by == MACHINE || self.has_tag(DERIVED)) && untouched
+    }
+
+    /// Whether `build` owns it.
+    pub fn is_derived(&self) -> bool {
+        self.has_tag(DERIVED) && self.is_machine_made()
+    }
+
+    /// Whether a source covers the file or directory at `path`, or the text names it.
+    pub fn cites(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        self.sources.iter().any(|own| own.covers(path) || own.path().is_some_and(|own| source::is_within(own, path)))
+            || (self.text.contains(name)
+                && names::paths(&self.text)
+                    .any(|named| names::ends_with(path, named) || source::is_within(named, path)))
+    }
+}
+
+/// Converts a one-word value. An empty value is the same as none.
+fn read<T, E: std::fmt::Display>(
+    entry: Option<&Entry>,
+    convert: impl Fn(&str) -> Result<T, E>,
+) -> Result<Option<T>, ParseError> {
+    let Some(entry) = entry else { return Ok(None) };
+    let word = entry.word()?;
+    (!word.is_empty()).then(|| convert(&word).map_err(|cause| entry.error(cause))).transpose()
+}
+
+fn flag(word: &str) -> Result<bool, String> {
+    match word.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err(format!("`{word}` is neither true nor false")),
+    }
+}
+
+#[cfg(test)]
+pub mod samples {
+    use super::*;
+
+    /// A fact whose hex part begins with `number`, and which is the newer the greater that is.
+    pub fn fact(number: u32, kind: Kind, text: &str) -> Fact {
+        let at = Timestamp::from_seconds(1_790_000_000 + i64::from(number));
+        let source = format!("---\nkind: {kind}\nby: Tester\nat: {at}\n---\n\n{text}\n");
+        Fact::parse(&source, &format!("{}-{number:08x}00000000", at.compact())).unwrap().unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_read_as_meant() {
+        let source = "\u{feff}\r\n---\r\nKind: Gotcha # why\r\nby: Ops: nightly\r\nverified: 123e456\r\ntags: [a, b]\r\n\
+                      sources:\r\n  - file:a.rs\r\nat: 2026-10-17\r\nPinned: Yes\r\nagent:\r\n---\r\n\r\nOne\r\ntwo\r\n\r\n";
+        let fact = Fact::parse(source, "note").unwrap().unwrap();
+        assert_eq!((fact.id.as_str(), fact.kind, fact.by.as_str()), ("note", Kind::Gotcha, "Ops: nightly"));
+        assert_eq!(fact.verified.as_deref(), Some("123e456"));
+        assert_eq!(fact.tags, ["a", "b"]);
+        assert_eq!(fact.sources, [Source::file("a.rs")]);
+        assert_eq!(fact.at.unwrap().to_string(), "2026-10-17T00:00:00Z");
+        assert_eq!((fact.pinned, fact.agent, fact.text.as_str()), (true, None, "One\ntwo"));
+    }
+
+    #[test]
+    fn each_fault_names_its_line_and_cause() {
+        for (front, line, cause) in [
+            ("kind: trap", 2, "did you mean `gotcha`"),
+            ("by: me", 1, "no `kind:`"),
+            ("kind: gotcha\nkind: decision", 3, "given twice"),
+            ("kind: gotcha\ntags: [a, b", 3, "`tags` can't be read"),
+            ("kind: gotcha\nid: ../x", 3, "not safe"),
+            ("kind: gotcha\n<<<<<<< a\nby: x\n=======\nby: y\n>>>>>>> b", 3, "conflict markers"),
+        ] {
+            let error = Fact::parse(&format!("---\n{front}\n---\ntext\n"), "x").unwrap_err();
+            assert!(error.line == line && error.cause.contains(cause), "{front}: {error:?}");
+        }
+    }
+}

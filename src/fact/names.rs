@@ -1,0 +1,41 @@
+//! The paths and identifiers that a text names.
+
+use super::source::without_line;
+
+/// The words of `text` that could be paths: each has a directory or an extension.
+pub fn paths(text: &str) -> impl Iterator<Item = &str> {
+    let separates = |c: char| !(c.is_alphanumeric() || "/._-+@~:#".contains(c)) || is_ideograph(c);
+    text.split(separates).filter(|word| word.contains(['/', '.']) && !word.contains("://")).filter_map(|word| {
+        let word = without_line(word.trim_end_matches(['.', ':', '-']));
+        // `src/a.rs:parse` and `src/a.rs::parse` name the file too.
+        let path = word.split([':', '#']).find(|part| part.contains(['/', '.']))?;
+        let path = path.trim_start_matches(['@']).trim_start_matches("./").trim_end_matches('/');
+        let has_extension = path.rsplit_once('.').is_some_and(|(_, extension)| {
+            extension.starts_with(|c: char| c.is_ascii_alphabetic())
+                && extension.chars().all(|c| c.is_ascii_alphanumeric())
+        });
+        (!path.starts_with(['/', '~']) && path.len() > 2 && (has_extension || path.contains('/'))).then_some(path)
+    })
+}
+
+/// Chinese and Japanese put no space between a word and a path.
+fn is_ideograph(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
+/// Whether `suffix` is the whole of `path` or its last components.
+pub fn ends_with(path: &str, suffix: &str) -> bool {
+    path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_are_found_inside_prose() {
+        let text =
+            "See `src/a.rs:12`, (./b.py) and lib/c.ts:parse. Not https://x.io/y.js, 1.5 or /etc/hosts; 在d/e.go中.";
+        assert_eq!(paths(text).collect::<Vec<_>>(), ["src/a.rs", "b.py", "lib/c.ts", "d/e.go"]);
+    }
+}

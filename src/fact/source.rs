@@ -1,0 +1,77 @@
+//! Where a fact comes from: `system:id`.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Source(String);
+
+impl Source {
+    /// Takes a source as a file holds it, whatever its form.
+    pub fn stored(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+
+    pub fn file(path: &str) -> Self {
+        Self(format!("file:{path}"))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The path, directory or glob of a `file:` source, from the top of the work tree and without its line.
+    pub fn path(&self) -> Option<&str> {
+        let (system, path) = self.0.split_once(':')?;
+        let path = without_line(path.trim()).trim_start_matches("./").trim_matches('/');
+        (system.eq_ignore_ascii_case("file") && !path.is_empty()).then_some(path)
+    }
+
+    /// Whether this source is the file at `path`, a directory above it or a glob that matches it.
+    pub fn covers(&self, path: &str) -> bool {
+        self.path().is_some_and(|own| is_within(path, own) || glob(own).is_some_and(|glob| glob.is_match(path)))
+    }
+}
+
+impl Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Drops `:12`, `:12-20`, `:12:5` or `#L12` from the end of a path.
+pub fn without_line(path: &str) -> &str {
+    let is_line = |tail: &str| {
+        tail.contains(|c: char| c.is_ascii_digit()) && tail.chars().all(|c| c.is_ascii_digit() || "L-:,".contains(c))
+    };
+    path.match_indices([':', '#']).find(|(at, _)| is_line(&path[at + 1..])).map_or(path, |(at, _)| &path[..at])
+}
+
+/// Whether `path` is `ancestor` or lies below it.
+pub fn is_within(path: &str, ancestor: &str) -> bool {
+    path.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The matcher for `pattern`, if it is a glob. As in git's pathspecs, `*` crosses directories.
+pub fn glob(pattern: &str) -> Option<globset::GlobMatcher> {
+    if !pattern.contains(['*', '?', '{']) {
+        return None;
+    }
+    globset::Glob::new(pattern).ok().map(|glob| glob.compile_matcher())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_sources_cover_what_they_name() {
+        for source in ["file:src/a.rs", "File:./src/a.rs:12-20", "file:src/a.rs#L3", "file:src/", "file:src/*.{rs,c}"] {
+            assert!(Source::stored(source).covers("src/a.rs"), "{source}");
+        }
+        for source in ["file:src/a", "file:sr", "jira:src/a.rs", "file:*.c"] {
+            assert!(!Source::stored(source).covers("src/a.rs"), "{source}");
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! A commit's files outside the repository.

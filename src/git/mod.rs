@@ -1,0 +1,25 @@
+//! The only code that runs git or git2.
+//!
+//! git2 reads objects; the git program does refs, index, config and history walks. That split works
+//! with reftable, SHA-256 and split or sparse indexes, which libgit2 alone can't open.
+
+mod command;
+mod config;
+pub mod export;
+mod history;
+mod index;
+mod objects;
+mod oid;
+pub mod recent;
+pub mod remote;
+mod repo;
+mod text_merge;
+
+pub use command::Git;
+pub use config::Config;
+pub use history::{FileChange, Logged, Mainline};
+pub use index::IndexEntry;
+pub use objects::{Change, Commit, Entry, Missing, Mode, Objects};
+pub use oid::Oid;
+pub use repo::Repo;
+pub use text_merge::merge_file;

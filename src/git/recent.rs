@@ -1,0 +1,1 @@
+//! The recent history of particular files.

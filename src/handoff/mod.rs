@@ -1,0 +1,1 @@
+//! Unfinished work, handed from one agent to the next.

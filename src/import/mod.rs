@@ -1,0 +1,1 @@
+//! Reads the notes that other tools keep.

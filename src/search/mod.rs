@@ -1,0 +1,1 @@
+//! Ranks facts against a query. Pure.

@@ -1,0 +1,78 @@
+//! The lock, and writes that leave a file whole: old or new.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::error::{IoContext, Result};
+use crate::git::Repo;
+
+/// Writers hold the lock, so one name is enough, and what a killed writer left is easy to find.
+const SCRATCH: &str = ".git-memory.tmp";
+
+/// The one lock of all writers in all worktrees. The system releases it when its process dies.
+pub struct Lock(#[expect(dead_code, reason = "closing the file releases the lock")] File);
+
+impl Lock {
+    /// Waits for the lock.
+    pub fn take(repo: &Repo) -> Result<Self> {
+        let path = repo.state_dir().join("lock");
+        let created =
+            fs::create_dir_all(repo.state_dir()).and_then(|()| File::options().append(true).create(true).open(&path));
+        // Agents' sandboxes often make the git directory read-only, and locking needs no write access.
+        let file =
+            created.or_else(|_| File::open(&path)).or_else(|_| File::open(&repo.common_dir)).on("open", &path)?;
+        file.lock().on("lock", &path)?;
+        Ok(Self(file))
+    }
+
+    /// Replaces one file, or creates it with its directories. Its permissions stay.
+    pub fn write(&self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+        let scratch = scratch_for(path);
+        let attempt = || {
+            path.parent().map(fs::create_dir_all).transpose()?;
+            // A link that was committed under this name must not be written through.
+            self.sweep(&scratch);
+            io::Write::write_all(&mut File::create_new(&scratch)?, content.as_ref())?;
+            if let Ok(old) = fs::metadata(path) {
+                fs::set_permissions(&scratch, old.permissions())?;
+            }
+            fs::rename(&scratch, path)
+        };
+        attempt().inspect_err(|_| self.sweep(&scratch)).on("write", path)
+    }
+
+    /// Removes a file, if it is there.
+    pub fn remove(&self, path: &Path) -> Result<()> {
+        fs::remove_file(path)
+            .or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+            .on("remove", path)
+    }
+
+    /// Removes what a killed writer left in the directory of `path`.
+    pub fn sweep(&self, path: &Path) {
+        // Nearly always there is nothing.
+        let _ = fs::remove_file(scratch_for(path));
+    }
+}
+
+fn scratch_for(path: &Path) -> PathBuf {
+    path.with_file_name(SCRATCH)
+}
+
+/// Replaces a file of our own state without the lock. Of two writers at once, the last wins.
+pub fn replace_unlocked(path: &Path, content: &[u8]) -> io::Result<()> {
+    let directory = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(directory)?;
+    let mut file = tempfile::NamedTempFile::new_in(directory)?;
+    io::Write::write_all(&mut file, content)?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
+}
+
+/// Turns "no such file" into `None`.
+pub fn if_exists<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}

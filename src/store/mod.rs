@@ -1,0 +1,11 @@
+//! Facts from the work tree, the index or a commit; the lock, atomic writes and caches.
+
+pub mod cache;
+pub mod disk;
+mod records;
+mod snapshot;
+mod workspace;
+
+pub use records::{Broken, FactFile, Record, Scope, Store, is_fact_name};
+pub use snapshot::Snapshot;
+pub use workspace::Workspace;

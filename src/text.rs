@@ -1,0 +1,118 @@
+//! Small pure helpers for text that people typed.
+
+use std::borrow::Cow;
+
+pub const BOM: char = '\u{feff}';
+
+/// A file's line ending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Eol {
+    Lf,
+    CrLf,
+}
+
+impl Eol {
+    /// The ending of the first line.
+    pub fn of(text: &str) -> Self {
+        match text.split_once('\n') {
+            Some((line, _)) if line.ends_with('\r') => Self::CrLf,
+            _ => Self::Lf,
+        }
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Lf => "\n",
+            Self::CrLf => "\r\n",
+        }
+    }
+
+    /// Gives LF text this ending.
+    pub fn apply(self, text: &str) -> String {
+        text.replace('\n', self.as_str())
+    }
+}
+
+/// The text as a clean file would hold it: no BOM, LF endings.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches(BOM);
+    if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n")) } else { Cow::Borrowed(text) }
+}
+
+/// The words of `text` with single spaces between them.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// One line of at most about `chars` characters, cut at a word where there is one nearby.
+pub fn clip(text: &str, chars: usize) -> String {
+    let mut line = one_line(text);
+    if let Some((end, _)) = line.char_indices().nth(chars) {
+        let cut = line[..end].rfind(' ').filter(|&space| space > end * 3 / 4).unwrap_or(end);
+        line.truncate(cut);
+        line.push('…');
+    }
+    line
+}
+
+/// Replaces whatever could drive a terminal or reorder what it shows.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let unsafe_char = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if text.contains(unsafe_char) { Cow::Owned(text.replace(unsafe_char, "\u{fffd}")) } else { Cow::Borrowed(text) }
+}
+
+/// One shell word, for a command that we print or install.
+pub fn shell_word(word: &str) -> String {
+    shlex::try_quote(&printable(word)).map(Cow::into_owned).unwrap_or_default()
+}
+
+/// "1 fact", "2 facts".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The line, counted from 1, that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count()
+}
+
+/// The line on which git's conflict markers open, if the text holds a whole conflict.
+pub fn conflict_line(text: &str) -> Option<usize> {
+    let marker = |run: &str, from: usize| {
+        text[from..].match_indices(run).map(|(at, _)| from + at).find(|&at| {
+            let before = &text[..at];
+            let rest = text[at..].trim_start_matches(&run[..1]);
+            (before.ends_with('\n') || before.trim_start_matches(BOM).is_empty())
+                && rest.chars().next().is_none_or(char::is_whitespace)
+        })
+    };
+    memchr::memchr(b'<', text.as_bytes())?;
+    let open = marker("<<<<<<<", 0)?;
+    marker(">>>>>>>", open).map(|_| line_at(text, open))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clipping_cuts_at_a_word_and_never_inside_a_character() {
+        assert_eq!(clip("one  two\nthree four", 15), "one two three…");
+        assert_eq!(clip("用户身份验证", 4), "用户身份…");
+        assert_eq!(clip("short", 15), "short");
+    }
+
+    #[test]
+    fn escapes_cannot_reach_a_terminal() {
+        assert_eq!(printable("a\u{1b}[2J\r\u{9b}b\n"), "a\u{fffd}[2J\u{fffd}\u{fffd}b\n");
+    }
+
+    #[test]
+    fn only_whole_conflicts_count() {
+        assert_eq!(conflict_line("a\n<<<<<<< ours\nb\n=======\nc\n>>>>>>> theirs\n"), Some(2));
+        assert_eq!(conflict_line("git writes <<<<<<< and\n>>>>>>> lines"), None);
+        assert_eq!(conflict_line("<<<<<<< alone\n"), None);
+    }
+}

@@ -1,0 +1,1 @@
+//! Derived facts and the model runner.

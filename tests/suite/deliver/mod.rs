@@ -1,0 +1,1 @@
+//! Search, briefs, MCP, review and contexts.

@@ -1,0 +1,1 @@
+//! Engine hooks, their installation and capture.

@@ -1,0 +1,15 @@
+//! Drives the real binary and real git in scratch repositories.
+//!
+//! `GIT_MEMORY_TEST_GIT` names another git program to test against.
+
+#![cfg(unix)]
+
+mod build;
+mod deliver;
+mod engines;
+mod facts;
+mod map;
+mod reliability;
+mod share;
+mod support;
+mod workflows;

@@ -1,0 +1,1 @@
+//! Concurrent writers, crashes, limits and caches.

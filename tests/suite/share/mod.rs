@@ -1,0 +1,1 @@
+//! Handoffs, imports and tidying.

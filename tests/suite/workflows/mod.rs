@@ -1,0 +1,1 @@
+//! Merges and hooks in every git workflow.
