@@ -1,5 +1,7 @@
 //! The commands for coding agents' engines.
 
+mod hooks;
+
 use clap::Subcommand;
 
 use super::Outcome;
@@ -7,8 +9,12 @@ use crate::error::Result;
 use crate::ui::Ui;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Hooks(hooks::HooksArgs),
+}
 
-pub fn dispatch(_ui: &mut Ui, command: Command) -> Result<Outcome> {
-    match command {}
+pub fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
+    match command {
+        Command::Hooks(args) => hooks::cmd_hooks(ui, &args),
+    }
 }

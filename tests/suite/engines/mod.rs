@@ -1,1 +1,3 @@
-//! Engine hooks, their installation and capture.
+//! Installing into engines' settings, and the calls that engines make.
+
+mod install;
