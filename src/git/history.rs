@@ -42,7 +42,7 @@ impl Repo {
 
     /// The commits that `git rev-list` gives for `args`.
     pub fn rev_list(&self, args: &[&str]) -> Result<Vec<Oid>> {
-        Ok(self.git(&["rev-list"]).args(args).text()?.lines().filter_map(Oid::parse).collect())
+        oids(self.git(&["rev-list"]).args(args).arg("--"))
     }
 
     /// Whether `ancestor` is `descendant` or in its history.
@@ -54,7 +54,7 @@ impl Repo {
     /// The best common ancestors of `one` and a merge of the `others`.
     pub fn merge_bases(&self, one: Oid, others: &[Oid]) -> Vec<Oid> {
         let git = self.git(&["merge-base", "--all", &one.to_string()]).args(others.iter().map(Oid::to_string));
-        git.text().unwrap_or_default().lines().filter_map(Oid::parse).collect()
+        oids(git).unwrap_or_default()
     }
 
     /// Every commit in `range`, on every side of every merge, that changed something under `paths`.
@@ -94,11 +94,57 @@ impl Repo {
         Ok(commits)
     }
 
+    /// The commits in `range` that are no merges and changed `path`, newest first.
+    pub fn commits_to(&self, range: &str, path: &str) -> Result<Vec<Oid>> {
+        oids(self.git(&["rev-list", "--full-history", "--no-merges", "--topo-order", range]).paths([path]))
+    }
+
+    /// The commits in `ranges` that are no merges and changed something outside `paths`.
+    pub fn commits_outside(&self, ranges: &[&str], paths: &[&str]) -> Result<Vec<Oid>> {
+        let git = self.git(&["rev-list", "--full-history", "--no-merges"]).args(ranges).paths(["."]);
+        oids(git.args(paths.iter().map(|path| format!(":(exclude,literal){path}"))))
+    }
+
+    /// Those of `commits` that are not in the history of `tip`, among others that aren't.
+    pub fn outside_history(&self, commits: &[Oid], tip: Oid) -> Result<Vec<Oid>> {
+        let list: String = commits.iter().map(|commit| format!("{commit}\n")).collect();
+        oids(self.git(&["rev-list", "--stdin", &format!("^{tip}")]).input(list))
+    }
+
+    /// The commit that last changed each line of a working file, spacing aside. `None` for an uncommitted line.
+    pub fn blame(&self, path: &str) -> Result<Vec<Option<Oid>>> {
+        let blamed = self.git(&["blame", "--porcelain", "-w", "-M", "--", path]).text()?;
+        let mut lines = Vec::new();
+        let mut header = None;
+        // Each line of the file comes after a tab, below a header that begins with its commit.
+        for line in blamed.split('\n') {
+            if line.starts_with('\t') {
+                lines.push(header.take().flatten());
+            } else {
+                header.get_or_insert_with(|| line.split(' ').next().and_then(Oid::parse));
+            }
+        }
+        Ok(lines)
+    }
+
+    /// The commits whose parents a shallow clone lacks.
+    pub fn shallow_boundary(&self) -> Vec<Oid> {
+        std::fs::read_to_string(self.common_dir.join("shallow"))
+            .unwrap_or_default()
+            .lines()
+            .filter_map(Oid::parse)
+            .collect()
+    }
+
     pub fn mainline(&self, tip: Oid) -> Result<Mainline> {
         let mut child = self.git(&["rev-list", "--first-parent", "--timestamp", &tip.to_string()]).spawn()?;
         let lines = child.stdout.take().map(|stdout| BufReader::new(stdout).lines());
         Ok(Mainline { child, lines, read: Vec::new() })
     }
+}
+
+fn oids(git: Git) -> Result<Vec<Oid>> {
+    Ok(git.text()?.lines().filter_map(Oid::parse).collect())
 }
 
 /// A commit's first-parent history, read only as far as it is asked for.
