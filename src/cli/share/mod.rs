@@ -1,5 +1,8 @@
 //! The commands that reach beyond the store: handoffs, imports and tidying.
 
+mod handoff;
+mod tidy;
+
 use clap::Subcommand;
 
 use super::Outcome;
@@ -7,8 +10,15 @@ use crate::error::Result;
 use crate::ui::Ui;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Handoff(handoff::HandoffArgs),
+    #[command(visible_alias = "dream")]
+    Tidy(tidy::TidyArgs),
+}
 
-pub fn dispatch(_ui: &mut Ui, command: Command) -> Result<Outcome> {
-    match command {}
+pub fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
+    match command {
+        Command::Handoff(args) => handoff::cmd_handoff(ui, args),
+        Command::Tidy(args) => tidy::cmd_tidy(ui, &args),
+    }
 }
