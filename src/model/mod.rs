@@ -2,6 +2,7 @@
 
 mod engine;
 mod process;
+mod settings;
 
 use std::path::Path;
 use std::time::Duration;
@@ -10,6 +11,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::git::Config;
 use crate::text;
 use engine::Engine;
+pub use settings::inert_path;
 
 /// Set for the model and all that it starts, so that our hooks there can tell and stay silent.
 pub const IN_MODEL: &str = "GIT_MEMORY_IN_MODEL";
