@@ -98,10 +98,16 @@ fn github(text: &str) -> Result<(Role, String), String> {
 fn trigger(event: &str, filters: &Value) -> String {
     let has = |keys: &[&str]| keys.iter().any(|key| filters.get(key).is_some());
     let branches = strings(&filters["branches"]);
+    // Ignoring `**` is how a workflow says "no tags" or "no branches".
+    let remaining = |refs: &str| match strings(&filters[format!("{refs}-ignore")]) {
+        ignored if ignored.is_empty() => None,
+        ignored => Some(format!("{} {refs}", if ignored.contains(&"**") { "no" } else { "some" })),
+    };
     let limits = [
         (!branches.is_empty()).then(|| listed(branches.iter().map(|branch| code(branch)), 3)),
-        has(&["branches-ignore"]).then(|| "some branches".into()),
-        has(&["tags", "tags-ignore"]).then(|| "some tags".into()),
+        remaining("branches"),
+        has(&["tags"]).then(|| "matching tags".into()),
+        remaining("tags"),
         has(&["paths", "paths-ignore"]).then(|| "some paths".into()),
         has(&["types"]).then(|| listed(strings(&filters["types"]).into_iter().map(code), 4)),
     ];
@@ -166,9 +172,15 @@ mod tests {
         );
         let expected = "CI workflows:\n\n\
                         - `.github/workflows/b.yaml` has the jobs `lint`, `test`, on `pull_request`, `push`.\n\
-                        - `.github/workflows/a.yml` has the job `publish`, on `push` (some tags).";
+                        - `.github/workflows/a.yml` has the job `publish`, on `push` (matching tags).";
         assert_eq!(derived.text, expected);
         assert_eq!(derived.skipped.iter().map(|file| &file.path).collect::<Vec<_>>(), [".github/workflows/bad.yml"]);
+    }
+
+    #[test]
+    fn ignoring_every_tag_is_not_running_on_some() {
+        let filters = serde_json::json!({"branches": ["main"], "tags-ignore": ["**"]});
+        assert_eq!(super::trigger("push", &filters), "`push` (`main`; no tags)");
     }
 
     #[test]

@@ -110,6 +110,7 @@ impl Tree<'_> {
         let content = (self.content)(path)?;
         match text::conflict_line(&content) {
             Some(line) => Err(format!("it holds conflict markers on line {line}")),
+            None if content.contains('\r') && !content.contains('\n') => Err("its lines end in CR alone".into()),
             None => Ok(text::clean(&content).into()),
         }
     }

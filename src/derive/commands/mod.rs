@@ -95,21 +95,24 @@ pub fn derive(tree: &Tree) -> Derived {
     derived
 }
 
-/// Returns whether the folder has a file of this tool that gives commands, or might if it were mended.
+/// Returns whether the folder has a file of this tool that gives commands.
 fn read(folder: &Folder, files: &[(&str, Reader)], derived: &mut Derived) -> bool {
     let Some((name, reader)) = files.iter().find(|(name, _)| folder.has(name)) else { return false };
     let path = format!("{}{name}", folder.prefix);
     match folder.tree.read(&path).and_then(|text| reader(folder, &text)) {
-        Ok(commands) if commands.is_empty() => return false,
+        Ok(commands) if commands.is_empty() => false,
         Ok(commands) => {
             let place = if folder.prefix.is_empty() { "" } else { ", in its folder" };
             let commands = listed(commands.iter().map(|command| code(command)), MOST_COMMANDS);
             derived.state(HEADING, &format!("{}{place}: {commands}", code(&path)));
             derived.sources.push(Source::file(&path));
+            true
         }
-        Err(cause) => derived.skip(&path, &cause),
+        Err(cause) => {
+            derived.skip(&path, &cause);
+            false
+        }
     }
-    true
 }
 
 /// One command for each task, the usual ones first. A task is its name and then any arguments.

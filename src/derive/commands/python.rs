@@ -18,6 +18,8 @@ pub(super) fn pyproject(folder: &Folder, text: &str) -> Commands {
     let project = parse_toml(text)?;
     let has = |path: &str| at(&project, path).is_some();
     let locked = |file: &str| has("project") && folder.and_top().iter().any(|folder| folder.has(file));
+    // A `build-system` alone can be waiting for a setup.py that another build generates.
+    let is_described = has("project") || folder.glance("setup.cfg").contains("[metadata]");
     let mut lists = vec!["project.dependencies".to_owned()];
     let (install, runner) = if has("tool.poetry") || locked("poetry.lock") {
         let groups = at(&project, "tool.poetry.group").and_then(Value::as_table).into_iter().flatten();
@@ -34,7 +36,7 @@ pub(super) fn pyproject(folder: &Folder, text: &str) -> Commands {
         (Some("pdm install"), "pdm run ")
     } else if folder.has("Pipfile") {
         (Some("pipenv install --dev"), "")
-    } else if has("build-system") || folder.has("setup.py") {
+    } else if (has("build-system") && is_described) || folder.has("setup.py") {
         (Some("pip install -e ."), "")
     } else if folder.has("requirements.txt") {
         (Some("pip install -r requirements.txt"), "")

@@ -51,7 +51,7 @@ fn python_tools_use_the_runner_only_if_it_installs_them() {
         items(&[("requirements.txt", "Django==5\n"), ("manage.py", "import django"), ("tox.ini", "[flake8]")]),
         ["requirements.txt: pip install -r requirements.txt, python manage.py test"]
     );
-    assert!(items(&[("pyproject.toml", "[tool.black]\n")]).is_empty());
+    assert!(items(&[("pyproject.toml", "[build-system]\n[tool.black]\n")]).is_empty());
 }
 
 #[test]
@@ -83,6 +83,7 @@ fn a_broken_file_is_named_with_its_cause() {
         ("go.mod", "go 1.22", "`module`"),
         ("pom.xml", "<html/>", "`project`"),
         ("Makefile", "ifdef X\ntest:\n", "`endif`"),
+        ("Makefile", "A = b\rtest:\r", "CR alone"),
         ("justfile", "a := 'b\ntest:\n", "never closed"),
         ("build.gradle", "<<<<<<< a\n=======\n>>>>>>> b\n", "conflict markers"),
     ] {
