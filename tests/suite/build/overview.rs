@@ -68,7 +68,7 @@ fn nothing_that_the_model_started_outlives_a_time_out_or_our_own_death() {
     for (limit, ending) in [("1", "wait"), ("600", "kill -s KILL $PPID; wait")] {
         let repo = project();
         repo.git(&["config", "memory.modelTimeout", limit]);
-        with_model(&repo, &format!("sleep 600 & touch ~/started; {ending}"));
+        with_model(&repo, &format!("sleep 600 & : > ~/started; {ending}"));
         // Every descendant inherits descriptor 3, so `cat` ends only when all of them have.
         repo.run("sh", &["-c", "git-memory build --apply 3>&1 >/dev/null 2>&1 | cat"], "").ok();
         assert_eq!(noted(&repo, "started"), "");
