@@ -86,6 +86,8 @@ pub struct Item {
 impl Handoff {
     /// Reads any Markdown. What it lacks is empty.
     pub fn parse(source: &str) -> Self {
+        // A lone CR ends a line too. The copy is as long as the source, so places hold for both.
+        let source = &source.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
         let sections = markdown::sections(source, 0);
         let body = |name| {
             let body = section(&sections, name).map_or("", |found| &source[found.body.clone()]);
@@ -207,6 +209,18 @@ mod tests {
         for (at, name) in names.iter().enumerate() {
             assert!(name.len() <= LONGEST_NAME && slug(name) == *name && !names[..at].contains(name), "{name}");
         }
+    }
+
+    #[test]
+    fn a_summary_is_short_and_holds_no_credential() {
+        let token = format!("ghp{}{}", '_', "aB3".repeat(12));
+        let source = format!(
+            "## Goal\r{token}\r## Current state\r{}\r## Timeline\r### a\r- Done: old\r### b\r- Done: x\r- Next: y",
+            "word ".repeat(999)
+        );
+        let summary = Handoff::parse(&source).summary();
+        assert!(summary.len() < 1100 && !summary.contains(&token), "{summary}");
+        assert!(summary.ends_with("…\nLatest entry (b):\n- Done: x\n- Next: y"), "{summary}");
     }
 
     #[test]

@@ -1,1 +1,5 @@
 //! Handoffs, imports and tidying.
+
+mod handoff;
+mod import;
+mod tidy;

@@ -1,0 +1,66 @@
+//! lpm and Claude Code: notes that an agent kept on one person's machine.
+
+use super::page::{Block, Lines, Page};
+use super::{Note, Place, Record, Standing, date, lists};
+use crate::fact::{Kind, ParseError};
+use crate::handoff::{Handoff, Label};
+use crate::text;
+
+/// The Decided and Learned lines of a timeline.
+pub fn lpm(place: &Place, source: &str) -> Vec<Record> {
+    let lines = Lines::of(source);
+    let mut records = Vec::new();
+    for entry in Handoff::parse(source).timeline {
+        let at = entry.time();
+        for item in entry.items {
+            let note = |kind| Note { at, ..Note::new(kind, &item.text, Standing::Unreviewed, place.stem) };
+            let line = lines.at(item.place.start);
+            records.push(match item.label {
+                Some(Label::Decided) => Record::note(line, note(Kind::Decision)),
+                Some(Label::Learned) => Record::note(line, note(Kind::Gotcha)),
+                Some(label) => Record::skipped(line, format!("`{}` is the state of the work", label.as_str())),
+                None => Record::skipped(line, "it is labelled neither Decided nor Learned"),
+            });
+        }
+    }
+    if records.is_empty() {
+        records.push(Record::skipped(1, "it has no entries below `## Timeline`"));
+    }
+    records
+}
+
+/// One memory in a file, or the index `MEMORY.md`, which may also hold notes of its own.
+pub fn claude(place: &Place, source: &str) -> Result<Vec<Record>, ParseError> {
+    let page = Page::parse(source)?;
+    if place.stem.eq_ignore_ascii_case("memory") {
+        let record = |block: &Block| match is_index_line(&block.text) {
+            true => Record::skipped(block.line, "it is a line of the index"),
+            false => lists::listed(block, Standing::Unreviewed, place.stem, None),
+        };
+        return Ok(page.blocks().iter().map(record).collect());
+    }
+    let value = |name| page.field(name).map_or("", |field| field.value.as_str());
+    let kind = match value("type").to_lowercase().as_str() {
+        "user" | "feedback" => Kind::Constraint,
+        "project" => Kind::Decision,
+        "reference" => Kind::Contract,
+        _ => Kind::Gotcha,
+    };
+    // The block shows a fact's opening words, and the description was written to be those.
+    let (description, body) = (text::one_line(value("description")), source[page.body..].trim());
+    let text =
+        if text::one_line(body).contains(&description) { body.into() } else { format!("{description}\n\n{body}") };
+    let line = page.line(page.body..source.len());
+    if text.trim().is_empty() {
+        return Ok(vec![Record::skipped(1, "it is empty")]);
+    }
+    let at = page.field("modified").map(|field| date(field.line, &field.value)).transpose()?.flatten();
+    let note = Note::new(kind, &text, Standing::Unreviewed, place.stem);
+    Ok(vec![Record::note(line, Note { name: Some(place.stem.into()), at, ..note })])
+}
+
+/// Whether it opens with a link to a file beside the index.
+fn is_index_line(text: &str) -> bool {
+    let link = text.trim_start_matches('*').strip_prefix('[').and_then(|rest| rest.split_once("](")?.1.split_once(')'));
+    link.is_some_and(|(target, _)| target.ends_with(".md") && !target.contains("://"))
+}
