@@ -4,6 +4,7 @@ mod add;
 mod common;
 mod deliver;
 mod draft;
+mod drift;
 mod edit;
 mod engines;
 mod ls;
@@ -61,6 +62,7 @@ enum Command {
     Where(r#where::WhereArgs),
     Propose(add::ProposeArgs),
     Map(map::MapArgs),
+    Drift(drift::DriftArgs),
     #[command(flatten)]
     Deliver(deliver::Command),
     #[command(flatten)]
@@ -111,6 +113,7 @@ fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
         Command::Ls(args) => ls::cmd_ls(ui, &args),
         Command::Where(args) => r#where::cmd_where(ui, &args),
         Command::Propose(args) => add::cmd_propose(ui, args),
+        Command::Drift(args) => drift::cmd_drift(ui, &args),
         Command::Map(args) => map::cmd_map(ui, &args),
         Command::Deliver(command) => deliver::dispatch(ui, command),
         Command::Draft(command) => draft::dispatch(ui, command),

@@ -138,11 +138,16 @@ impl Objects {
 
     /// One directory's entries, in git's order.
     pub fn list(&self, tree: Oid) -> Result<Vec<(String, Entry)>, Missing> {
-        Ok(self
-            .tree(tree)?
+        let mut entries = Vec::new();
+        self.each_entry(tree, |name, entry| entries.push((name.into(), entry)))?;
+        Ok(entries)
+    }
+
+    pub fn each_entry(&self, tree: Oid, mut visit: impl FnMut(&str, Entry)) -> Result<(), Missing> {
+        self.tree(tree)?
             .iter()
-            .map(|entry| (String::from_utf8_lossy(entry.name_bytes()).into(), Entry::of(&entry)))
-            .collect())
+            .for_each(|entry| visit(&String::from_utf8_lossy(entry.name_bytes()), Entry::of(&entry)));
+        Ok(())
     }
 
     pub fn lookup(&self, tree: Oid, path: &str) -> Result<Option<Entry>, Missing> {

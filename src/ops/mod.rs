@@ -6,6 +6,7 @@ pub mod build;
 pub mod capture;
 pub mod change;
 pub mod context;
+pub mod drift;
 pub mod handoff;
 pub mod import;
 pub mod list;

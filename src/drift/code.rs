@@ -1,0 +1,144 @@
+//! What counts as code, and the words and lines in it. Pure.
+
+use rustc_hash::FxHashSet;
+
+use crate::config::Settings;
+use crate::fact::source::is_within;
+
+/// Larger files are generated or data.
+pub const LARGEST_FILE: usize = 2 << 20;
+
+const PROSE: [&str; 10] = ["md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "org", "log", "jsonl"];
+const MEDIA: [&str; 13] =
+    ["png", "jpg", "jpeg", "gif", "ico", "webp", "svg", "pdf", "zip", "gz", "woff", "woff2", "map"];
+const LOCK_FILES: [&str; 5] =
+    ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "packages.lock.json"];
+const NOTE_STORES: [&str; 10] =
+    [".mulch", ".beads", ".seeds", ".canopy", ".pi", ".apc", ".lpm", ".specstory", ".serena", ".changeset"];
+const BARE_PROSE: [&str; 8] =
+    ["readme", "changelog", "changes", "news", "license", "authors", ".cursorrules", ".clinerules"];
+
+/// Whether `path` is ours or another tool's notes, which say nothing about the code.
+pub fn is_bookkeeping(path: &str, settings: &Settings) -> bool {
+    is_within(path, &settings.dir)
+        || crate::map::DEFAULT_FILES.contains(&path)
+        || settings.map_files.iter().any(|file| file == path)
+        || path == crate::config::FILE
+        || path.split('/').any(|part| part.starts_with('.') && NOTE_STORES.contains(&part))
+}
+
+pub fn is_lock_file(path: &str) -> bool {
+    path.ends_with(".lock") || path.ends_with(".lockb") || LOCK_FILES.contains(&file_name(path))
+}
+
+/// Whether a name that appears in this file is in the code.
+pub fn is_code(path: &str, settings: &Settings) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_prose = (PROSE.contains(&extension) && name != "cmakelists.txt" && !name.starts_with("requirements"))
+        || BARE_PROSE.contains(&name.as_str());
+    !is_prose && !MEDIA.contains(&extension) && !is_lock_file(path) && !is_bookkeeping(path, settings)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub fn is_text(content: &[u8]) -> bool {
+    content.len() <= LARGEST_FILE && memchr::memchr(0, &content[..content.len().min(8000)]).is_none()
+}
+
+/// Calls `found` with each word that could be a name. `--dry-run` gives itself, `dry-run`, `dry` and `run`.
+pub fn each_word<'a>(content: &'a [u8], mut found: impl FnMut(&'a [u8])) {
+    const IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+            byte += 1;
+        }
+        table
+    };
+    for run in content.split(|&byte| !IN_WORD[usize::from(byte)]).filter(|run| run.len() >= 3) {
+        found(run);
+        if run.contains(&b'-') {
+            let start = run.iter().take_while(|&&byte| byte == b'-').count();
+            found(&run[start..]);
+            run.split(|&byte| byte == b'-').filter(|word| word.len() >= 3).for_each(&mut found);
+        }
+    }
+}
+
+pub fn has_word(content: &[u8], name: &str) -> bool {
+    let mut seen = false;
+    if memchr::memmem::find(content, name.as_bytes()).is_some() {
+        each_word(content, |word| seen |= word == name.as_bytes());
+    }
+    seen
+}
+
+/// The percentage of `old`'s lines that are not in `new`, however they are now spaced, quoted, wrapped or ordered.
+pub fn percent_lost(old: &[u8], new: &[u8]) -> u8 {
+    /// Looking for each line in the whole file is quadratic, so a long file is sampled.
+    const SAMPLE: usize = 2000;
+    let squeeze = |text: &[u8]| -> Vec<u8> {
+        text.iter()
+            .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+            .map(u8::to_ascii_lowercase)
+            .collect()
+    };
+    let lines = |text: &[u8]| -> Vec<Vec<u8>> {
+        text.strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(text)
+            .split(|&byte| byte == b'\n')
+            .map(squeeze)
+            .filter(|line| !line.is_empty())
+            .collect()
+    };
+    let (old, new) = (lines(old), lines(new));
+    let (whole, kept): (Vec<u8>, FxHashSet<&Vec<u8>>) = (new.concat(), new.iter().collect());
+    let words = |line: &&Vec<u8>| !kept.contains(line) && memchr::memmem::find(&whole, line).is_none();
+    let sample: Vec<&Vec<u8>> = old.iter().step_by(old.len().div_ceil(SAMPLE).max(1)).collect();
+    let lost = sample.iter().copied().filter(words).count();
+    u8::try_from((lost * 100).checked_div(sample.len()).unwrap_or(0)).unwrap_or(100)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_locks_and_notes_are_not_code() {
+        let settings = Settings::default();
+        for path in [
+            "README",
+            "docs/a.MD",
+            "yarn.lock",
+            "web/package-lock.json",
+            "memory/x.rs",
+            "AGENTS.md",
+            ".mulch/config.yaml",
+        ] {
+            assert!(!is_code(path, &settings), "{path}");
+        }
+        for path in ["src/memory/a.rs", "Makefile", "CMakeLists.txt", ".github/workflows/ci.yml"] {
+            assert!(is_code(path, &settings), "{path}");
+        }
+    }
+
+    #[test]
+    fn only_whole_words_match() {
+        let code = b"run(\"--dry-run\"); self->parse_header_v2(a-maxLen);";
+        assert!(["--dry-run", "dry-run", "parse_header_v2", "maxLen"].iter().all(|name| has_word(code, name)));
+        assert!(!has_word(code, "parse_header") && !has_word(code, "--dry"));
+    }
+
+    #[test]
+    fn reformatting_loses_no_lines() {
+        let old = b"call(first, second)\nlet x = 'a';\nif (y)\n{\n  go()\n}\n";
+        assert_eq!(
+            percent_lost(old, b"\tif (y) { go(); }\r\ncall(\r\n  first,\r\n  second,\r\n);\r\nlet x=\"a\"\r\n"),
+            0
+        );
+        assert_eq!(percent_lost(old, b"call(first, second)\nother()\nif (y) {}\n"), 50);
+    }
+}

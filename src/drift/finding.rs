@@ -1,0 +1,139 @@
+//! What drift reports.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use crate::fact::FactId;
+use crate::git::Oid;
+
+/// Ordered from the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Stale,
+    Suspect,
+    Moved,
+    Unknown,
+    Changed,
+}
+
+impl Level {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Stale => "stale",
+            Self::Suspect => "suspect",
+            Self::Moved => "moved",
+            Self::Unknown => "unknown",
+            Self::Changed => "changed",
+        }
+    }
+
+    /// Whether it is always shown.
+    pub fn is_alert(self) -> bool {
+        self <= Self::Moved
+    }
+}
+
+/// The change that took a path or a name away.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Removal {
+    /// With its subject. `None` for the staged change.
+    pub commit: Option<(Oid, String)>,
+    /// The line that held the name, and the line that took its place.
+    pub was: Option<String>,
+    pub now: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reason {
+    PathGone {
+        path: String,
+        removal: Option<Removal>,
+    },
+    NameGone {
+        name: String,
+        path: String,
+        removal: Option<Removal>,
+    },
+    Reverted {
+        by: Oid,
+    },
+    Rewritten {
+        path: String,
+        percent: u8,
+    },
+    /// `cited` is the path as the fact spells it.
+    Moved {
+        cited: String,
+        to: String,
+    },
+    Changed {
+        path: String,
+    },
+    HistoryMissing,
+    ObjectsMissing,
+}
+
+impl Reason {
+    pub fn level(&self) -> Level {
+        match self {
+            Self::PathGone { .. } | Self::NameGone { .. } | Self::Reverted { .. } => Level::Stale,
+            Self::Rewritten { .. } => Level::Suspect,
+            Self::Moved { .. } => Level::Moved,
+            Self::Changed { .. } => Level::Changed,
+            Self::HistoryMissing | Self::ObjectsMissing => Level::Unknown,
+        }
+    }
+
+    pub fn removal(&self) -> Option<&Removal> {
+        match self {
+            Self::PathGone { removal, .. } | Self::NameGone { removal, .. } => removal.as_ref(),
+            _ => None,
+        }
+    }
+}
+
+impl Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PathGone { path, .. } => write!(f, "{path} is gone"),
+            Self::NameGone { name, path, .. } => write!(f, "`{name}` is gone from the code (it was in {path})"),
+            Self::Reverted { by } => write!(f, "the commit that declared it was reverted by {}", by.short()),
+            Self::Rewritten { path, percent } => write!(f, "{percent}% of the lines of {path} are gone"),
+            Self::Moved { cited, to } => write!(f, "{cited} was renamed to {to}"),
+            Self::Changed { path } => write!(f, "{path} changed"),
+            Self::HistoryMissing => f.write_str("its history is beyond this shallow clone"),
+            Self::ObjectsMissing => f.write_str("this partial clone lacks the old files"),
+        }?;
+        match self.removal().and_then(|removal| removal.commit.as_ref()) {
+            Some((commit, subject)) => write!(f, ", since {} \"{subject}\"", commit.short()),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The drift of one fact, or of whatever else `Id` names.
+#[derive(Clone, Debug)]
+pub struct Finding<Id = FactId> {
+    pub id: Id,
+    pub level: Level,
+    /// Worst first.
+    pub reasons: Vec<Reason>,
+}
+
+impl<Id> Finding<Id> {
+    /// `None` if there are no reasons.
+    pub fn new(id: Id, mut reasons: Vec<Reason>) -> Option<Self> {
+        reasons.sort_by_key(Reason::level);
+        Some(Self { id, level: reasons.first()?.level(), reasons })
+    }
+}
+
+/// `{id, level, reasons}`, with each reason as a sentence.
+impl<Id: Display> Serialize for Finding<Id> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let reasons: Vec<String> = self.reasons.iter().map(Reason::to_string).collect();
+        serde_json::json!({ "id": self.id.to_string(), "level": self.level, "reasons": reasons }).serialize(serializer)
+    }
+}

@@ -1,0 +1,268 @@
+//! Compares each claim's evidence at its baseline with the code now.
+
+use std::cell::{OnceCell, RefCell};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::baseline::{Baseline, Standing};
+use super::inventory::Inventory;
+use super::memo::{self, Memo};
+use super::presence::Question;
+use super::{Reason, Removal, code, mentions};
+use crate::config::Settings;
+use crate::error::Result;
+use crate::fact::Source;
+use crate::git::{Entry, Mainline, Missing, Objects, Oid, Repo};
+use crate::time::Timestamp;
+
+/// How far back a rebase or a squash is taken to have carried a fact.
+const MOST_COMMITS_CARRIED: usize = 2000;
+
+/// The code that claims are checked against: a tree, and the history that leads to it.
+pub struct Site<'a> {
+    pub repo: &'a Repo,
+    pub objects: &'a Objects,
+    pub settings: &'a Settings,
+    pub tip: Oid,
+    /// The tip's own tree, or the staged one.
+    pub tree: Oid,
+    /// See [`memo::setting_key`].
+    pub setting: u64,
+    files: OnceCell<Result<Vec<(String, Entry)>, Missing>>,
+    mainline: RefCell<Option<Mainline>>,
+    dropped: RefCell<FxHashMap<Oid, Option<Vec<Oid>>>>,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(repo: &'a Repo, objects: &'a Objects, settings: &'a Settings, tip: Oid, tree: Oid) -> Self {
+        let setting = memo::setting_key(repo, settings);
+        Self {
+            repo,
+            objects,
+            settings,
+            tip,
+            tree,
+            setting,
+            files: OnceCell::new(),
+            mainline: RefCell::default(),
+            dropped: RefCell::default(),
+        }
+    }
+
+    /// Every file outside the store, sorted by path.
+    pub fn files(&self) -> Result<&[(String, Entry)], Missing> {
+        self.files
+            .get_or_init(|| self.objects.files(self.tree, &self.settings.dir))
+            .as_deref()
+            .map_err(|missing| *missing)
+    }
+
+    pub fn entry(&self, path: &str) -> Result<Option<Entry>, Missing> {
+        self.objects.lookup(self.tree, path)
+    }
+
+    /// A blob's content, unless it is binary or huge.
+    pub fn text(&self, blob: Oid) -> Result<Option<Vec<u8>>, Missing> {
+        read_text(self.objects, blob)
+    }
+
+    /// Whether `commit` has `path`, with `name` in it if one is given.
+    pub fn holds(&self, commit: Oid, path: &str, name: Option<&str>) -> Result<bool, Missing> {
+        Ok(match (self.objects.lookup(self.objects.tree_of(commit)?, path)?, name) {
+            (Some(entry), Some(name)) => {
+                entry.mode.is_file() && self.text(entry.oid)?.is_some_and(|content| code::has_word(&content, name))
+            }
+            (entry, _) => entry.is_some(),
+        })
+    }
+
+    /// The commit `depth` first parents below the tip, with its time.
+    pub fn mainline_at(&self, depth: usize) -> Option<(Oid, Timestamp)> {
+        let mut mainline = self.mainline.borrow_mut();
+        if mainline.is_none() {
+            *mainline = self.repo.mainline(self.tip).ok();
+        }
+        mainline.as_mut()?.at(depth)
+    }
+
+    /// The commit that was the tip at `time`.
+    pub fn commit_at(&self, time: Timestamp) -> Result<Option<Oid>> {
+        if self.objects.commit(self.tip)?.committed <= time {
+            return Ok(Some(self.tip));
+        }
+        Ok((0..)
+            .map_while(|depth| self.mainline_at(depth))
+            .find(|(_, committed)| *committed <= time)
+            .map(|(commit, _)| commit))
+    }
+
+    /// The commits that `earlier` had in its history and the tip has not. `None` if `earlier` is gone.
+    pub fn dropped_since(&self, earlier: Oid) -> Option<Vec<Oid>> {
+        let find = || {
+            let is_parent = self.objects.commit(self.tip).is_ok_and(|tip| tip.parents.contains(&earlier));
+            if earlier == self.tip || is_parent {
+                Some(Vec::new())
+            } else {
+                self.repo.outside_history(&[earlier], self.tip).ok()
+            }
+        };
+        self.dropped.borrow_mut().entry(earlier).or_insert_with(find).clone()
+    }
+}
+
+pub fn read_text(objects: &Objects, blob: Oid) -> Result<Option<Vec<u8>>, Missing> {
+    if objects.size(blob)? > code::LARGEST_FILE {
+        return Ok(None);
+    }
+    Ok(Some(objects.blob(blob)?).filter(|content| code::is_text(content)))
+}
+
+/// A fact, or a paragraph of a document.
+pub struct Claim<'a> {
+    pub text: &'a str,
+    pub sources: &'a [Source],
+    pub standing: Standing,
+}
+
+pub struct Judge<'a> {
+    pub site: &'a Site<'a>,
+    pub memo: Memo,
+    pub inventory: Inventory,
+}
+
+/// A claim that has a baseline, while it is being judged.
+struct Case<'a> {
+    baseline: &'a Baseline,
+    /// The commit that was current when the text was written, if a rebase or a squash carried it past others.
+    carried_from: Option<Oid>,
+    cited: Vec<String>,
+    names: Vec<&'a str>,
+    reasons: Vec<Reason>,
+}
+
+/// The reasons to doubt each claim.
+pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
+    let mut judge = Judge { site, memo: Memo::load(site), inventory: Inventory::default() };
+    if let Some((tree, tip)) = judge.memo.seen.replace((site.tree, site.tip)) {
+        if tree != site.tree {
+            judge.catch_up(tree);
+        }
+        if site.dropped_since(tip).is_none_or(|dropped| !dropped.is_empty()) {
+            judge.memo.traces.clear();
+        }
+    }
+    let mut cases: Vec<Option<Case>> = claims.iter().map(|claim| judge.open_case(claim)).collect();
+    judge.check_names(&mut cases.iter_mut().flatten().collect::<Vec<_>>());
+    judge.memo.save(site);
+
+    let verdict = |(claim, case): (&Claim, Option<Case>)| {
+        let mut reasons = Vec::new();
+        let found = match &claim.standing {
+            Standing::Unknown(reason) => vec![reason.clone()],
+            _ => case.map(|case| case.reasons).unwrap_or_default(),
+        };
+        found.into_iter().for_each(|reason| reasons.extend((!reasons.contains(&reason)).then_some(reason)));
+        reasons
+    };
+    Ok(claims.iter().zip(cases).map(verdict).collect())
+}
+
+impl Judge<'_> {
+    fn open_case<'c>(&mut self, claim: &'c Claim) -> Option<Case<'c>> {
+        let Standing::Since(baseline) = &claim.standing else { return None };
+        let reasons =
+            baseline.doubt.clone().into_iter().chain(baseline.reverted_by.map(|by| Reason::Reverted { by })).collect();
+        let mut case =
+            Case { baseline, carried_from: self.carried_from(baseline), cited: Vec::new(), names: Vec::new(), reasons };
+        let unchanged =
+            baseline.commit == self.site.tip && self.site.objects.tree_of(self.site.tip) == Ok(self.site.tree);
+        if !unchanged || case.carried_from.is_some() {
+            case.names = mentions::identifiers(claim.text);
+            if self.check_paths(claim, &mut case).is_err() {
+                case.reasons.push(Reason::ObjectsMissing);
+            }
+        }
+        Some(case)
+    }
+
+    fn carried_from(&mut self, baseline: &Baseline) -> Option<Oid> {
+        let (objects, written) = (self.site.objects, baseline.written?);
+        let find = || {
+            let parents = std::iter::successors(objects.commit(baseline.commit).ok(), |commit| {
+                objects.commit(*commit.parents.first()?).ok()
+            });
+            let (depth, commit) = parents
+                .enumerate()
+                .skip(1)
+                .take(MOST_COMMITS_CARRIED)
+                .find(|(_, commit)| commit.committed <= written)?;
+            (depth > 1).then_some(commit.oid)
+        };
+        *self.memo.written_at.entry(memo::key((baseline.commit, written))).or_insert_with(find)
+    }
+
+    /// Whether the writer knew of a removal: it came with the fact, or had been made by then.
+    fn was_known(&self, baseline: &Baseline, removal: Option<&Removal>) -> bool {
+        let Some((commit, _)) = removal.and_then(|removal| removal.commit.as_ref()) else { return false };
+        *commit == baseline.commit
+            || self.site.objects.commit(*commit).is_ok_and(|commit| Some(commit.authored) <= baseline.written)
+    }
+
+    fn check_paths(&mut self, claim: &Claim, case: &mut Case) -> Result<(), Missing> {
+        let cited = self.cited(claim, case.baseline.commit)?;
+        case.cited = cited.iter().map(|cited| cited.path.clone()).collect();
+        for cited in &cited {
+            case.reasons.extend(self.fate(cited, case.baseline.commit)?);
+        }
+        let Some(earlier) = case.carried_from else { return Ok(()) };
+        for gone in
+            self.cited(claim, earlier)?.iter().filter(|then| !cited.iter().any(|now| now.spelled == then.spelled))
+        {
+            let fate = self.fate(gone, earlier)?.into_iter();
+            case.reasons.extend(
+                fate.filter(|reason| reason.level().is_alert() && !self.was_known(case.baseline, reason.removal())),
+            );
+        }
+        Ok(())
+    }
+
+    fn check_names(&mut self, cases: &mut [&mut Case]) {
+        let likely: FxHashSet<&str> = cases.iter().flat_map(|case| &case.cited).map(String::as_str).collect();
+        self.look_for(cases.iter().flat_map(|case| case.names.iter().copied()), &likely);
+
+        // Each question is about one case: at its baseline, then at the commit it was carried from.
+        let (mut questions, mut asked_for) = (Vec::new(), Vec::new());
+        for (index, case) in cases.iter_mut().enumerate() {
+            for &name in &case.names {
+                match self.memo.present.get(name) {
+                    Some(true) => {}
+                    None => case.reasons.push(Reason::ObjectsMissing),
+                    Some(false) => {
+                        for commit in [case.baseline.commit].into_iter().chain(case.carried_from) {
+                            questions.push(Question { commit, name, likely: case.cited.clone() });
+                            asked_for.push(index);
+                        }
+                    }
+                }
+            }
+        }
+        for ((question, witness), index) in questions.iter().zip(self.witnesses(&questions)).zip(asked_for) {
+            let case = &mut cases[index];
+            let settled = case
+                .reasons
+                .iter()
+                .any(|reason| matches!(reason, Reason::NameGone { name, .. } if name == question.name));
+            match witness {
+                Ok(Some(path)) if !settled => {
+                    let (path, removal) =
+                        self.follow(question.commit, &path, Some(question.name)).unwrap_or((path, None));
+                    if question.commit == case.baseline.commit || !self.was_known(case.baseline, removal.as_ref()) {
+                        case.reasons.push(Reason::NameGone { name: question.name.into(), path, removal });
+                    }
+                }
+                Ok(_) => {}
+                Err(_) => case.reasons.push(Reason::ObjectsMissing),
+            }
+        }
+    }
+}

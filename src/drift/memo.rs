@@ -1,0 +1,73 @@
+//! Answers that drift keeps between runs.
+//!
+//! Most are functions of immutable objects, and so hold for ever. The others record the tree or the
+//! commit that they hold for, and are corrected before they are used.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::cited::Cited;
+use super::judge::Site;
+use super::removal::Trace;
+use crate::config::Settings;
+use crate::git::{Oid, Repo};
+use crate::store::cache::Cache;
+
+/// Old answers are never looked up again, so past this many the memo starts afresh.
+const MOST_ANSWERS: usize = 1_000_000;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Memo {
+    setting: u64,
+    /// The tree that `present` describes, and the commit in whose history `traces` were found.
+    pub seen: Option<(Oid, Oid)>,
+    /// Whether a name is anywhere in the code.
+    pub present: FxHashMap<String, bool>,
+    /// By commit, name and cited files: a file that held the name.
+    pub witnesses: FxHashMap<u64, Option<String>>,
+    /// By commit, text and sources.
+    pub cited: FxHashMap<u64, Vec<Cited>>,
+    /// By two blobs: the share of the first one's lines that the second lacks.
+    pub lost: FxHashMap<u64, u8>,
+    /// By baseline and time: the commit that was current then, if it is not the baseline's parent.
+    pub written_at: FxHashMap<u64, Option<Oid>>,
+    /// By commit, path and name.
+    pub traces: FxHashMap<u64, Option<Trace>>,
+}
+
+impl Memo {
+    pub fn load(site: &Site) -> Self {
+        let usable = |memo: &Self| {
+            memo.setting == site.setting && memo.lost.len() + memo.cited.len() + memo.witnesses.len() < MOST_ANSWERS
+        };
+        let saved = Cache::named(site.repo, "evidence").load().filter(usable);
+        saved.unwrap_or_else(|| Self { setting: site.setting, ..Self::default() })
+    }
+
+    pub fn save(&self, site: &Site) {
+        Cache::named(site.repo, "evidence").save(self);
+    }
+}
+
+/// What every answer depends on besides the objects: the settings, and where history is cut off.
+pub fn setting_key(repo: &Repo, settings: &Settings) -> u64 {
+    key((&settings.dir, &settings.map_files, &settings.trailers, repo.shallow_boundary()))
+}
+
+pub fn key(parts: impl Hash) -> u64 {
+    /// Hashing one buffer is much quicker than streaming many small parts.
+    struct Buffer(Vec<u8>);
+    impl Hasher for Buffer {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0.extend(bytes);
+        }
+        fn finish(&self) -> u64 {
+            xxhash_rust::xxh3::xxh3_64(&self.0)
+        }
+    }
+    let mut buffer = Buffer(Vec::with_capacity(128));
+    parts.hash(&mut buffer);
+    buffer.finish()
+}

@@ -1,0 +1,77 @@
+//! The identifiers and paths that a text relies on. Pure.
+
+use crate::fact::names;
+
+/// The identifiers that `text` names: camelCase, snake_case, CONSTANTS, `--flags`, calls and backticked words.
+pub fn identifiers(text: &str) -> Vec<&str> {
+    let bytes = text.as_bytes();
+    let in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+    let (mut found, mut quoted, mut at) = (Vec::new(), false, 0);
+    while at < bytes.len() {
+        if !in_word(bytes[at]) {
+            quoted ^= bytes[at] == b'`' && bytes.get(at + 1) != Some(&b'`');
+            at += 1;
+            continue;
+        }
+        let start = at;
+        at += bytes[at..].iter().take_while(|&&byte| in_word(byte)).count();
+        let run = text[start..at].trim_end_matches('-');
+        let is_flag = run.strip_prefix("--").is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()));
+        let is_call = bytes.get(at) == Some(&b'(') && !text[at..].starts_with("(s)");
+        if is_flag || (quoted && !run.starts_with('-')) {
+            found.push(run);
+        } else {
+            found.extend(run.split('-').filter(|word| is_compound(word) || (is_call && run.ends_with(word))));
+        }
+    }
+    found.retain(|name| name.len() >= 3 && name.contains(|c: char| c.is_ascii_alphabetic()));
+    if !found.is_empty() {
+        // The words of a path are checked as that path.
+        let paths: Vec<&str> = names::paths(text).filter(|path| is_file_name(path)).collect();
+        found.retain(|name| !paths.iter().any(|path| path.as_bytes().as_ptr_range().contains(&name.as_ptr())));
+    }
+    relied_on(text, found)
+}
+
+/// The words of `text` that could be paths.
+pub fn paths(text: &str) -> Vec<&str> {
+    relied_on(text, names::paths(text).collect())
+}
+
+fn is_file_name(path: &str) -> bool {
+    const EXTENSIONS: [&str; 24] = [
+        "rs", "py", "go", "ts", "tsx", "js", "jsx", "mjs", "java", "kt", "rb", "php", "c", "h", "cpp", "cs", "swift",
+        "sh", "sql", "md", "json", "yaml", "yml", "toml",
+    ];
+    path.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+}
+
+/// Whether the shape of `word` shows that it is code.
+fn is_compound(word: &str) -> bool {
+    let humped = word.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let after_acronym = word.as_bytes().windows(4).any(|run| {
+        run[..2].iter().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit())
+            && run[2..].iter().all(u8::is_ascii_lowercase)
+    });
+    humped
+        || word.trim_matches('_').contains('_')
+        || (after_acronym && word.starts_with(|c: char| c.is_ascii_alphabetic()))
+}
+
+/// `mentions`, which are slices of `text`, once each.
+fn relied_on<'a>(_text: &str, mut mentions: Vec<&'a str>) -> Vec<&'a str> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    mentions.retain(|mention| seen.insert(*mention));
+    mentions
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_shape_of_identifier_is_found() {
+        let text = "Call parseHeader, then load_all() or flush() with --dry-run; MAX_ROWS caps `batch` in src/my_file.rs. Plain well-known file(s).";
+        assert_eq!(identifiers(text), ["parseHeader", "load_all", "flush", "--dry-run", "MAX_ROWS", "batch"]);
+    }
+}
