@@ -1,0 +1,62 @@
+"""Measure how often `git memory search` puts a relevant fact first, and in the top five."""
+
+import argparse
+import json
+import subprocess
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+
+def rows(path: Path) -> list[dict[str, Any]]:
+    """Read a file of one JSON object a line."""
+    lines = path.read_text(encoding="utf-8-sig").split("\n")
+    return [json.loads(line) for line in lines if line.strip()]
+
+
+def write_store(repo: Path, facts: list[dict[str, Any]]) -> None:
+    """Write the files directly, so that facts keep their ids and none is screened out."""
+    subprocess.run(["git", "init", "-q", repo], check=True)
+    (repo / "memory").mkdir()
+    for fact in facts:
+        sources = json.dumps([f"file:{path}" for path in fact.get("files", [])])
+        front = f"kind: {fact['kind']}\nsources: {sources}"
+        (repo / "memory" / f"{fact['id']}.md").write_text(
+            f"---\n{front}\n---\n\n{fact['text']}\n", encoding="utf-8"
+        )
+
+
+def top_five(binary: Path, repo: Path, query: str) -> list[str]:
+    """Give the ids that the binary finds."""
+    command = [str(binary), "search", "--json", "--limit", "5", "--", query]
+    ran = subprocess.run(command, cwd=repo, check=True, capture_output=True)
+    return [fact["id"] for fact in json.loads(ran.stdout)]
+
+
+def main() -> None:
+    """Print a Markdown table, with a row for each style of query."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("facts", type=Path, help="JSON lines: id, kind, text, files")
+    parser.add_argument("queries", type=Path, help="JSON lines: query, relevant, style")
+    parser.add_argument("--binary", type=Path, default="target/release/git-memory")
+    args = parser.parse_args()
+
+    hits: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_store(Path(scratch), rows(args.facts))
+        for query in rows(args.queries):
+            if relevant := set(query["relevant"]):
+                ids = top_five(args.binary.resolve(), Path(scratch), query["query"])
+                hit = (bool(relevant & set(ids)), bool(relevant & set(ids[:1])))
+                hits[query.get("style", "other")].append(hit)
+
+    print("| Style | Queries | hit@5 | hit@1 |\n|---|---|---|---|")
+    overall = [hit for group in hits.values() for hit in group]
+    for style, group in [*hits.items(), ("all", overall)]:
+        at_five, at_one = (sum(column) / len(group) for column in zip(*group))
+        print(f"| {style} | {len(group)} | {at_five:.0%} | {at_one:.0%} |")
+
+
+if __name__ == "__main__":
+    main()
