@@ -1,0 +1,126 @@
+//! Gets a member's facts: from its work tree, from its last copy, or over the network.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::{LastCopy, Location, Member};
+use crate::config::{self, Settings};
+use crate::error::{Error, IoContext, Result};
+use crate::git::remote::{ThinClone, Url};
+use crate::git::{Objects, Oid, Repo};
+use crate::limits::{self, Limit};
+use crate::store::{FactFile, Record, Scope, Store, Workspace, is_fact_name};
+
+/// What a member shares, and the one warning about it if there is something to say.
+pub struct Reading {
+    pub records: Vec<Record>,
+    pub warning: Option<String>,
+}
+
+/// Reads a member without using the network.
+pub fn read(repo: &Repo, member: &Member) -> Reading {
+    if matches!(member.location, Location::Clone(_)) {
+        return fetch(repo, member);
+    }
+    let last = LastCopy::load(repo, &member.location);
+    let origin = member.location.origin();
+    let fetched = last.as_ref().is_some_and(|last| member.contexts.iter().all(|name| last.contexts.contains(name)));
+    Reading {
+        records: last.map(|last| last.records(member)).unwrap_or_default(),
+        warning: (!fetched).then(|| format!("The facts of {origin} are not here yet. Run `git memory context fetch`.")),
+    }
+}
+
+/// Brings a member's copy up to date. If the member can't be reached, the last copy serves.
+pub fn fetch(repo: &Repo, member: &Member) -> Reading {
+    let last = LastCopy::load(repo, &member.location);
+    let fresh = match &member.location {
+        Location::Clone(path) => from_work_tree(repo, member, Path::new(path)).map(Some),
+        Location::Remote(address) => from_remote(repo, member, address, last.as_ref()),
+    };
+    let (copy, warning) = match fresh {
+        Ok(None) => (last, None),
+        Ok(Some((copy, broken))) => {
+            let saved = if last.as_ref() == Some(&copy) { Ok(()) } else { copy.save(repo, &member.location) };
+            // A work tree serves without a copy, as it must where the git directory is read-only.
+            let unsaved = saved.err().filter(|_| matches!(member.location, Location::Remote(_)));
+            (Some(copy), unsaved.map(|error| error.to_string()).or(broken))
+        }
+        Err(error) => {
+            let cause = error.message.lines().next().unwrap_or_default().trim_end_matches('.');
+            let outcome = if last.is_some() { "Its last copy still serves" } else { "Its facts are left out" };
+            (last, Some(crate::fact::redact(&format!("Cannot read {}: {cause}. {outcome}.", member.location.as_str()))))
+        }
+    };
+    Reading { records: copy.map(|copy| copy.records(member)).unwrap_or_default(), warning }
+}
+
+/// A copy, with a warning if some of the member's files can't be read.
+type Taken = (LastCopy, Option<String>);
+
+fn take(member: &Member, store: &Store, content: impl Fn(&str) -> Option<String>) -> Taken {
+    let broken = store.broken.first().map(|broken| format!("In {}, {broken}", member.location.origin()));
+    (LastCopy::take(member, store, content), broken)
+}
+
+fn from_work_tree(repo: &Repo, member: &Member, path: &Path) -> Result<Taken> {
+    if !path.join(".git").exists() {
+        return Err(Error::failed("there is no clone there"));
+    }
+    let theirs = Workspace::of(Repo::discover_at(path)?)?;
+    let store = if theirs.repo.common_dir == repo.common_dir { Store::default() } else { theirs.store()? };
+    Ok(take(member, &store, |path| theirs.read(path, limits::FACT_FILE).ok().flatten()))
+}
+
+/// `None` if the `last` copy is still right.
+fn from_remote(repo: &Repo, member: &Member, address: &str, last: Option<&LastCopy>) -> Result<Option<Taken>> {
+    // Linked worktrees share the copies, so a relative path must mean the same in all of them.
+    let main = repo.common_dir.parent().filter(|_| repo.common_dir.ends_with(".git"));
+    let url = Url::parse(address, main.unwrap_or(&repo.root))?;
+    // Members often share one list. This repository's pushed facts must not outlive their removal here.
+    if repo.is_origin(&url)? {
+        return Ok(Some(take(member, &Store::default(), |_| None)));
+    }
+    let head = Some(repo.remote_head(&url)?.to_string());
+    if last.is_some_and(|last| last.commit == head && last.contexts == member.contexts) {
+        return Ok(None);
+    }
+    let clone = repo.thin_clone(&url)?;
+    let contents = fact_files(repo, &clone)?;
+    let parse = |(path, content): (&String, &std::io::Result<String>)| {
+        FactFile::new(path.clone(), Scope::Shared, content.as_deref())
+    };
+    let store = Store::new(contents.iter().map(parse).collect());
+    let (mut copy, broken) = take(member, &store, |path| contents.get(path)?.as_ref().ok().cloned());
+    copy.commit = Some(clone.head.to_string());
+    Ok(Some((copy, broken)))
+}
+
+/// Downloads the member's settings and then its store, and no other file.
+fn fact_files(repo: &Repo, clone: &ThinClone) -> Result<FxHashMap<String, std::io::Result<String>>> {
+    let objects = clone.objects()?;
+    let tree = objects.tree_of(clone.head)?;
+    let mut settings = Settings::default();
+    if let Some(entry) = objects.lookup(tree, config::FILE)?.filter(|entry| entry.mode.is_file()) {
+        clone.fetch([entry.oid])?;
+        settings =
+            Settings::parse(&repo.root, &text(&objects, entry.oid, limits::MAP_FILE)?.on("read", config::FILE)?)?;
+    }
+    let mut entries =
+        objects.subtree(tree, &settings.dir)?.map(|tree| objects.list(tree)).transpose()?.unwrap_or_default();
+    entries.retain(|(name, entry)| is_fact_name(name) && entry.mode.is_file());
+    Store::admit(entries.len().saturating_sub(1), &settings.dir)?;
+    clone.fetch(entries.iter().map(|(_, entry)| entry.oid))?;
+    entries
+        .iter()
+        .map(|(name, entry)| Ok((settings.in_store(name), text(&objects, entry.oid, limits::FACT_FILE)?)))
+        .collect()
+}
+
+fn text(objects: &Objects, blob: Oid, limit: Limit) -> Result<std::io::Result<String>> {
+    Ok(match limit.admit(objects.size(blob)?) {
+        Ok(()) => limit.text(objects.blob(blob)?),
+        Err(too_large) => Err(too_large),
+    })
+}
