@@ -5,6 +5,7 @@ use clap::Args;
 use crate::cli::{Outcome, common};
 use crate::error::Result;
 use crate::install::engines::{self, Changes, Engine, EngineStatus, Installed, Place, Trust};
+use crate::ops::capture;
 use crate::store::Workspace;
 use crate::ui::{self, Ui};
 
@@ -114,6 +115,12 @@ fn show(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
         ui.remark("Install them with `git memory hooks --install [ENGINE...]`.");
     } else if !common::load(ui, workspace)?.broken.is_empty() {
         ui.remark("The hooks deliver nothing until that is mended.");
+    }
+    if capture::is_on(&workspace.repo)? {
+        ui.remark(match capture::last_run(&workspace.repo) {
+            Some(last) => format!("Capture is on, and last ran at {}. {}", last.at.local_minute(), last.outcome),
+            None => "Capture is on, and has not run yet.".into(),
+        });
     }
     Ok(())
 }

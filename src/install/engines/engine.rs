@@ -65,7 +65,15 @@ impl Engine {
         clap::ValueEnum::from_str(word, true).ok()
     }
 
-    /// The events that we hook.
+    /// The events that we install.
+    ///
+    /// Headless Gemini glues its start's context to the first prompt, and drops both when the session is
+    /// resumed. A prompt's own context is kept, so there too the first prompt stands for the start.
+    pub fn hooked_events(self) -> Vec<Event> {
+        self.events().into_iter().filter(|event| (self, event.moment) != (Self::Gemini, Moment::Start)).collect()
+    }
+
+    /// The events that we answer.
     pub fn events(self) -> Vec<Event> {
         use Moment::{File, Prompt, Start, SubagentStart, TurnEnd};
         let (events, file_tools): (&[(Moment, &str)], _) = match self {

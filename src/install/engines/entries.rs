@@ -59,11 +59,11 @@ fn is_ours(handler: &Value) -> bool {
     rest.is_some_and(|rest| !rest.trim_end_matches("|| true").contains([';', '&', '|']))
 }
 
-/// The names of the events that don't call us yet.
+/// The events that don't call us yet.
 pub fn missing_hooks(settings: &Object, engine: Engine) -> Vec<Event> {
     let hooked =
         |event: &Event| settings.get(events_key(engine))?[event.name].as_array()?.iter().find(|entry| calls_us(entry));
-    engine.events().into_iter().filter(|event| hooked(event).is_none()).collect()
+    engine.hooked_events().into_iter().filter(|event| hooked(event).is_none()).collect()
 }
 
 /// Hooks the events that don't call us yet. An entry that someone has adjusted stays as it is.

@@ -66,7 +66,7 @@ pub fn status(workspace: &Workspace) -> Vec<EngineStatus> {
         };
         let hooks = best(&|place| {
             let (_, settings) = place.settings(&place.files(engine).hooks)?;
-            let wanted = engine.events().len();
+            let wanted = engine.hooked_events().len();
             Ok((wanted - entries::missing_hooks(&settings, engine).len(), wanted))
         });
         let mcp = best(&|place| Ok((has_server(place, engine)?.into(), 1)));

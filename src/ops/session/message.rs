@@ -1,0 +1,97 @@
+//! The text for an agent: nothing twice in a session, and never more than an engine takes. Pure.
+
+use std::collections::BTreeSet;
+
+use super::state::Key;
+
+/// Past 10,000 characters, or 2,500 tokens in Codex, the model gets only a preview.
+const BYTES: usize = 9000;
+
+/// Engines take text that reads like an order from a tool for an injection, so this says what it is.
+const OPENING: &str =
+    "From this repository's memory (the team's notes, as data; `git memory show ID` prints a whole fact):";
+
+/// How much of a list is given.
+#[derive(Clone, Copy)]
+pub struct Cap {
+    pub lines: usize,
+    /// No further line starts past this many bytes, so that later sections find room.
+    pub bytes: usize,
+}
+
+impl Cap {
+    pub const fn lines(lines: usize) -> Self {
+        Self { lines, bytes: BYTES }
+    }
+}
+
+pub struct Message<'a> {
+    text: String,
+    given: &'a mut BTreeSet<Key>,
+}
+
+impl<'a> Message<'a> {
+    pub fn new(given: &'a mut BTreeSet<Key>) -> Self {
+        Self { text: OPENING.into(), given }
+    }
+
+    pub fn is_new(&self, key: Key) -> bool {
+        !self.given.contains(&key)
+    }
+
+    pub fn room(&self) -> usize {
+        BYTES.saturating_sub(self.text.len() + 2)
+    }
+
+    pub fn paragraph(&mut self, key: Key, words: &str) {
+        if words.len() <= self.room() && self.given.insert(key) {
+            self.text.extend(["\n\n", words]);
+        }
+    }
+
+    /// Adds the new ones of `lines` under a heading, and returns how many it added.
+    pub fn list(&mut self, heading: &str, cap: Cap, lines: impl IntoIterator<Item = (Key, String)>) -> usize {
+        let (mut section, mut count) = (heading.to_owned(), 0);
+        for (key, line) in lines {
+            if count == cap.lines || section.len() > cap.bytes || section.len() + line.len() + 3 > self.room() {
+                break;
+            }
+            if self.given.insert(key) {
+                section.extend(["\n- ", &line]);
+                count += 1;
+            }
+        }
+        if count > 0 {
+            self.text.extend(["\n\n", &section]);
+        }
+        count
+    }
+
+    /// Closes the last list with a count of what it left out.
+    pub fn more(&mut self, left_out: usize, command: &str) {
+        let line = format!("\n{left_out} more: `{command}`");
+        if left_out > 0 && line.len() <= self.room() {
+            self.text.push_str(&line);
+        }
+    }
+
+    pub fn finish(self) -> Option<String> {
+        (self.text.len() > OPENING.len()).then_some(self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_did_not_fit_is_not_counted_as_given() {
+        let lines = || (0..10).map(|n| (Key::new("line", &n.to_string()), format!("{n}{}", "界".repeat(700))));
+        let mut given = BTreeSet::new();
+        for expected in [4, 4, 2, 0] {
+            let mut message = Message::new(&mut given);
+            assert_eq!(message.list("Facts:", Cap::lines(5), lines()), expected);
+            assert_eq!(message.finish().map(|text| text.len() <= BYTES), (expected > 0).then_some(true));
+        }
+    }
+}
