@@ -12,6 +12,11 @@ pub fn typed_lines<'a>(ui: &mut Ui, path: &str, lines: impl IntoIterator<Item = 
     }
 }
 
+/// Whether a text was refused for a credential, which a commit message then still holds.
+pub fn is_credential(error: &crate::error::Error) -> bool {
+    error.message.starts_with(crate::fact::screen::CREDENTIAL)
+}
+
 pub fn map_changes(ui: &mut Ui, report: &MapReport) {
     for path in &report.written {
         typed_lines(ui, path, report.typed.iter().filter(|(file, _)| file == path).map(|(_, line)| line.as_str()));

@@ -16,6 +16,22 @@ pub const STRONG: Style = Style::new().bold();
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 
+/// How a command that did its work ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Success = 0,
+    /// It found something that needs a person.
+    Finding = 1,
+    /// The merge driver wrote conflict markers.
+    Conflict = 10,
+}
+
+impl Outcome {
+    pub fn finding_if(found: bool) -> Self {
+        if found { Self::Finding } else { Self::Success }
+    }
+}
+
 /// Write errors are kept, not raised, so that a command finishes its work whoever is listening.
 pub struct Ui {
     stdout: BufWriter<anstream::Stdout>,

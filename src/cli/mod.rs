@@ -1,15 +1,21 @@
 //! The command line: its definitions, which also generate the manual, and dispatch.
 
 mod add;
+mod check;
 mod common;
 mod deliver;
+mod doctor;
 mod draft;
 mod drift;
 mod edit;
 mod engines;
+mod harvest;
+mod init;
 mod ls;
+mod man;
 mod map;
 mod mark;
+mod resolve;
 mod share;
 mod show;
 mod r#where;
@@ -19,7 +25,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Result, Severity};
-use crate::ui::Ui;
+use crate::ui::{Outcome, Ui};
+use crate::{driver, hooks};
 
 /// Keep a repository's decisions, constraints and gotchas for teammates and coding agents
 ///
@@ -45,6 +52,14 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Set up this repository and this clone
+    ///
+    /// The first time, creates memory/, the attributes and the block. In every clone, sets up the merge
+    /// driver, the hooks and the man pages, and changes no tracked file. Safe to repeat; hooks that are
+    /// there keep running.
+    Init,
+    Uninstall(init::UninstallArgs),
+    Doctor(doctor::DoctorArgs),
     Add(add::AddArgs),
     Edit(edit::EditArgs),
     Append(edit::AppendArgs),
@@ -61,8 +76,11 @@ enum Command {
     Ls(ls::LsArgs),
     Where(r#where::WhereArgs),
     Propose(add::ProposeArgs),
+    Harvest(harvest::HarvestArgs),
     Map(map::MapArgs),
     Drift(drift::DriftArgs),
+    Check(check::CheckArgs),
+    Resolve(resolve::ResolveArgs),
     #[command(flatten)]
     Deliver(deliver::Command),
     #[command(flatten)]
@@ -71,20 +89,10 @@ enum Command {
     Engines(engines::Command),
     #[command(flatten)]
     Share(share::Command),
-}
-
-/// How a command that did its work ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Success = 0,
-    /// It found something that needs a person.
-    Finding = 1,
-}
-
-impl Outcome {
-    pub fn finding_if(found: bool) -> Self {
-        if found { Self::Finding } else { Self::Success }
-    }
+    Completions(man::CompletionsArgs),
+    Man(man::ManArgs),
+    MergeDriver(driver::DriverArgs),
+    Hook(hooks::HookArgs),
 }
 
 pub fn run() -> ExitCode {
@@ -102,6 +110,16 @@ pub fn run() -> ExitCode {
 
 fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
     match command {
+        Command::Init => init::cmd_init(ui),
+        Command::Uninstall(args) => init::cmd_uninstall(ui, &args),
+        Command::Doctor(args) => doctor::cmd_doctor(ui, &args),
+        Command::Harvest(args) => harvest::cmd_harvest(ui, &args),
+        Command::Check(args) => check::cmd_check(ui, &args),
+        Command::Resolve(args) => resolve::cmd_resolve(ui, &args),
+        Command::Completions(args) => man::cmd_completions(ui, &args),
+        Command::Man(args) => man::cmd_man(ui, &args),
+        Command::MergeDriver(args) => driver::run(ui, &args),
+        Command::Hook(args) => hooks::run(ui, &args),
         Command::Add(args) => add::cmd_add(ui, args),
         Command::Edit(args) => edit::cmd_edit(ui, args),
         Command::Append(args) => edit::cmd_append(ui, args),

@@ -97,7 +97,7 @@ fn removed_words(site: &Site, changes: &[Change]) -> FxHashSet<Vec<u8>> {
         });
     }
     for content in contents(|change| change.new).take(if words.is_empty() { 0 } else { usize::MAX }) {
-        code::each_word(&content, |word| drop(words.remove(word)));
+        code::each_word(&content, |word| _ = words.remove(word));
     }
     words
 }

@@ -17,6 +17,7 @@ mod walked;
 use rustc_hash::FxHashMap;
 
 pub use change::made_stale;
+pub use code::is_code;
 pub use doc::assess_doc;
 pub use finding::{Finding, Level, Reason, Removal};
 

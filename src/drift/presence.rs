@@ -68,7 +68,7 @@ impl Judge<'_> {
         };
         if let Ok((left, arrived)) = corrected() {
             self.memo.present = known;
-            left.iter().for_each(|name| drop(self.memo.present.remove(name)));
+            left.iter().for_each(|name| _ = self.memo.present.remove(name));
             self.memo.present.extend(arrived.into_iter().map(|name| (name, true)));
         }
     }
@@ -148,7 +148,7 @@ impl Judge<'_> {
         let found = scan(site, &files.iter().map(|(_, blob)| *blob).collect::<Vec<_>>(), names);
         for ((path, blob), found) in files.into_iter().zip(found) {
             let note = |versions: &mut Versions| match versions.last_mut().filter(|(last, _)| last == path) {
-                Some((_, blobs)) => drop(blobs.insert(blob)),
+                Some((_, blobs)) => _ = blobs.insert(blob),
                 None => versions.push((path.clone(), FxHashSet::from_iter([blob]))),
             };
             match found {

@@ -34,6 +34,12 @@ impl FactId {
         Self(format!("{}-{}", at.compact(), digest(seed)))
     }
 
+    /// The id of a fact that a commit declares. Its hex part comes from the words alone, so it
+    /// survives amend, rebase, cherry-pick and squash.
+    pub fn declared(authored: Timestamp, kind: super::Kind, text: &str) -> Self {
+        Self::seeded(authored, &format!("{kind}\n{}", normalised(text).collect::<String>()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

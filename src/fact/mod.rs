@@ -124,6 +124,12 @@ impl Fact {
         (self.by == MACHINE || self.has_tag(DERIVED)) && untouched
     }
 
+    /// Whether a commit declared it in just these words.
+    pub fn is_as_declared(&self) -> bool {
+        self.updated.is_none()
+            && self.at.is_some_and(|at| FactId::declared(at, self.kind, &self.text).identity() == self.id.identity())
+    }
+
     /// Whether `build` owns it.
     pub fn is_derived(&self) -> bool {
         self.has_tag(DERIVED) && self.is_machine_made()

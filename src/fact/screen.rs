@@ -10,6 +10,8 @@ use super::{Kind, find_credential};
 use crate::error::Error;
 use crate::text;
 
+/// How the refusal of a credential begins.
+pub const CREDENTIAL: &str = "The text holds what looks like a credential";
 const SHORTEST: usize = 25;
 
 /// Which of the wording rules apply. The other rules always do.
@@ -162,10 +164,8 @@ impl From<Refusal> for Error {
         match refusal {
             Refusal::TooShort => Error::refused(format!("The text is too short: a fact needs {SHORTEST} characters."))
                 .hint("Write a sentence that a newcomer could act on, with its reason."),
-            Refusal::Credential(name) => {
-                Error::refused(format!("The text holds what looks like a credential ({name})."))
-                    .hint("Say where the secret is kept, such as the name of its variable, instead of its value.")
-            }
+            Refusal::Credential(name) => Error::refused(format!("{CREDENTIAL} ({name})."))
+                .hint("Say where the secret is kept, such as the name of its variable, instead of its value."),
             Refusal::ConflictMarkers => Error::refused("The text holds conflict markers.")
                 .hint("Keep one side, or indent the markers if they are an example."),
             Refusal::Wording { rule, words } => {

@@ -62,6 +62,14 @@ impl Repo {
             .run()
     }
 
+    /// Puts `path` in conflict between the base, ours and theirs.
+    pub fn stage_conflict(&self, path: &str, stages: [Option<Entry>; 3]) -> Result<()> {
+        self.stage_all(None, &[(path.into(), None)])?;
+        let line = |(entry, stage): (Option<Entry>, u8)| Some(format!("100644 {} {stage}\t{path}\0", entry?.oid));
+        let lines: String = stages.into_iter().zip(1..).filter_map(line).collect();
+        self.git(&["update-index", "-z", "--index-info"]).input(lines).run()
+    }
+
     /// `tree` with some files set or removed. The real index is not involved.
     pub fn tree_with(&self, tree: Oid, files: &[(String, Option<Entry>)]) -> Result<Oid> {
         let scratch =

@@ -10,9 +10,11 @@ mod history;
 mod index;
 mod objects;
 mod oid;
+mod operation;
 pub mod recent;
 pub mod remote;
 mod repo;
+mod setup;
 mod text_merge;
 
 pub use command::Git;
@@ -21,5 +23,6 @@ pub use history::{FileChange, Logged, Mainline};
 pub use index::IndexEntry;
 pub use objects::{Change, Commit, Entry, Missing, Mode, Objects};
 pub use oid::Oid;
+pub use operation::Incoming;
 pub use repo::Repo;
 pub use text_merge::merge_file;

@@ -3,7 +3,7 @@
 //! Git's own parser reads only the last paragraph, so it loses a trailer above `Co-Authored-By`
 //! and all but the last message of a squash.
 
-use crate::fact::{self, FactId, Kind, UnknownKind};
+use crate::fact::{FactId, Kind, UnknownKind};
 use crate::text;
 use crate::time::Timestamp;
 
@@ -18,9 +18,8 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    /// The hex part comes from the words alone, so it survives amend, rebase, cherry-pick and squash.
     pub fn id(&self, authored: Timestamp) -> FactId {
-        FactId::seeded(authored, &format!("{}\n{}", self.kind, fact::normalised(&self.text).collect::<String>()))
+        FactId::declared(authored, self.kind, &self.text)
     }
 }
 

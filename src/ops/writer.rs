@@ -139,6 +139,10 @@ impl<'a> Writer<'a> {
         self.pending.insert(self.workspace.settings.in_store(name), Some(content.into()));
     }
 
+    pub fn remove_note(&mut self, name: &str) {
+        self.pending.insert(self.workspace.settings.in_store(name), None);
+    }
+
     /// Writes the changes and brings the map up to date.
     pub fn commit(self) -> Result<MapReport> {
         let plan =

@@ -3,6 +3,7 @@
 pub mod cache;
 pub mod disk;
 mod records;
+mod rivals;
 mod snapshot;
 mod workspace;
 

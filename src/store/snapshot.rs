@@ -62,6 +62,19 @@ impl<'a> Snapshot<'a> {
         Ok(Store::new(self.fact_files(self.fact_entries()?)?))
     }
 
+    /// The block that the facts give, and whether there are any. Most commits change no fact, so it is cached.
+    pub fn block(&self) -> Result<(String, bool)> {
+        let cache = Cache::named(self.repo, "block");
+        let inputs = format!("{:?} {:?}", self.store_tree()?, self.settings.map);
+        if let Some((_, block)) = cache.load::<(String, _)>().filter(|(cached_for, _)| *cached_for == inputs) {
+            return Ok(block);
+        }
+        let store = self.store()?;
+        let block = (store.render(self.settings.map).layout.to_string(), !store.records.is_empty());
+        cache.save(&(inputs, &block));
+        Ok(block)
+    }
+
     /// Parses the given files. Texts are cached by blob, so the cache can't go out of date.
     pub fn fact_files(&self, entries: Vec<(String, Entry)>) -> Result<Vec<FactFile>> {
         let cache = (entries.len() >= WORTH_CACHING).then(|| Cache::named(self.repo, "texts"));

@@ -1,0 +1,72 @@
+//! `init` and `uninstall`.
+
+use clap::Args;
+
+use super::{Outcome, man};
+use crate::error::Result;
+use crate::install::{engines, manual};
+use crate::map::Style;
+use crate::ops::init;
+use crate::report;
+use crate::store::Workspace;
+use crate::text::shell_word;
+use crate::ui::Ui;
+
+/// Remove this clone's driver and hooks, and our entries in the engines' settings
+///
+/// Hooks that were there before are restored. Facts, local facts, handoffs and the block stay.
+#[derive(Args)]
+pub struct UninstallArgs {
+    /// Remove only what `hooks --install --user` added, for all repositories
+    #[arg(long)]
+    user: bool,
+}
+
+pub fn cmd_init(ui: &mut Ui) -> Result<Outcome> {
+    run(ui, &Workspace::open()?).map(|()| Outcome::Success)
+}
+
+pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<()> {
+    let setup = init::init(workspace)?;
+    report::map_changes(ui, &setup.map);
+    if let Err(error) = manual::install(&man::pages()) {
+        ui.warn(format!("The man pages are not installed, so use `git memory -h` for help. {error}"));
+    }
+    match setup.instructions.split_first() {
+        None => ui.remark("Set up this clone's merge driver and hooks."),
+        Some((sentence, lines)) => {
+            ui.remark(format!("Set up this clone's merge driver. {sentence}"));
+            lines.iter().for_each(|line| ui.out(line));
+        }
+    }
+    if setup.map_is_behind {
+        ui.remark("The block is out of date. Your next commit mends it, or run `git memory map`.");
+    }
+    if !setup.written.is_empty() {
+        let up = "../".repeat(workspace.repo.prefix.matches('/').count());
+        let paths: Vec<String> = setup.written.iter().map(|path| shell_word(&format!("{up}{path}"))).collect();
+        ui.remark("Next:");
+        ui.detail(format!("git add {} && git commit", paths.join(" ")));
+        ui.detail("git memory add gotcha \"TEXT\"    record a fact");
+        ui.detail("git memory build                draft facts from the repository's own files");
+        ui.detail("git memory hooks --install      connect your coding agents");
+        if workspace.settings.map.style == Style::Inline {
+            ui.remark("If your team merges on a forge, where no driver runs, consider `git config -f .gitmemory map.style pointer`.");
+        }
+    }
+    Ok(())
+}
+
+pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
+    let workspace = Workspace::open()?;
+    let mut removed = if args.user { Vec::new() } else { init::uninstall(&workspace)? };
+    removed.iter().for_each(|part| ui.remark(format!("Removed {part}.")));
+    for file in engines::uninstall(&workspace, args.user)? {
+        ui.remark(format!("Removed our entries from {file}"));
+        removed.push(file);
+    }
+    if removed.is_empty() {
+        ui.remark("Nothing of git-memory's was installed here.");
+    }
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,130 @@
+//! Keeps the staged block in step with the staged facts.
+
+use super::map::{self, MapReport};
+use crate::error::Result;
+use crate::git::{Mode, Objects};
+use crate::store::disk::Lock;
+use crate::store::{Snapshot, Workspace};
+use crate::{fact, limits, text};
+
+/// Which copies of a map file may be changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    IndexAndWorkTree,
+    /// The pre-commit framework restores a stash afterwards, and loses it if the index has changed.
+    WorkTreeOnly,
+}
+
+/// Splices the block that the facts in `staged` give into each staged map file and, separately, into
+/// its working file, so that unstaged prose stays unstaged.
+pub fn sync_map(workspace: &Workspace, objects: &Objects, staged: &Snapshot, reach: Reach) -> Result<MapReport> {
+    let repo = &workspace.repo;
+    let (block, has_facts) = staged.block()?;
+    let mut targets = staged.map_targets()?;
+    // A folder named memory/ without facts may be somebody's source code.
+    targets
+        .retain(|target| target.content.as_ref().is_some_and(|file| has_facts || crate::map::locate(file) != Ok(None)));
+    let mut updates = map::updates(targets, &block, "")?;
+    let mut report = MapReport::default();
+    if updates.is_empty() {
+        return Ok(report);
+    }
+    let lock = Lock::take(repo)?;
+    let working_block = workspace.store()?.render(workspace.settings.map).layout.to_string();
+    map::forgive_committed(workspace, &mut updates);
+    for update in updates {
+        let mut typed = update.typed;
+        typed.retain(|line| !working_block.lines().any(|generated| generated == line));
+        if reach == Reach::IndexAndWorkTree {
+            let mode = objects.lookup(staged.tree, &update.path)?.map_or(Mode::File, |entry| entry.mode);
+            repo.stage_content(&update.path, mode, &update.new)?;
+        }
+        let working = workspace.read(&update.path, limits::MAP_FILE)?;
+        let inner = working.as_deref().map(|file| map::block_of(&update.path, file)).transpose()?.flatten();
+        // A working block that also shows unstaged facts is right as it is.
+        let is_right =
+            reach == Reach::IndexAndWorkTree && inner.is_some_and(|inner| text::clean(inner) == working_block);
+        if working.is_some() && !is_right {
+            let target = crate::map::Target { path: update.path.clone(), content: working };
+            let mut changes = map::updates(vec![target], &block, &working_block)?;
+            map::forgive_committed(workspace, &mut changes);
+            for change in changes {
+                lock.write(&workspace.locate(&change.path)?, &change.new)?;
+                typed.extend(change.typed.into_iter().filter(|line| !typed.contains(line)).collect::<Vec<_>>());
+            }
+        }
+        report.typed.extend(typed.into_iter().map(|line| (update.path.clone(), line)));
+        report.written.push(update.path);
+    }
+    Ok(report)
+}
+
+/// Gives each staged map file the block that it has in `committed`.
+pub fn copy_blocks(workspace: &Workspace, objects: &Objects, committed: &Snapshot) -> Result<()> {
+    for target in committed.map_targets()? {
+        let Some(file) = &target.content else { continue };
+        let Some(block) = map::block_of(&target.path, file)? else { continue };
+        let entries = workspace.repo.index_entries(&[&target.path])?;
+        let Some(staged) = entries.iter().find(|staged| staged.stage == 0) else {
+            let mode = objects.lookup(committed.tree, &target.path)?.map_or(Mode::File, |entry| entry.mode);
+            if entries.is_empty() && workspace.repo.root.join(&target.path).exists() {
+                workspace.repo.stage_content(&target.path, mode, file)?;
+            }
+            continue;
+        };
+        let content = limits::MAP_FILE.text(objects.blob(staged.entry.oid)?).ok();
+        let staged_target = crate::map::Target { path: target.path.clone(), content };
+        for update in map::updates(
+            Vec::from_iter(staged_target.content.is_some().then_some(staged_target)),
+            &text::clean(block),
+            "",
+        )? {
+            workspace.repo.stage_content(&update.path, staged.entry.mode, &update.new)?;
+        }
+    }
+    Ok(())
+}
+
+/// Why a fact file must not be committed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hazard {
+    pub path: String,
+    pub line: usize,
+    pub what: String,
+}
+
+/// The conflict markers or the credential in a file of the store.
+pub fn hazard(path: &str, content: &str) -> Option<Hazard> {
+    let conflicted = text::conflict_line(content).filter(|_| fact::Fact::parse(content, "unnamed").is_err());
+    let (line, what) = match conflicted {
+        Some(line) => (line, "conflict markers".into()),
+        None => fact::find_credential(content)
+            .map(|(name, at)| (text::line_at(content, at), format!("what looks like a credential ({name})")))?,
+    };
+    Some(Hazard { path: path.into(), line, what })
+}
+
+/// The hazards in the fact files that `staged` changes.
+pub fn hazards(workspace: &Workspace, objects: &Objects, staged: &Snapshot) -> Result<Vec<Hazard>> {
+    let before = workspace
+        .repo
+        .head
+        .map(|head| objects.subtree(objects.tree_of(head)?, &staged.settings.dir))
+        .transpose()?
+        .flatten();
+    let mut found = Vec::new();
+    for change in objects.diff(before, staged.store_tree()?, crate::harvest::LEDGER)? {
+        let is_fact = !change.path.contains('/') && crate::store::is_fact_name(&change.path);
+        if let Some(entry) = change
+            .new
+            .filter(|entry| is_fact && entry.mode.is_file())
+            .filter(|entry| objects.size(entry.oid).is_ok_and(|size| size <= limits::MAP_FILE.bytes))
+        {
+            found.extend(hazard(
+                &staged.settings.in_store(&change.path),
+                &String::from_utf8_lossy(&objects.blob(entry.oid)?),
+            ));
+        }
+    }
+    Ok(found)
+}
