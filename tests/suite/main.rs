@@ -11,5 +11,6 @@ mod facts;
 mod map;
 mod reliability;
 mod share;
+mod simulation;
 mod support;
 mod workflows;
