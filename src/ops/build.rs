@@ -110,7 +110,7 @@ fn read_topics(workspace: &Workspace) -> Result<[Derived; 3]> {
 
 /// The file in the store that outlives a question, so that it is asked once.
 fn marker(id: &FactId) -> String {
-    format!(".harvested/{}", id.identity())
+    crate::harvest::ledger_name(id.identity())
 }
 
 fn exists(workspace: &Workspace, name: &str) -> Result<bool> {

@@ -4,13 +4,13 @@ use clap::Args;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
-use crate::cli::{Outcome, common};
+use crate::cli::{Outcome, common, drift, init};
 use crate::error::Result;
 use crate::fact::Kind;
 use crate::ops::build::{self, Action, Built, Options, Step};
 use crate::store::Workspace;
 use crate::ui::{self, Ui};
-use crate::{model, report};
+use crate::{install, model, ops, report};
 
 /// Draft facts from the repository: its commands, CI, migrations and an overview
 ///
@@ -51,7 +51,9 @@ enum Overview {
 
 pub fn cmd_build(ui: &mut Ui, args: &BuildArgs) -> Result<Outcome> {
     let workspace = if args.apply { Workspace::open()? } else { common::open(ui)? };
-    //INIT
+    if args.apply && !(install::is_installed(&workspace.repo) && workspace.has_store()) {
+        set_up(ui, &workspace, args.json)?;
+    }
     let mut built = build::facts(&workspace, Options { apply: args.apply, remove_stale: args.remove_stale })?;
     report::map_changes(ui, &built.map);
     for file in &built.skipped {
@@ -62,19 +64,35 @@ pub fn cmd_build(ui: &mut Ui, args: &BuildArgs) -> Result<Outcome> {
     }
     let overview = overview(ui, &workspace, args, &mut built)?;
     if args.json {
+        let drift = ops::drift::report(&workspace, &common::load(ui, &workspace)?)?;
         ui.json(&serde_json::json!({
             "applied": args.apply, "facts": built.steps, "skipped": built.skipped, "overview": overview,
+            "drift": { "overview_behind": drift.overview_behind, "facts": drift.findings },
         }));
         return Ok(Outcome::Success);
     }
-    //DRIFT
+    if !built.steps.is_empty() {
+        ui.out("");
+    }
+    drift::print_report(ui, &workspace, true)?;
     advise(ui, args, &built, &overview);
     Ok(Outcome::Success)
 }
 
+/// `init` can print lines for a hook manager on stdout, where they would spoil the JSON.
+fn set_up(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
+    if !json {
+        return init::run(ui, workspace);
+    }
+    let setup = ops::init::init(workspace)?;
+    report::map_changes(ui, &setup.map);
+    setup.instructions.iter().for_each(|line| ui.remark(line));
+    Ok(())
+}
+
 /// Comes after the rest is written, so that an interrupted model costs nothing else.
 fn overview(ui: &mut Ui, workspace: &Workspace, args: &BuildArgs, built: &mut Built) -> Result<Overview> {
-    let store = common::load(ui, workspace)?;
+    let store = workspace.store()?;
     let current = build::current_overview(&store);
     if args.no_overview {
         return Ok(Overview::Skipped);

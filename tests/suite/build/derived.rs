@@ -137,14 +137,41 @@ fn a_sparse_checkout_still_sees_its_evidence() {
 }
 
 #[test]
-fn every_clone_writes_the_same_paths() {
+fn two_branches_that_build_merge_into_one_fact_for_each_topic() {
     let repo = project();
+    repo.memory(&["init"]).ok();
+    repo.commit("Set up memory");
+    repo.git(&["switch", "-qc", "side"]);
+    apply(&repo, &[]);
+    let file = file_of(&commands(&repo).0);
+    let written = repo.read(&file).lines().find(|line| line.starts_with("at: ")).unwrap().to_owned();
+    repo.replace(&file, &written, "at: 2020-01-01T00:00:00Z");
+    repo.commit("Build on the side");
+    repo.git(&["switch", "-q", "main"]);
+    repo.write("Makefile", "docs:\n");
+    apply(&repo, &[]);
+    repo.commit("Build on main");
+
+    repo.git(&["merge", "--no-edit", "side"]);
+    assert!(commands(&repo).1.contains("make docs"));
+    assert_eq!(repo.texts().len(), 11);
+    apply(&repo, &[]).says("No fact needs writing");
+    assert_eq!(repo.status(), "");
+}
+
+#[test]
+fn applying_sets_the_clone_up_and_changed_facts_are_listed() {
+    let repo = project();
+    repo.git(&["config", "core.hooksPath", ".husky"]);
+    assert_eq!(apply(&repo, &["--json"]).json()["applied"], true);
+    assert!(repo.read(".gitattributes").contains("merge=memory"));
+    repo.add("gotcha", "The importer rejects a byte-order mark.", &["--source", "file:src/import.rs"]);
+    repo.commit("Build memory");
+    repo.write("src/import.rs", "fn parse_header() {}\nfn parse_row() {}\n");
+    repo.commit("Parse rows");
+
     let clone = repo.clone_to("clone", &[]);
-    clone.write("Makefile", "docs:\n");
-    let [one, other] = [&repo, &clone].map(|repo| {
-        apply(repo, &[]);
-        repo.git(&["ls-files", "--others", "memory"])
-    });
-    assert_eq!(one, other);
-    assert!(commands(&repo).0.starts_with("20000101-000000-"));
+    apply(&clone, &[]).says("The importer rejects");
+    assert!(clone.git(&["config", "merge.memory.driver"]).contains("merge-driver"));
+    assert_eq!(clone.memory(&["build", "--json"]).ok().json()["drift"]["facts"][0]["level"], "changed");
 }
