@@ -7,7 +7,7 @@ use clap::Args;
 use crate::cli::ls::{self, FilterArgs};
 use crate::cli::{Outcome, common};
 use crate::error::Result;
-use crate::ops::{brief, search};
+use crate::ops::search;
 use crate::ui::Ui;
 
 /// Find facts by their words, best first
@@ -38,13 +38,12 @@ pub fn cmd_search(ui: &mut Ui, args: &SearchArgs) -> Result<Outcome> {
     let store = super::load_with_contexts(ui, &workspace)?;
     let agent = super::agent(args.agent.clone());
     let found = search::search(&store, &args.query.join(" "), &filter, agent.as_deref(), args.limit.get())?;
-    let found = brief::with_drift(&workspace, found);
     if args.json {
         ui.json(&found);
     } else if found.is_empty() {
         ui.remark("No fact matches. Try other words, or `git memory ls`.");
     } else {
-        found.iter().for_each(|fact| ls::row(ui, fact.record, fact.drift.as_slice()));
+        found.iter().for_each(|record| ls::row(ui, record, &[]));
     }
     Ok(Outcome::Success)
 }

@@ -1,4 +1,4 @@
-use super::{BOM, CENTS, RETRY, found, propose, stale_fact};
+use super::{BOM, CENTS, RETRY, found, propose};
 use crate::support::Repo;
 
 #[test]
@@ -36,9 +36,9 @@ fn only_live_facts_that_pass_the_filters_are_found() {
 }
 
 #[test]
-fn drift_is_marked_and_a_broken_fact_is_named() {
+fn a_broken_fact_is_named_and_the_others_are_found() {
     let repo = Repo::with_code();
-    stale_fact(&repo);
+    repo.add("gotcha", BOM, &[]);
     repo.write("memory/bad.md", "---\nkind: nonsense\n---\nText\n");
-    repo.memory(&["search", "header"]).ok().says("[stale]").says(BOM).says("memory/bad.md:2");
+    repo.memory(&["search", "header"]).ok().says(BOM).says("memory/bad.md:2");
 }
