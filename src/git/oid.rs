@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A full SHA-1 or SHA-256 object name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Oid(pub(super) git2::Oid);
 
 impl Oid {
@@ -24,6 +24,13 @@ impl Oid {
 
     pub fn short(self) -> String {
         format!("{:.8}", self.to_string())
+    }
+}
+
+/// git2 also hashes the 12 bytes that a SHA-1 name leaves unused, and those hold garbage in a tree's entries.
+impl std::hash::Hash for Oid {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write(self.as_bytes());
     }
 }
 
