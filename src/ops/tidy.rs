@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::map::MapReport;
 use super::writer::Writer;
+use crate::drift::{self, Level};
 use crate::error::{Error, IoContext, Result};
 use crate::fact::screen::Wording;
 use crate::fact::{self, Document, FactId, Key, Source, Status};
@@ -103,8 +104,11 @@ fn is_due(last: Option<Timestamp>, now: Timestamp, hours: f64) -> bool {
     last.is_none_or(|last| last > now || (now.seconds() - last.seconds()) as f64 >= hours * 3600.0)
 }
 
-fn stale(_workspace: &Workspace, _records: &[&Record]) -> Result<FxHashSet<FactId>> {
-    Ok(FxHashSet::default())
+/// The stale local facts. The shared ones are the team's to judge, from the drift report.
+fn stale(workspace: &Workspace, records: &[&Record]) -> Result<FxHashSet<FactId>> {
+    let local: Vec<&Record> = records.iter().copied().filter(|record| record.scope == Scope::Local).collect();
+    let findings = drift::assess(workspace, &local)?.into_iter();
+    Ok(findings.filter(|finding| finding.level == Level::Stale).map(|finding| finding.id).collect())
 }
 
 /// A rejected fact has to stay, or its idea would be proposed again, and so does a superseded one.

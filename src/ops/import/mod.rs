@@ -18,13 +18,13 @@ use super::writer::{self, Added, Writer};
 use crate::error::{IoContext, Result, Severity};
 use crate::fact::screen::Wording;
 use crate::fact::{self, Draft, Fact, FactId, Key, Kind, Source, Status};
+use crate::harvest::ledger_name;
 use crate::import::{Content, Format, Note, Standing};
 use crate::store::{Record, Scope, Store, Workspace, disk};
 use crate::{map, text};
 use files::NotesFile;
 use provenance::History;
 
-const LEDGER: &str = ".harvested";
 const RETIRED: &str = "it is deprecated or archived";
 
 pub struct Request<'a> {
@@ -255,7 +255,7 @@ impl<'a> Run<'a> {
     }
 
     fn is_marked(&self, identity: &str, scope: Scope) -> bool {
-        let shared = self.workspace.settings.in_store(&format!("{LEDGER}/{identity}"));
+        let shared = self.workspace.settings.in_store(&ledger_name(identity));
         self.workspace.is_absent(&shared)
             || self.workspace.repo.root.join(&shared).exists()
             || (scope == Scope::Local && self.local_mark(identity).exists())
@@ -270,7 +270,7 @@ impl<'a> Run<'a> {
             match candidate.scope() {
                 scope if self.is_marked(&candidate.identity, scope) => {}
                 Scope::Local => local.push(self.local_mark(&candidate.identity)),
-                _ => self.writer.note(&format!("{LEDGER}/{}", candidate.identity), ""),
+                _ => self.writer.note(&ledger_name(&candidate.identity), ""),
             }
         }
         let map = self.writer.commit()?;

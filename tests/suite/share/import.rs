@@ -169,3 +169,18 @@ fn a_link_out_of_the_work_tree_is_not_read_unless_it_is_named() {
     repo.memory(&["import", "mulch"]).exits(1).says("leads out of the work tree");
     repo.memory(&["import", "mulch", "../outside"]).ok().says("1 imported");
 }
+
+#[test]
+fn drift_sees_an_old_claim_as_old_and_does_not_miss_the_notes() {
+    let repo = Repo::with_code();
+    repo.write(DOMAIN, conventions(&[json!({ "content": HEADER }), json!({ "content": QUOTES })]));
+    repo.commit("Keep notes");
+    repo.write("src/import.rs", "fn read_first_row() {}\n");
+    repo.commit("Rename the reader");
+    repo.memory(&["import", "mulch"]).ok();
+    repo.git(&["rm", "-rq", ".mulch"]);
+    repo.commit("Move the notes");
+    let report = repo.memory(&["drift", "--json"]).json();
+    let found: Vec<_> = report["facts"].as_array().unwrap().iter().map(|one| [&one["id"], &one["level"]]).collect();
+    assert_eq!(found, [[&id(&repo, HEADER), "stale"]]);
+}

@@ -67,3 +67,46 @@ fn the_files_of_one_fact_fold_only_if_they_agree() {
     let exists = [twin(&same), same, twin(&differs), differs].map(|path| repo.path(path).exists());
     assert_eq!(exists, [false, true, true, true]);
 }
+
+#[test]
+fn a_stale_local_fact_goes_only_if_a_machine_wrote_it() {
+    let repo = Repo::with_code();
+    let propose = |text: &str| {
+        repo.memory(&["propose", "--local", "--from", "file:src/import.rs", "gotcha", text])
+            .ok()
+            .stdout
+            .trim()
+            .to_owned()
+    };
+    let (captured, pinned) = (propose(&lesson(1)), propose(&lesson(2)));
+    repo.memory(&["pin", &pinned]).ok();
+    let own = repo.add("gotcha", &lesson(3), &["--local", "--source", "file:src/import.rs"]);
+    repo.git(&["rm", "-q", "src/import.rs"]);
+    repo.dated("2099-01-01T00:00:00Z").commit("Drop the importer");
+    let plan = repo.memory(&["tidy", "--apply", "--json"]).ok().json();
+    assert_eq!(plan["steps"], serde_json::json!([{ "id": captured, "reason": "stale", "text": lesson(1) }]));
+    assert_eq!(plan["suggestions"], serde_json::json!([{ "id": own, "reason": "stale", "text": lesson(3) }]));
+    assert_eq!([captured, pinned, own].map(|id| repo.path(format!("{LOCAL}/{id}.md")).exists()), [false, true, true]);
+}
+
+#[test]
+fn capture_caps_the_local_facts_when_that_is_due() {
+    let repo = Repo::with_code();
+    repo.world.script("model", "cat > /dev/null; echo NONE");
+    repo.git(&["config", "memory.model", "model"]);
+    repo.git(&["config", "memory.capture", "true"]);
+    write(&repo, "memory", 1, "by: Tester\n", &lesson(154));
+    let left_by_capture = || {
+        let paths: Vec<String> =
+            (100..155).map(|number| write(&repo, LOCAL, number, CAPTURED, &lesson(number))).collect();
+        // Capture has a pause of its own.
+        repo.write(".git/memory/captured", "");
+        let turn = r#"{"source": "session:x", "last_answer": "Done."}"#;
+        repo.run("git-memory", &["agent-hook", "--capture"], turn).ok();
+        assert!(repo.path(&paths[54]).exists(), "what only this branch knows must not remove a local fact");
+        paths.iter().filter(|path| repo.path(path).exists()).count()
+    };
+    assert_eq!([left_by_capture(), left_by_capture()], [50, 55]);
+    repo.git(&["config", "memory.tidyHours", "0"]);
+    assert_eq!(left_by_capture(), 50);
+}
