@@ -29,10 +29,14 @@ pub struct Call<'a> {
 pub fn answer(call: &Call, stdin: impl Read) -> Result<Option<Value>> {
     let payload = Payload::parse(&limits::PAYLOAD.read(stdin).on("read", "the payload")?)?;
     let engine = payload.sender(call.engine);
+    let event = payload.event(engine, call.event).ok_or_else(|| {
+        let names: Vec<_> = engine.events().iter().map(|event| event.name).collect();
+        Error::failed("The event is missing or unknown.").hint(format!("Use one of {}.", names.join(", ")))
+    })?;
     // A model that we started runs these hooks too, unless its engine can be told not to.
-    let Some(event) = payload.event(engine, call.event).filter(|_| std::env::var_os(model::IN_MODEL).is_none()) else {
+    if std::env::var_os(model::IN_MODEL).is_some() {
         return Ok(None);
-    };
+    }
     let id = payload.session().ok_or_else(|| Error::failed("The payload names no session."))?;
     let context = match event.moment {
         Moment::TurnEnd => end_turn(engine, id, &payload).map(|()| None)?,
@@ -48,7 +52,7 @@ pub fn answer(call: &Call, stdin: impl Read) -> Result<Option<Value>> {
 }
 
 /// Whether `GIT_MEMORY_<feature>`, or partyline's variable, is `off`.
-pub fn is_switched_off(feature: &str) -> bool {
+fn is_switched_off(feature: &str) -> bool {
     let is_off = |value: String| ["off", "0", "false", "no"].iter().any(|off| off.eq_ignore_ascii_case(value.trim()));
     ["GIT", "PARTYLINE"].iter().any(|prefix| std::env::var(format!("{prefix}_MEMORY_{feature}")).is_ok_and(is_off))
 }

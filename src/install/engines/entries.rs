@@ -9,7 +9,8 @@ type Object = Map<String, Value>;
 /// The name of the MCP server, and of Antigravity's group of hooks.
 pub const NAME: &str = "git-memory";
 const SERVERS: &str = "mcpServers";
-const TIMEOUT_SECONDS: u32 = 10;
+/// The first start in a clone works out the drift of every fact, with no cache.
+const TIMEOUT_SECONDS: u32 = 30;
 
 /// Codex keeps its servers in TOML, which we can't rewrite without losing comments.
 pub const CODEX_SERVER: &str = "[mcp_servers.git-memory]\ncommand = \"git\"\nargs = [\"memory\", \"mcp\"]";

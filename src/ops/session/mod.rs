@@ -7,7 +7,7 @@ mod state;
 use message::{Cap, Message};
 use state::{Key, SessionFile, State};
 
-use super::brief;
+use super::brief::{self, is_for};
 use crate::drift;
 use crate::error::{Error, IoContext, Result};
 use crate::install::engines::Engine;
@@ -79,10 +79,6 @@ pub fn deliver(workspace: &Workspace, session: &Session, occasion: &Occasion) ->
     let text = teller.message.finish();
     file.map(|file| file.save(&state)).transpose().on("write in", workspace.repo.state_dir())?;
     Ok(text)
-}
-
-fn is_for(record: &Record, agent: Option<&str>) -> bool {
-    record.fact.agent.as_ref().is_none_or(|own| agent.is_some_and(|agent| own.eq_ignore_ascii_case(agent)))
 }
 
 struct Teller<'a> {

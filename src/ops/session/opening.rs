@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Teller;
 use super::message::Cap;
 use super::state::{Key, claim_offer};
-use super::{Teller, is_for};
 use crate::fact::{self, Kind, Status};
 use crate::install::engines;
 use crate::map::{self, Layout, Style};
@@ -98,7 +98,7 @@ impl Teller<'_> {
             record.scope == Scope::Local
                 && record.fact.status != Status::Rejected
                 && record.superseded_by.is_empty()
-                && is_for(record, self.session.agent)
+                && brief::is_for(record, self.session.agent)
         };
         let mut local: Vec<&Record> = self.store.records.iter().rev().filter(is_wanted).collect();
         local.sort_by_key(|record| (!record.is_live(), !record.fact.pinned));

@@ -27,7 +27,7 @@ fn installing_twice_changes_nothing_and_uninstalling_restores_every_byte() {
     }
     assert!(repo.read(".claude/settings.json").starts_with(theirs.split("]\r\n\t}").next().unwrap()));
     assert!(repo.read(".mcp.json").contains("\"db\"},\n        \"git-memory\": {\n            \"command\": \"git\""));
-    assert_eq!(settings(&repo, ".gemini/settings.json")["hooks"]["AfterTool"][0]["hooks"][0]["timeout"], 10_000);
+    assert_eq!(settings(&repo, ".gemini/settings.json")["hooks"]["AfterTool"][0]["hooks"][0]["timeout"], 30_000);
     assert_eq!(settings(&repo, ".cursor/hooks.json")["version"], 1);
     assert!(settings(&repo, ".agents/hooks.json")["git-memory"]["PreInvocation"][0]["command"].is_string());
     assert_eq!(repo.memory(&INSTALL_ALL).ok().says("nothing to change").stdout, "");
