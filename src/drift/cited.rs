@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::code::Loss;
 use super::judge::{Claim, Judge};
 use super::memo::key;
 use super::{Reason, code, mentions};
@@ -10,7 +11,11 @@ use crate::fact::source::glob;
 use crate::git::{Missing, Mode, Oid};
 
 /// With this share of its lines gone, a file is no longer the one that was described.
-const REWRITTEN_PERCENT: u8 = 50;
+const REWRITTEN_PERCENT: usize = 50;
+/// Below this many lines gone, a share says nothing: any change to a one-line file takes all of it.
+const FEWEST_LINES: usize = 2;
+/// The same among the lines that name what a fact names, where an ordinary edit is likelier to fall.
+const FEWEST_NAMING_LINES: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cited {
@@ -102,64 +107,62 @@ impl Judge<'_> {
         Ok((!matches.is_empty()).then(|| key(matches)))
     }
 
-    /// What has happened to a path since `commit`.
-    pub fn fate(&mut self, cited: &Cited, commit: Oid) -> Result<Vec<Reason>, Missing> {
+    /// What has happened since `commit` to a path that was cited together with `names`.
+    pub fn fate(&mut self, cited: &Cited, commit: Oid, names: &[&str]) -> Result<Vec<Reason>, Missing> {
         let path = &cited.path;
-        let changed = |differs: bool| Vec::from_iter(differs.then(|| Reason::Changed { path: path.clone() }));
         if let Held::Glob(then) = cited.held {
-            let now = self.matching(self.site.tree, path)?;
-            return Ok(now.map_or_else(
-                || vec![Reason::PathGone { path: path.clone(), removal: None }],
-                |now| changed(now != then),
-            ));
+            return Ok(match self.matching(self.site.tree, path)? {
+                None => vec![Reason::PathGone { path: path.clone(), removal: None }],
+                Some(now) => Vec::from_iter((now != then).then(|| Reason::Changed { path: path.clone() })),
+            });
         }
         let (mut reasons, mut place) = (Vec::new(), path.clone());
-        let mut entry = self.site.entry(path)?;
-        if entry.is_none() {
+        if self.site.entry(path)?.is_none() {
             let (last, removal) = self.follow(commit, path, None)?;
-            entry = self.site.entry(&last)?;
-            if entry.is_none() {
-                // A bare file name that still names a file has not gone stale.
-                let still_named = cited.spelled != *path
-                    && self.site.files()?.iter().any(|(other, _)| ends_with(other, &cited.spelled));
-                return Ok(if still_named {
-                    changed(true)
-                } else {
-                    vec![Reason::PathGone { path: path.clone(), removal }]
-                });
+            // A bare file name may have come to mean another file, which then stands comparison.
+            let mut namesakes = self
+                .site
+                .files()?
+                .iter()
+                .map(|(other, _)| other)
+                .filter(|other| cited.spelled != *path && ends_with(other, &cited.spelled));
+            place = match (self.site.entry(&last)?, namesakes.next(), namesakes.next()) {
+                (Some(_), ..) => last,
+                (None, Some(only), None) => only.clone(),
+                _ => return Ok(vec![Reason::PathGone { path: path.clone(), removal }]),
+            };
+            if cited.spelled == *path || !ends_with(&place, &cited.spelled) {
+                reasons.push(Reason::Moved { cited: cited.spelled.clone(), to: place.clone() });
             }
-            if cited.spelled == *path || !ends_with(&last, &cited.spelled) {
-                reasons.push(Reason::Moved { cited: cited.spelled.clone(), to: last.clone() });
-            }
-            place = last;
         }
-        match (cited.held, entry) {
+        match (cited.held, self.site.entry(&place)?) {
             (Held::File(then), Some(now)) if now.oid != then && now.mode.is_file() && !code::is_lock_file(path) => {
-                let percent = self.percent_lost(then, now.oid)?;
-                reasons.push(if percent >= REWRITTEN_PERCENT {
-                    Reason::Rewritten { path: place, percent }
+                let [all, naming] = self.loss(then, now.oid, names)?;
+                reasons.push(if all.gone >= FEWEST_LINES && all.percent() >= REWRITTEN_PERCENT {
+                    Reason::Rewritten { path: place, percent: all.percent() }
+                } else if naming.gone >= FEWEST_NAMING_LINES && naming.percent() >= REWRITTEN_PERCENT {
+                    Reason::Reworked { path: place, gone: naming.gone, of: naming.of }
                 } else {
                     Reason::Changed { path: place }
                 });
             }
             (Held::File(then) | Held::Directory(Some(then)), Some(now)) if now.oid != then => {
-                reasons.push(Reason::Changed { path: place })
+                reasons.push(Reason::Changed { path: place });
             }
             _ => {}
         }
         Ok(reasons)
     }
 
-    pub fn percent_lost(&mut self, old: Oid, new: Oid) -> Result<u8, Missing> {
-        let memo_key = key((old, new));
-        if let Some(&percent) = self.memo.lost.get(&memo_key) {
-            return Ok(percent);
+    /// See [`code::loss`]. Nothing is lost from or to a binary file.
+    pub fn loss(&mut self, old: Oid, new: Oid, names: &[&str]) -> Result<[Loss; 2], Missing> {
+        let memo_key = key((old, new, names));
+        if let Some(&loss) = self.memo.lost.get(&memo_key) {
+            return Ok(loss);
         }
-        let percent = match (self.site.text(old)?, self.site.text(new)?) {
-            (Some(old), Some(new)) => code::percent_lost(&old, &new),
-            _ => 0,
-        };
-        self.memo.lost.insert(memo_key, percent);
-        Ok(percent)
+        let texts = self.site.text(old)?.zip(self.site.text(new)?);
+        let loss = texts.map(|(old, new)| code::loss(&old, &new, names)).unwrap_or_default();
+        self.memo.lost.insert(memo_key, loss);
+        Ok(loss)
     }
 }

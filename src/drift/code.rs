@@ -76,30 +76,46 @@ pub fn has_word(content: &[u8], name: &str) -> bool {
     seen
 }
 
-/// The percentage of `old`'s lines that are not in `new`, however they are now spaced, quoted, wrapped or ordered.
-pub fn percent_lost(old: &[u8], new: &[u8]) -> u8 {
-    /// Looking for each line in the whole file is quadratic, so a long file is sampled.
+/// How many of some lines are gone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Loss {
+    pub gone: usize,
+    pub of: usize,
+}
+
+impl Loss {
+    pub fn percent(self) -> usize {
+        (self.gone * 100).checked_div(self.of).unwrap_or(0)
+    }
+}
+
+/// The lines of `old` that are not in `new`, however they are now spaced, quoted, wrapped or ordered:
+/// among all its lines, and among those that hold one of `names`.
+pub fn loss(old: &[u8], new: &[u8], names: &[&str]) -> [Loss; 2] {
+    /// Looking for a line in the whole file is slow, so a long file is sampled.
     const SAMPLE: usize = 2000;
-    let squeeze = |text: &[u8]| -> Vec<u8> {
-        text.iter()
-            .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
-            .map(u8::to_ascii_lowercase)
-            .collect()
+    fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        let says_something = |line: &&[u8]| line.iter().any(is_kept);
+        text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).split(|&byte| byte == b'\n').filter(says_something)
+    }
+    fn is_kept(byte: &u8) -> bool {
+        byte.is_ascii_alphanumeric() || !byte.is_ascii()
+    }
+    let squeeze =
+        |text: &[u8]| -> Vec<u8> { text.iter().filter(|byte| is_kept(byte)).map(u8::to_ascii_lowercase).collect() };
+    let (untouched, whole): (FxHashSet<&[u8]>, _) = (lines(new).collect(), std::cell::LazyCell::new(|| squeeze(new)));
+    let among = |lines: Vec<&[u8]>| {
+        let sample: Vec<&[u8]> = lines.iter().copied().step_by(lines.len().div_ceil(SAMPLE).max(1)).collect();
+        let is_gone =
+            |line: &&&[u8]| !untouched.contains(**line) && memchr::memmem::find(&whole, &squeeze(line)).is_none();
+        Loss { gone: sample.iter().filter(is_gone).count(), of: sample.len() }
     };
-    let lines = |text: &[u8]| -> Vec<Vec<u8>> {
-        text.strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(text)
-            .split(|&byte| byte == b'\n')
-            .map(squeeze)
-            .filter(|line| !line.is_empty())
-            .collect()
-    };
-    let (old, new) = (lines(old), lines(new));
-    let (whole, kept): (Vec<u8>, FxHashSet<&Vec<u8>>) = (new.concat(), new.iter().collect());
-    let words = |line: &&Vec<u8>| !kept.contains(line) && memchr::memmem::find(&whole, line).is_none();
-    let sample: Vec<&Vec<u8>> = old.iter().step_by(old.len().div_ceil(SAMPLE).max(1)).collect();
-    let lost = sample.iter().copied().filter(words).count();
-    u8::try_from((lost * 100).checked_div(sample.len()).unwrap_or(0)).unwrap_or(100)
+    let present: Vec<&str> =
+        names.iter().copied().filter(|name| memchr::memmem::find(old, name.as_bytes()).is_some()).collect();
+    let finders: Vec<_> = present.iter().map(|name| (memchr::memmem::Finder::new(name), name)).collect();
+    let names_one =
+        |line: &&[u8]| finders.iter().any(|(finder, name)| finder.find(line).is_some() && has_word(line, name));
+    [among(lines(old).collect()), among(lines(old).filter(names_one).collect())]
 }
 
 #[cfg(test)]
@@ -135,10 +151,9 @@ mod tests {
     #[test]
     fn reformatting_loses_no_lines() {
         let old = b"call(first, second)\nlet x = 'a';\nif (y)\n{\n  go()\n}\n";
-        assert_eq!(
-            percent_lost(old, b"\tif (y) { go(); }\r\ncall(\r\n  first,\r\n  second,\r\n);\r\nlet x=\"a\"\r\n"),
-            0
-        );
-        assert_eq!(percent_lost(old, b"call(first, second)\nother()\nif (y) {}\n"), 50);
+        let formatted = b"\tif (y) { go(); }\r\ncall(\r\n  first,\r\n  second,\r\n);\r\nlet x=\"a\"\r\n";
+        assert_eq!(loss(old, formatted, &[])[0], Loss { gone: 0, of: 4 });
+        let changed = loss(old, b"call(first, second)\nother()\nif (y) {}\n", &["let"]);
+        assert_eq!(changed, [Loss { gone: 2, of: 4 }, Loss { gone: 1, of: 1 }]);
     }
 }

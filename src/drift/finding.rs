@@ -61,7 +61,13 @@ pub enum Reason {
     },
     Rewritten {
         path: String,
-        percent: u8,
+        percent: usize,
+    },
+    /// Half of the lines that hold the fact's names are gone from a cited file.
+    Reworked {
+        path: String,
+        gone: usize,
+        of: usize,
     },
     /// `cited` is the path as the fact spells it.
     Moved {
@@ -79,7 +85,7 @@ impl Reason {
     pub fn level(&self) -> Level {
         match self {
             Self::PathGone { .. } | Self::NameGone { .. } | Self::Reverted { .. } => Level::Stale,
-            Self::Rewritten { .. } => Level::Suspect,
+            Self::Rewritten { .. } | Self::Reworked { .. } => Level::Suspect,
             Self::Moved { .. } => Level::Moved,
             Self::Changed { .. } => Level::Changed,
             Self::HistoryMissing | Self::ObjectsMissing => Level::Unknown,
@@ -101,6 +107,9 @@ impl Display for Reason {
             Self::NameGone { name, path, .. } => write!(f, "`{name}` is gone from the code (it was in {path})"),
             Self::Reverted { by } => write!(f, "the commit that declared it was reverted by {}", by.short()),
             Self::Rewritten { path, percent } => write!(f, "{percent}% of the lines of {path} are gone"),
+            Self::Reworked { path, gone, of } => {
+                write!(f, "{gone} of the {of} lines of {path} that hold its names are gone")
+            }
             Self::Moved { cited, to } => write!(f, "{cited} was renamed to {to}"),
             Self::Changed { path } => write!(f, "{path} changed"),
             Self::HistoryMissing => f.write_str("its history is beyond this shallow clone"),

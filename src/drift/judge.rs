@@ -212,13 +212,13 @@ impl Judge<'_> {
         let cited = self.cited(claim, case.baseline.commit)?;
         case.cited = cited.iter().map(|cited| cited.path.clone()).collect();
         for cited in &cited {
-            case.reasons.extend(self.fate(cited, case.baseline.commit)?);
+            case.reasons.extend(self.fate(cited, case.baseline.commit, &case.names)?);
         }
         let Some(earlier) = case.carried_from else { return Ok(()) };
         for gone in
             self.cited(claim, earlier)?.iter().filter(|then| !cited.iter().any(|now| now.spelled == then.spelled))
         {
-            let fate = self.fate(gone, earlier)?.into_iter();
+            let fate = self.fate(gone, earlier, &case.names)?.into_iter();
             case.reasons.extend(
                 fate.filter(|reason| reason.level().is_alert() && !self.was_known(case.baseline, reason.removal())),
             );

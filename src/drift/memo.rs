@@ -29,8 +29,8 @@ pub struct Memo {
     pub witnesses: FxHashMap<u64, Option<String>>,
     /// By commit, text and sources.
     pub cited: FxHashMap<u64, Vec<Cited>>,
-    /// By two blobs: the share of the first one's lines that the second lacks.
-    pub lost: FxHashMap<u64, u8>,
+    /// By two blobs and some names.
+    pub lost: FxHashMap<u64, [super::code::Loss; 2]>,
     /// By baseline and time: the commit that was current then, if it is not the baseline's parent.
     pub written_at: FxHashMap<u64, Option<Oid>>,
     /// By commit, path and name.

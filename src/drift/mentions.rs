@@ -58,16 +58,61 @@ fn is_compound(word: &str) -> bool {
         || (after_acronym && word.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
 
-/// `mentions`, which are slices of `text`, once each.
-fn relied_on<'a>(_text: &str, mut mentions: Vec<&'a str>) -> Vec<&'a str> {
+/// `mentions`, which are slices of `text`, once each and without those it only mentions in passing.
+fn relied_on<'a>(text: &str, mentions: Vec<&'a str>) -> Vec<&'a str> {
     let mut seen = rustc_hash::FxHashSet::default();
-    mentions.retain(|mention| seen.insert(*mention));
     mentions
+        .into_iter()
+        .filter(|mention| !is_in_passing(&text[..names::offset_in(text, mention)]) && seen.insert(*mention))
+        .collect()
+}
+
+/// Whether what follows `before` is given as the old way or as an example. A fact stays true when that goes.
+fn is_in_passing(before: &str) -> bool {
+    const REACH: usize = 4;
+    const CUES: [&str; 14] = [
+        "instead",
+        "rather",
+        "replaces",
+        "replaced",
+        "removed",
+        "eliminates",
+        "eliminated",
+        "formerly",
+        "previously",
+        "old",
+        "legacy",
+        "deprecated",
+        "e.g.",
+        "example",
+    ];
+    const TURNS: [&str; 14] =
+        ["by", "with", "to", "in", "from", "use", "call", "but", "so", "when", "if", "because", "is", "are"];
+    let (earlier, _same_word) = before.rsplit_once(char::is_whitespace).unwrap_or_default();
+    for (distance, word) in earlier.split_whitespace().rev().take(REACH).enumerate() {
+        let word = word.trim_start_matches('(');
+        let is = |words: &[&str], word: &str| words.iter().any(|known| known.eq_ignore_ascii_case(word));
+        // "Use X instead" ends a clause, and only "instead of" opens one.
+        if is(&CUES, word) || word.eq_ignore_ascii_case("e.g.,") {
+            return distance > 0 || !word.eq_ignore_ascii_case("instead");
+        }
+        if is(&TURNS, word) || word.ends_with([',', '.', ';', ':', ')', '—']) {
+            return false;
+        }
+    }
+    false
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_old_way_and_examples_are_no_evidence() {
+        let text = "Use newWay instead of the oldWay in src/a.rs, replaced by nextWay (e.g. someCase). It replaces old/b.rs; keptName stays.";
+        assert_eq!(identifiers(text), ["newWay", "nextWay", "keptName"]);
+        assert_eq!(paths(text), ["src/a.rs", "e.g"]);
+    }
 
     #[test]
     fn each_shape_of_identifier_is_found() {

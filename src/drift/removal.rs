@@ -170,22 +170,16 @@ impl Judge<'_> {
                 .map(|place| (*place).to_owned()));
         }
         added.sort_by_key(|&(new, blob)| (blob != old, code::file_name(new) != code::file_name(path)));
-        let mut best: Option<(u8, &str)> = None;
+        let mut best: Option<(usize, &str)> = None;
         for (new, blob) in added.into_iter().take(MOST_RENAME_CANDIDATES) {
             if blob == old {
                 return Ok(Some(new.into()));
             }
-            let comparable = |blob| {
-                self.site
-                    .text(blob)
-                    .map(|content| content.is_some_and(|content| content.iter().any(u8::is_ascii_alphanumeric)))
-            };
-            if comparable(old)? && comparable(blob)? {
-                // Both ways, or a file that swallowed this one would count.
-                let distance = self.percent_lost(old, blob)?.max(self.percent_lost(blob, old)?.saturating_sub(20));
-                if distance <= 50 && best.is_none_or(|(least, _)| distance < least) {
-                    best = Some((distance, new));
-                }
+            // A file may grow as it moves, but one that merely swallowed this one is another file.
+            let ([lost, _], [gained, _]) = (self.loss(old, blob, &[])?, self.loss(blob, old, &[])?);
+            let is_alike = lost.of > 0 && gained.of > 0 && lost.percent() <= 50 && gained.percent() <= 70;
+            if is_alike && best.is_none_or(|(least, _)| lost.percent() + gained.percent() < least) {
+                best = Some((lost.percent() + gained.percent(), new));
             }
         }
         Ok(best.map(|(_, new)| new.into()))

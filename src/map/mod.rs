@@ -7,6 +7,7 @@ mod render;
 mod targets;
 
 pub use layout::{Layout, unexplained_lines};
+pub use line::inert;
 pub use markers::{Block, MarkerError, locate, splice};
 pub use render::{Options, Rendered, Style, render};
 pub use targets::{DEFAULT_FILES, Node, Target, targets, within_tree};
