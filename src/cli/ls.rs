@@ -63,7 +63,12 @@ impl FilterArgs {
 pub fn cmd_ls(ui: &mut Ui, args: &LsArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     let filter = args.filter.filter(&workspace)?;
-    let store = common::load(ui, &workspace)?;
+    // Other repositories' facts are listed only on request.
+    let store = if filter.scopes.is_empty() {
+        common::load(ui, &workspace)?
+    } else {
+        super::deliver::load_with_contexts(ui, &workspace)?
+    };
     let listed: Vec<&Record> = store.records.iter().rev().filter(|record| filter.admits(record)).collect();
     if args.json {
         ui.json(&listed);

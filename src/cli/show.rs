@@ -19,7 +19,11 @@ pub struct ShowArgs {
 }
 
 pub fn cmd_show(ui: &mut Ui, args: &ShowArgs) -> Result<Outcome> {
-    let store = common::open(ui)?.store()?;
+    let workspace = common::open(ui)?;
+    let mut store = workspace.store()?;
+    if store.find(&args.id).is_err() {
+        store = crate::ops::context::store(&workspace)?.0;
+    }
     let record = store.find(&args.id)?;
     if args.json {
         ui.json(record)

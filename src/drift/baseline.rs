@@ -28,6 +28,8 @@ pub struct Baseline {
     pub commit: Oid,
     /// When the text was written, if nobody has verified it since.
     pub written: Option<Timestamp>,
+    /// The commit that gave the fact its present sources, if that is another one.
+    pub cited_at: Option<Oid>,
     /// Why the true baseline may be older.
     pub doubt: Option<Reason>,
     pub reverted_by: Option<Oid>,
@@ -39,12 +41,19 @@ struct Version {
     identity: u64,
     text: u64,
     verified: Option<u64>,
+    /// Changing them is no check, but a new source has no past before it was cited.
+    sources: u64,
 }
 
 impl Version {
     fn of(fact: &Fact) -> Self {
         let words: Vec<&str> = fact.text.split_whitespace().collect();
-        Self { identity: key(fact.id.identity()), text: key(words), verified: fact.verified.as_ref().map(key) }
+        Self {
+            identity: key(fact.id.identity()),
+            text: key(words),
+            verified: fact.verified.as_ref().map(key),
+            sources: key(fact.sources.iter().filter_map(|source| source.path()).collect::<Vec<_>>()),
+        }
     }
 }
 
@@ -57,21 +66,33 @@ struct Event {
     version: Option<Version>,
     new_text: bool,
     new_verification: bool,
+    new_sources: bool,
     /// There was no earlier version.
     first: bool,
     /// An earlier version is missing, so the text may be older.
     uncertain: bool,
 }
 
-pub struct Baselines {
+struct Baselines {
     /// By identity.
     events: FxHashMap<u64, Vec<(Oid, Event)>>,
     /// The blobs in the tip's store.
     at_tip: FxHashSet<Oid>,
 }
 
+/// Where each of `records` stands.
+pub fn standings(site: &Site, records: &[&Record]) -> Result<Vec<Standing>> {
+    match Baselines::of(site).and_then(|baselines| baselines.standings(site, records)) {
+        // Git can't even walk the history of a clone that has no old trees.
+        Err(_) if site.repo.is_partial() => {
+            Ok(records.iter().map(|_| Standing::Unknown(Reason::ObjectsMissing)).collect())
+        }
+        result => result,
+    }
+}
+
 impl Baselines {
-    pub fn of(site: &Site) -> Result<Self> {
+    fn of(site: &Site) -> Result<Self> {
         // A store that was moved keeps the history it had in the default place.
         let dirs = [site.settings.dir.as_str(), DEFAULT_DIR];
         let walk = |range: &str| events(site, site.repo.changes_under(range, &dirs)?, &dirs);
@@ -90,7 +111,7 @@ impl Baselines {
         Ok(Self { events, at_tip })
     }
 
-    pub fn standings(&self, site: &Site, records: &[&Record]) -> Result<Vec<Standing>> {
+    fn standings(&self, site: &Site, records: &[&Record]) -> Result<Vec<Standing>> {
         let local = |record: &&&Record| record.scope == Scope::Local;
         let named = records.iter().filter_map(|record| record.fact.commit.as_deref());
         let verified = records.iter().filter(local).filter_map(|record| record.fact.verified.as_deref());
@@ -161,6 +182,14 @@ impl Baselines {
         };
         Standing::Since(Baseline {
             commit: origin.filter(|_| event.first && fact.verified.is_none()).unwrap_or(*commit),
+            cited_at: events
+                .iter()
+                .filter(|(_, event)| {
+                    event.new_sources && !event.first && event.version.is_some_and(|then| then.sources == now.sources)
+                })
+                .max_by_key(|(commit, event)| (event.time, *commit))
+                .map(|(cited_at, _)| *cited_at)
+                .filter(|cited_at| !site.repo.is_ancestor(*cited_at, *commit)),
             written: fact.written().filter(|_| !verifies(event)),
             doubt: event.uncertain.then_some(Reason::ObjectsMissing),
             reverted_by: None,
@@ -175,7 +204,7 @@ fn local_standing(site: &Site, fact: &Fact, verified: Option<Oid>, origin: Optio
         |&commit: &Oid| by_time.is_none_or(|written| fact.updated.is_none() || site.repo.is_ancestor(written, commit));
     let commit = verified.filter(verified_later).or(origin).or(by_time);
     Ok(commit.map_or(Standing::Current, |commit| {
-        Standing::Since(Baseline { commit, written: None, doubt: None, reverted_by: None })
+        Standing::Since(Baseline { commit, cited_at: None, written: None, doubt: None, reverted_by: None })
     }))
 }
 
@@ -208,6 +237,7 @@ fn events(site: &Site, log: Vec<Logged>, dirs: &[&str]) -> Result<Vec<(Oid, Even
                     new_verification: version.is_some_and(|new| {
                         new.verified.is_some() && before.iter().all(|old| old.verified != new.verified)
                     }),
+                    new_sources: version.is_some_and(|new| before.iter().all(|old| old.sources != new.sources)),
                     first: before.is_empty(),
                     uncertain: lacks_old && before.is_empty(),
                 };

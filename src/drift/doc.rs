@@ -65,7 +65,13 @@ pub fn assess_doc(workspace: &Workspace, path: &str) -> Result<(Vec<Finding<Para
         });
         newest.map_or(Standing::Unknown(Reason::ObjectsMissing), |commit| {
             let doubt = boundary.contains(&commit.oid).then_some(Reason::HistoryMissing);
-            Standing::Since(Baseline { commit: commit.oid, written: Some(commit.authored), doubt, reverted_by: None })
+            Standing::Since(Baseline {
+                commit: commit.oid,
+                cited_at: None,
+                written: Some(commit.authored),
+                doubt,
+                reverted_by: None,
+            })
         })
     };
     let paragraphs: Vec<Paragraph> = spans

@@ -214,6 +214,13 @@ impl Judge<'_> {
         for cited in &cited {
             case.reasons.extend(self.fate(cited, case.baseline.commit, &case.names)?);
         }
+        if let Some(later) = case.baseline.cited_at {
+            for added in
+                self.cited(claim, later)?.iter().filter(|new| !cited.iter().any(|old| old.spelled == new.spelled))
+            {
+                case.reasons.extend(self.fate(added, later, &case.names)?);
+            }
+        }
         let Some(earlier) = case.carried_from else { return Ok(()) };
         for gone in
             self.cited(claim, earlier)?.iter().filter(|then| !cited.iter().any(|now| now.spelled == then.spelled))

@@ -25,7 +25,7 @@ use crate::error::Result;
 use crate::fact::{FactId, Kind};
 use crate::store::cache::Cache;
 use crate::store::{Record, Scope, Store, Workspace};
-use baseline::{Baselines, Standing};
+use baseline::Standing;
 use judge::{Claim, Site};
 
 /// Whether drift has anything to say about this fact.
@@ -75,7 +75,7 @@ fn verdict_key(record: &Record) -> u64 {
 }
 
 fn judge_records(site: &Site, records: &[&Record]) -> Result<Vec<Vec<Reason>>> {
-    let standings = Baselines::of(site)?.standings(site, records)?;
+    let standings = baseline::standings(site, records)?;
     let claims = records.iter().zip(standings).map(|(record, standing)| Claim {
         text: &record.fact.text,
         sources: &record.fact.sources,
@@ -107,7 +107,7 @@ pub fn overview_behind(workspace: &Workspace, store: &Store) -> Result<Option<us
     }
     let objects = repo.objects()?;
     let site = Site::new(repo, &objects, settings, head, objects.tree_of(head)?);
-    let behind = match Baselines::of(&site)?.standings(&site, &[overview])?.pop() {
+    let behind = match baseline::standings(&site, &[overview])?.pop() {
         Some(Standing::Since(baseline)) if baseline.doubt.is_none() => {
             let bookkeeping = [settings.map_names(), vec![&settings.dir, crate::config::FILE]].concat();
             let since = format!("^{}", baseline.commit);

@@ -61,6 +61,10 @@ impl Draft {
             document.set_machine_text(&self.text);
         } else {
             document.set_text(&self.text);
+            // The tag alone would hand a person's fact to `build`.
+            if self.tags.iter().any(|tag| tag.eq_ignore_ascii_case(super::DERIVED)) {
+                document.set(Key::Digest, "none");
+            }
         }
         document
     }

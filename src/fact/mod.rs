@@ -61,6 +61,9 @@ impl Fact {
         if let Some(line) = conflict {
             return Err(ParseError::new(line, "it holds conflict markers; keep one side and delete the markers"));
         }
+        if document == Ok(None) && source.trim_start_matches(text::BOM).starts_with("---\r") {
+            return Err(ParseError::new(1, "its lines end in a bare CR; save it with LF or CRLF line ends"));
+        }
         document?.map(|document| Self::from_document(&document, stem)).transpose()
     }
 

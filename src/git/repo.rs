@@ -89,6 +89,12 @@ impl Repo {
         self.common_dir.join("shallow").exists()
     }
 
+    pub fn is_partial(&self) -> bool {
+        self.config().is_ok_and(|config| {
+            config.iter().any(|(key, _)| key.ends_with(".promisor") || key == "extensions.partialclone")
+        })
+    }
+
     pub fn is_rebasing(&self) -> bool {
         ["rebase-merge", "rebase-apply"].iter().any(|name| self.git_dir.join(name).exists())
     }

@@ -5,9 +5,12 @@
 #![cfg(unix)]
 
 mod build;
+mod check;
 mod deliver;
+mod drift;
 mod engines;
 mod facts;
+mod manual;
 mod map;
 mod reliability;
 mod share;

@@ -13,7 +13,7 @@ pub fn line(record: &Record, drift: Option<&str>) -> String {
     let marks: String =
         drift.map(String::from).into_iter().chain(marks(record)).map(|mark| format!(" [{mark}]")).collect();
     let head = text::one_line(&format!("{} {}{marks}", fact.kind, fact.id.short()));
-    text::printable(&format!("{head}: {}", text::clip(&fact.text, LINE_CHARS))).into_owned()
+    text::printable(&format!("{head}: {}", crate::map::inert(&text::clip(&fact.text, LINE_CHARS)))).into_owned()
 }
 
 /// What a reader must know before trusting the text.

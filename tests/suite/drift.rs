@@ -1,0 +1,307 @@
+//! Drift against real history.
+
+use serde_json::{Value, json};
+
+use crate::support::{Repo, file_of, short};
+
+const FACT: &str = "`parse_header` rejects files that start with a byte-order mark.";
+const FILE: &str = "src/import.rs";
+
+fn code(function: &str) -> String {
+    let body: String = (0..10).map(|step| format!("    let step{step} = read(input, {step});\n")).collect();
+    format!("fn {function}(input: &str) {{\n{body}}}\n")
+}
+
+/// A repository whose one committed fact names `parse_header`, and cites its file if `sources` does.
+fn with_fact(text: &str, options: &[&str]) -> (Repo, String) {
+    let repo = Repo::initialised();
+    repo.write(FILE, code("parse_header"));
+    repo.commit("Parse headers");
+    let id = repo.add("gotcha", text, options);
+    repo.commit("Record a fact");
+    (repo, id)
+}
+
+fn report(repo: &Repo) -> Value {
+    repo.memory(&["drift", "--json"]).json()
+}
+
+fn levels(repo: &Repo) -> Vec<String> {
+    report(repo)["facts"].as_array().unwrap().iter().map(|fact| fact["level"].as_str().unwrap().into()).collect()
+}
+
+fn rename_function(repo: &Repo) {
+    repo.replace(FILE, "parse_header", "read_header");
+    repo.commit("Rename the parser");
+}
+
+#[test]
+fn a_report_names_the_evidence_the_commit_the_lines_and_the_next_step() {
+    let (repo, id) = with_fact(FACT, &[]);
+    repo.memory(&["drift"]).ok().says("no drift seen");
+    repo.write("README.md", "Prose that mentions parse_header is not code.\n");
+    rename_function(&repo);
+    let remover = repo.head();
+    (0..5).for_each(|_| drop(repo.commit("Later")));
+    repo.memory(&["drift"])
+        .exits(1)
+        .says("`parse_header` is gone")
+        .says(&format!("{} \"Rename the parser\"", &remover[..8]))
+        .says("was: fn parse_header(input: &str) {")
+        .says("now: fn read_header(input: &str) {")
+        .says(&format!("git memory verify {}", short(&id)));
+    assert_eq!(report(&repo)["facts"][0]["id"], id.as_str());
+}
+
+#[test]
+fn a_stale_fact_stays_stale_until_it_is_verified_or_edited() {
+    let (repo, id) = with_fact(FACT, &[]);
+    rename_function(&repo);
+    repo.memory(&["pin", &id]).ok();
+    repo.memory(&["edit", &id, "--tags", "csv"]).ok();
+    repo.memory(&["edit", &id, &FACT.replace(" that ", "\nthat ")]).ok();
+    assert_eq!(levels(&repo), ["stale"]);
+    repo.commit("Pin, retag and rewrap");
+    repo.git(&["mv", &file_of(&id), "memory/header.md"]);
+    repo.commit("Move the fact");
+    assert_eq!(levels(&repo), ["stale"]);
+    assert_eq!(levels(&repo.clone_to("again", &[])), ["stale"]);
+
+    for check in [vec!["verify", &id], vec!["append", &id, "It is called read_header now."]] {
+        repo.memory(&check).ok();
+        assert_eq!(levels(&repo), [""; 0]);
+        repo.commit("Check the fact");
+        assert_eq!(levels(&repo), [""; 0]);
+        repo.git(&["reset", "-q", "--hard", "HEAD~"]);
+        assert_eq!(levels(&repo), ["stale"]);
+    }
+}
+
+#[test]
+fn each_level_of_a_cited_file() {
+    let (repo, _) = with_fact("The importer reads its input ten times over.", &["--source", "file:src/import.rs:2"]);
+    repo.replace(FILE, "step3", "third");
+    repo.commit("Touch");
+    assert_eq!(levels(&repo), ["changed"]);
+    repo.memory(&["drift"]).ok().says("no drift seen").never_says("src/import.rs");
+    repo.memory(&["drift", "--all"]).ok().says("src/import.rs changed");
+    repo.write(FILE, code("parse_header").replace("read(", "fetch("));
+    repo.commit("Rewrite");
+    assert_eq!(levels(&repo), ["suspect"]);
+    repo.git(&["rm", "-q", FILE]);
+    repo.commit("Remove");
+    repo.memory(&["drift"]).exits(1).says("stale").says("src/import.rs is gone");
+    repo.git(&["revert", "--no-edit", "HEAD", "HEAD~", "HEAD~2"]);
+    assert_eq!(levels(&repo), [""; 0]);
+}
+
+#[test]
+fn reworking_the_lines_that_hold_its_names_makes_a_fact_suspect() {
+    let repo = Repo::initialised();
+    let uses = |call: &str| (1..4).map(|n| format!("{call}(retry_limit, {n});\n")).collect::<String>();
+    repo.write(FILE, code("other") + &uses("wait"));
+    repo.add("constraint", "import.rs waits up to retry_limit times for the lock.", &[]);
+    repo.commit("Wait");
+    repo.write(FILE, code("other") + &uses("give_up"));
+    repo.commit("Give up");
+    repo.memory(&["drift"]).exits(1).says("suspect").says("3 of the 3 lines of src/import.rs");
+}
+
+#[test]
+fn formatting_and_moving_code_make_nothing_stale() {
+    let (repo, _) = with_fact(FACT, &["--source", FILE]);
+    repo.write(FILE, format!("\u{feff}{}", code("parse_header").replace(", ", ",\n\t\t").replace('\n', "\r\n")));
+    repo.commit("Format");
+    assert_eq!(levels(&repo), ["changed"]);
+
+    let (repo, _) = with_fact(FACT, &[]);
+    repo.write(FILE, "mod header;\n");
+    repo.write("src/header.rs", code("parse_header"));
+    repo.commit("Move the function").never_says("stale");
+    assert_eq!(levels(&repo), [""; 0]);
+    repo.replace("src/header.rs", "parse_header", "read_header");
+    repo.commit("Rename it there");
+    repo.memory(&["drift"]).exits(1).says("it was in src/header.rs").says("Rename it there");
+}
+
+#[test]
+fn renames_are_followed_and_fixed() {
+    let text = "The steps in src/import.rs must stay in order, unlike those in src/import.rs.bak.";
+    let (repo, id) = with_fact(text, &["--source", "file:src/import.rs:2", "--source", "file:src/"]);
+    repo.git(&["mv", "src", "lib"]);
+    repo.commit("Rename the folder");
+    repo.git(&["mv", "lib/import.rs", "lib/load.rs"]);
+    repo.replace("lib/load.rs", "step3", "third");
+    repo.commit("Rename the file");
+    repo.memory(&["drift"]).exits(1).says("src/import.rs was renamed to lib/load.rs");
+    repo.memory(&["drift", "--fix"]).ok();
+    assert_eq!(repo.show(&id)["sources"], json!(["file:lib/load.rs:2", "file:lib"]));
+    assert_eq!(repo.texts(), [text.replacen("src/import.rs", "lib/load.rs", 1)]);
+    repo.commit("Fix the paths");
+    assert_eq!(levels(&repo), [""; 0]);
+}
+
+#[test]
+fn a_fixed_source_is_still_watched() {
+    let (repo, _) = with_fact("The importer reads its input ten times over.", &["--source", FILE]);
+    repo.git(&["mv", FILE, "src/load.rs"]);
+    repo.commit("Rename");
+    repo.memory(&["drift", "--fix"]).ok();
+    repo.commit("Fix the path");
+    repo.git(&["rm", "-q", "src/load.rs"]);
+    repo.commit("Remove").says("src/load.rs is gone");
+    assert_eq!(levels(&repo), ["stale"]);
+}
+
+#[test]
+fn fix_leaves_a_fact_that_has_something_worse() {
+    let (repo, id) = with_fact(FACT, &["--source", FILE]);
+    repo.git(&["mv", FILE, "src/load.rs"]);
+    repo.replace("src/load.rs", "parse_header", "read_header");
+    repo.commit("Rename both");
+    repo.memory(&["drift", "--fix"]).exits(1);
+    assert_eq!((repo.status(), &repo.show(&id)["sources"]), (String::new(), &json!(["file:src/import.rs"])));
+}
+
+#[test]
+fn a_fact_that_lands_after_its_evidence_went_is_stale() {
+    for landing in [
+        vec![vec!["rebase", "-q", "main", "topic"]],
+        vec![vec!["merge", "--squash", "topic"], vec!["commit", "-m", "Squash"]],
+    ] {
+        let repo = Repo::with_code().dated("2026-01-01T00:00:00Z");
+        repo.memory(&["init"]).ok();
+        repo.commit("Set up");
+        repo.git(&["switch", "-qc", "topic"]);
+        repo.write("memory/bom.md", format!("---\nkind: gotcha\nat: 2026-01-02\n---\n{FACT}\n"));
+        repo.dated("2026-01-02T00:00:00Z").commit("Record");
+        repo.git(&["switch", "-q", "main"]);
+        rename_function(&repo.dated("2026-01-03T00:00:00Z"));
+        landing.iter().for_each(|step| drop(repo.dated("2026-01-04T00:00:00Z").git(step)));
+        assert_eq!(levels(&repo), ["stale"]);
+    }
+}
+
+#[test]
+fn a_fact_about_a_removal_is_not_stale() {
+    let (repo, id) = with_fact(FACT, &[]);
+    let start = repo.head();
+    repo.replace(FILE, "parse_header", "read_header");
+    repo.add(
+        "gotcha",
+        "`read_header` accepts a byte-order mark, which `parse_header` did not.",
+        &["--supersedes", &id],
+    );
+    repo.commit("Accept a BOM").silent();
+    assert_eq!(levels(&repo), [""; 0]);
+    repo.memory(&["check", "--since", &start, "--strict"]).ok();
+}
+
+#[test]
+fn a_declared_fact_is_as_old_as_its_commit_and_goes_stale_with_a_revert() {
+    let repo = Repo::initialised();
+    repo.commit(&format!("Note\n\nPtln-Gotcha: {FACT}"));
+    rename_function(&repo);
+    repo.write("limits.toml", "rows = 5\n");
+    repo.commit("Limit\n\nPtln-Decision: Imports are capped, because the queue is small.");
+    let limit = repo.head();
+    repo.memory(&["harvest"]).ok();
+    repo.commit("Harvest");
+    assert_eq!(levels(&repo), ["stale"]);
+    repo.git(&["revert", "--no-edit", &limit]);
+    repo.memory(&["drift"]).says("2 stale").says("was reverted by");
+    repo.git(&["revert", "--no-edit", "HEAD"]);
+    assert_eq!(levels(&repo), ["stale"]);
+}
+
+#[test]
+fn only_live_claims_are_checked_and_local_ones_too() {
+    let (repo, id) = with_fact(FACT, &[]);
+    repo.add("gotcha", "Headers are parsed strictly, whatever the encoding.", &["--supersedes", &id]);
+    repo.add("question", "Why does parse_header reject a byte-order mark?", &[]);
+    let local = repo.add("gotcha", "parse_header is slow under the debugger.", &["--local"]);
+    repo.commit("More facts");
+    rename_function(&repo.dated("2090-01-01T00:00:00Z"));
+    assert_eq!(
+        report(&repo)["facts"].as_array().unwrap().iter().map(|fact| &fact["id"]).collect::<Vec<_>>(),
+        [local.as_str()]
+    );
+}
+
+#[test]
+fn the_overview_is_measured_in_code_commits() {
+    let repo = Repo::initialised();
+    assert_eq!(report(&repo)["overview_behind"], Value::Null);
+    let id = repo.add("overview", "A ledger that keeps the books for small shops.", &[]);
+    repo.commit("Overview");
+    repo.git(&["switch", "-qc", "topic"]);
+    rename_function(&repo);
+    repo.git(&["switch", "-q", "main"]);
+    repo.add("decision", "Amounts are integer cents, because floats lose money.", &[]);
+    repo.commit("Only memory");
+    assert_eq!(report(&repo)["overview_behind"], 0);
+    repo.git(&["merge", "-q", "--no-edit", "topic"]);
+    repo.write("b.rs", "");
+    repo.commit("Code");
+    assert_eq!(report(&repo)["overview_behind"], 2);
+    repo.memory(&["verify", &id]).ok();
+    assert_eq!(report(&repo)["overview_behind"], 0);
+}
+
+#[test]
+fn shallow_and_partial_clones_say_unknown_and_fetch_nothing() {
+    let (repo, _) = with_fact(FACT, &["--source", FILE]);
+    rename_function(&repo);
+    repo.git(&["config", "uploadpack.allowFilter", "true"]);
+    for (name, option, remedy) in [
+        ("shallow", "--depth=1", "--unshallow"),
+        ("blobless", "--filter=blob:none", "--refetch"),
+        ("treeless", "--filter=tree:0", "--refetch"),
+    ] {
+        let clone = repo.clone_to(name, &[option]);
+        let objects = clone.git(&["count-objects", "-v"]);
+        assert_eq!(levels(&clone), ["unknown"], "{name}");
+        clone.memory(&["drift"]).ok().says(remedy).never_says("no drift");
+        assert_eq!(clone.git(&["count-objects", "-v"]), objects);
+        clone.git(if remedy == "--refetch" {
+            &["fetch", "-q", "--refetch", "--no-filter"]
+        } else {
+            &["fetch", "-q", "--unshallow"]
+        });
+        assert_eq!(levels(&clone), ["stale"], "{name}");
+    }
+}
+
+#[test]
+fn hooks_name_only_what_just_became_stale() {
+    let (repo, id) = with_fact(FACT, &[]);
+    let teammate = repo.clone_to("teammate", &[]);
+    teammate.memory(&["init"]).ok();
+    repo.replace(FILE, "parse_header", "read_header");
+    repo.commit("Rename").says("makes 1 fact stale").says(short(&id)).says("`parse_header` is gone");
+    teammate.try_git(&["pull", "-q"]).ok().says("made 1 fact stale").says(short(&id));
+    repo.replace(FILE, "step3", "third");
+    repo.commit("Unrelated").silent();
+    teammate.try_git(&["pull", "-q"]).ok().silent();
+}
+
+#[test]
+fn a_hand_written_file_needs_no_store() {
+    let repo = Repo::with_code();
+    repo.write(
+        "AGENTS.md",
+        "\u{feff}# Notes\r\n\r\n- Start at\r\n  `parse_header`.\r\n- The importer is src/import.rs.\r\n",
+    );
+    repo.commit("Notes");
+    repo.memory(&["drift", "--doc", "AGENTS.md"]).ok().says("3 paragraphs: no drift seen");
+    rename_function(&repo);
+    repo.replace("AGENTS.md", "# Notes", "# Notes for agents");
+    repo.commit("Another line of the file");
+    repo.within("src")
+        .memory(&["drift", "--doc", "../AGENTS.md"])
+        .exits(1)
+        .says("stale AGENTS.md:3")
+        .says("`parse_header` is gone");
+    repo.memory(&["drift", "--doc", "NOTES.md"]).exits(2).says("no file NOTES.md");
+    assert_eq!(repo.status(), "");
+}
