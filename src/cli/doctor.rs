@@ -10,7 +10,7 @@ use crate::ui::{self, Ui};
 
 /// Show what is and isn't set up in this clone, and how to mend it
 ///
-/// Changes nothing. Exits 1 if there is a problem; warnings don't count.
+/// Changes nothing. Exits 1 if there is a problem; warnings and the engines' status don't count.
 #[derive(Args)]
 pub struct DoctorArgs {
     /// Print an array of {name, status, detail, fix} as JSON
@@ -26,6 +26,7 @@ pub fn cmd_doctor(ui: &mut Ui, args: &DoctorArgs) -> Result<Outcome> {
     for diagnosis in diagnoses.iter().filter(|_| !args.json) {
         let (style, label) = match diagnosis.status {
             Health::Ok => (ui::GOOD, "ok       "),
+            Health::Info => (ui::QUIET, "info     "),
             Health::Warning => (ui::ID, "warning  "),
             Health::Problem => (ui::BAD, "problem  "),
         };

@@ -4,7 +4,8 @@ use clap::Args;
 
 use super::{Outcome, man};
 use crate::error::Result;
-use crate::install::{engines, manual};
+use crate::install::engines::{self, Engine, Place};
+use crate::install::manual;
 use crate::map::Style;
 use crate::ops::init;
 use crate::report;
@@ -39,6 +40,9 @@ pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<()> {
             lines.iter().for_each(|line| ui.out(line));
         }
     }
+    if let Some(command) = workspace.widening() {
+        ui.remark(format!("This sparse checkout leaves the facts out. To change them, run `{command}`."));
+    }
     if setup.map_is_behind {
         ui.remark("The block is out of date. Your next commit mends it, or run `git memory map`.");
     }
@@ -58,10 +62,17 @@ pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<()> {
 }
 
 pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
-    let workspace = Workspace::open()?;
-    let mut removed = if args.user { Vec::new() } else { init::uninstall(&workspace)? };
+    let workspace = (!args.user).then(Workspace::open).transpose()?;
+    let mut removed = workspace.as_ref().map(init::uninstall).transpose()?.unwrap_or_default();
     removed.iter().for_each(|part| ui.remark(format!("Removed {part}.")));
-    for file in engines::uninstall(&workspace, args.user)? {
+    let files = match &workspace {
+        Some(workspace) => engines::uninstall(workspace, false)?,
+        None => {
+            let changes = engines::remove(&Place::user()?, &Engine::ALL);
+            changes.faults.into_iter().next().map_or(Ok(changes.files), Err)?
+        }
+    };
+    for file in files {
         ui.remark(format!("Removed our entries from {file}"));
         removed.push(file);
     }

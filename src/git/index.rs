@@ -35,7 +35,16 @@ impl Repo {
 
     /// Stages `content`, which is in repository form, and leaves the working file alone.
     pub fn stage_content(&self, path: &str, mode: Mode, content: &str) -> Result<()> {
-        self.stage_all(None, &[(path.into(), Some(self.write_blob(content, mode)?))])
+        let tag = self.git(&["ls-files", "-v"]).paths([path]).text()?;
+        self.stage_all(None, &[(path.into(), Some(self.write_blob(content, mode)?))])?;
+        // A new entry has no flags. Without them, a file outside a sparse checkout would count as
+        // deleted, and edits that a person hides from git would be swept into `git commit -a`.
+        for (flag, tags) in [("--skip-worktree", ['S', 's']), ("--assume-unchanged", ['h', 's'])] {
+            if tag.starts_with(tags) {
+                self.git(&["update-index", flag, "--", path]).run()?;
+            }
+        }
+        Ok(())
     }
 
     /// Stages working files as they are, or their absence.
@@ -57,7 +66,8 @@ impl Repo {
             Some(Entry { oid, .. }) => format!("100644 {oid}\t{path}\0"),
             None => format!("0 {nothing}\t{path}\0"),
         };
-        in_index(self.git(&["update-index", "-z", "--index-info"]), index)
+        in_index(self.git(&[]), index)
+            .args(["update-index", "-z", "--index-info"])
             .input(files.iter().map(line).collect::<String>())
             .run()
     }
@@ -75,9 +85,7 @@ impl Repo {
         let scratch =
             tempfile::tempdir().map_err(|cause| Error::failed(format!("Cannot make a temporary folder: {cause}.")))?;
         let index = scratch.path().join("index");
-        let git = |args: &[&str]| {
-            in_index(self.git(&["-c", "core.splitIndex=false", "-c", "index.sparse=false"]), Some(&index)).args(args)
-        };
+        let git = |args: &[&str]| in_index(self.git(&[]), Some(&index)).args(args);
         git(&["read-tree", &tree.to_string()]).run()?;
         self.stage_all(Some(&index), files)?;
         oid_from(git(&["write-tree", "--missing-ok"]))
@@ -104,7 +112,10 @@ impl Repo {
 
 fn in_index(git: Git, index: Option<&Path>) -> Git {
     match index {
-        Some(index) => git.env("GIT_INDEX_FILE", index),
+        // A split scratch index would leave its shared part in the git directory.
+        Some(index) => {
+            git.args(["-c", "core.splitIndex=false", "-c", "index.sparse=false"]).env("GIT_INDEX_FILE", index)
+        }
         None => git,
     }
 }

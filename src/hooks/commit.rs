@@ -3,10 +3,11 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use super::{framework, integration};
 use crate::config::{self, Settings};
 use crate::error::{IoContext, Result};
 use crate::git::Repo;
-use crate::ops::staged::{self, Reach};
+use crate::ops::staged;
 use crate::ops::{amend, harvest};
 use crate::store::{Snapshot, Workspace};
 use crate::ui::{Outcome, Ui};
@@ -37,28 +38,31 @@ pub fn pre_commit(ui: &mut Ui) -> Result<Outcome> {
         return Ok(Outcome::Finding);
     }
 
-    let reach = if std::env::var_os("PRE_COMMIT").is_some_and(|value| value == "1") {
-        Reach::WorkTreeOnly
-    } else {
-        Reach::IndexAndWorkTree
-    };
-    match staged::sync_map(&workspace, &objects, &staged, reach) {
-        Ok(changes) if changes.written.is_empty() => {}
-        Ok(changes) => {
-            report::map_changes(ui, &changes);
+    match staged::sync_each(&workspace, &objects, &staged, |path| framework::reach(repo, path)) {
+        Ok(synced) if synced.map.written.is_empty() => {}
+        Ok(synced) => {
+            report::map_changes(ui, &synced.map);
             let index = std::env::var_os("GIT_INDEX_FILE").unwrap_or_default();
-            if reach == Reach::WorkTreeOnly {
+            if framework::is_pre_commit() {
                 ui.remark(format!(
                     "Updated the block in {}. Stage it and commit again.",
-                    changes.written.join(" and ")
+                    synced.map.written.join(" and ")
                 ));
             } else if index.to_string_lossy().contains("next-index-") {
                 fs::write(mend_note(repo), "").on("write", mend_note(repo))?;
             }
+            // `git commit -a` takes the block and not a new fact, and may then commit nothing at all.
+            if synced.showed_unstaged {
+                ui.remark(format!(
+                    "Changes in {}/ are not part of this commit, so its block leaves them out.",
+                    workspace.settings.dir
+                ));
+            }
         }
         Err(error) => ui.warn(error),
     }
-    if let Some(head) = repo.head {
+    // post-commit reports on a merge, when the facts of both sides have their history.
+    if let Some(head) = repo.head.filter(|_| !repo.git_dir.join("MERGE_HEAD").exists()) {
         super::name_stale(ui, "This change makes", &drift::made_stale(repo, &objects, head, head, &staged)?);
     }
     Ok(Outcome::Success)
@@ -100,6 +104,12 @@ pub fn post_commit(ui: &mut Ui) -> Result<()> {
         return Ok(());
     }
     let commit = objects.commit(head)?;
+    // Git runs no post-merge for a merge that stopped. An amended merge is no news.
+    if let [ours, _, ..] = commit.parents[..]
+        && repo.resolve("HEAD@{1}") == Some(ours)
+    {
+        return integration::tell(ui, &workspace, Some(ours), "This merge");
+    }
     let declared = harvest::screened(&commit.message, &workspace.settings).into_iter().flatten();
     let waiting =
         declared.filter(|declaration| !harvest::is_harvested(&workspace, &declaration.id(commit.authored))).count();

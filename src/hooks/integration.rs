@@ -1,6 +1,7 @@
 //! The hooks that follow a merge or a rebase.
 
 use crate::error::Result;
+use crate::git::Oid;
 use crate::ops::arrival;
 use crate::ops::map::{self, MapPlan};
 use crate::store::Workspace;
@@ -17,7 +18,7 @@ pub fn post_merge(ui: &mut Ui, squashed: bool) -> Result<()> {
     // A changed file would block the next pull, or the return of the stash.
     let is_pull = std::env::var("GIT_REFLOG_ACTION").is_ok_and(|action| action.starts_with("pull"));
     check_map(ui, &workspace, || !is_pull && repo.resolve("MERGE_AUTOSTASH").is_none());
-    tell(ui, &workspace, "This merge")
+    tell(ui, &workspace, repo.head_before(), "This merge")
 }
 
 pub fn post_rebase(ui: &mut Ui) -> Result<()> {
@@ -26,7 +27,7 @@ pub fn post_rebase(ui: &mut Ui) -> Result<()> {
         return Ok(());
     }
     check_map(ui, &workspace, || false);
-    tell(ui, &workspace, "This rebase")
+    tell(ui, &workspace, workspace.repo.head_before(), "This rebase")
 }
 
 fn check_map(ui: &mut Ui, workspace: &Workspace, may_write: impl FnOnce() -> bool) {
@@ -49,8 +50,9 @@ fn check_map(ui: &mut Ui, workspace: &Workspace, may_write: impl FnOnce() -> boo
     checked.unwrap_or_else(|error| ui.warn(error));
 }
 
-fn tell(ui: &mut Ui, workspace: &Workspace, event: &str) -> Result<()> {
-    let Some((old, new)) = workspace.repo.head_before().zip(workspace.repo.head).filter(|(old, new)| old != new) else {
+/// Reports what HEAD has brought since the commit `before`.
+pub fn tell(ui: &mut Ui, workspace: &Workspace, before: Option<Oid>, event: &str) -> Result<()> {
+    let Some((old, new)) = before.zip(workspace.repo.head).filter(|(old, new)| old != new) else {
         return Ok(());
     };
     let news = arrival::between(workspace, old, new)?;

@@ -1,6 +1,7 @@
 //! The git hooks. They say nothing when there is nothing to say, and do nothing on a branch without a store.
 
 mod commit;
+mod framework;
 mod integration;
 
 use clap::Args;
@@ -27,6 +28,9 @@ pub struct HookArgs {
 }
 
 pub fn run(ui: &mut Ui, args: &HookArgs) -> Result<Outcome> {
+    if framework::has_run(args.name) {
+        return Ok(Outcome::Success);
+    }
     ui.sign_remarks();
     let argument = args.args.first().map(|argument| argument.to_string_lossy());
     let done = |result: Result<()>| result.map(|()| Outcome::Success);

@@ -21,10 +21,17 @@ fn places(directory: &Path, hook: Hook) -> [PathBuf; 2] {
 }
 
 pub fn is_installed(directory: &Path, hook: Hook) -> bool {
+    has_line(&directory.join(hook.name())) || is_chained(directory, hook)
+}
+
+/// Whether the hook is the pre-commit framework's, and runs our line before its own hooks.
+pub fn is_chained(directory: &Path, hook: Hook) -> bool {
     let [own, legacy] = places(directory, hook);
-    let has_line =
-        |path: &Path| is_executable(path) && fs::read_to_string(path).is_ok_and(|script| script.contains(TAG));
-    has_line(&own) || (is_framework(&own) && has_line(&legacy))
+    is_framework(&own) && has_line(&legacy)
+}
+
+fn has_line(path: &Path) -> bool {
+    is_executable(path) && fs::read_to_string(path).is_ok_and(|script| script.contains(TAG))
 }
 
 fn is_framework(path: &Path) -> bool {
@@ -71,7 +78,12 @@ pub fn uninstall(lock: &Lock, directory: &Path, hook: Hook) -> Result<bool> {
             continue;
         };
         let rest: String = script.split_inclusive('\n').filter(|line| !line.contains(TAG)).collect();
-        let displaced = directory.with_file_name(DISPLACED).join(path.file_name().unwrap_or_default());
+        // A manager may have renamed the wrapper since, so only its text says which hook it stands for.
+        let displaced = places(Path::new(DISPLACED), hook)
+            .into_iter()
+            .find(|place| script.contains(&format!("/{}\"", place.file_name().unwrap_or_default().to_string_lossy())))
+            .map(|place| directory.with_file_name(place))
+            .filter(|place| place.symlink_metadata().is_ok());
         if !script.contains(CREATED) {
             lock.write(&path, rest)?;
         } else if rest != SHEBANG {
@@ -84,8 +96,8 @@ pub fn uninstall(lock: &Lock, directory: &Path, hook: Hook) -> Result<bool> {
                     .collect::<String>()
                     .replace(TAG, ""),
             )?;
-        } else if script.contains(DISPLACED) && displaced.symlink_metadata().is_ok() {
-            fs::rename(&displaced, &path).on("restore", &path)?;
+        } else if let Some(displaced) = displaced {
+            fs::rename(displaced, &path).on("restore", &path)?;
         } else {
             lock.remove(&path)?;
         }
@@ -145,11 +157,13 @@ fn is_shell(script: &str) -> bool {
     else {
         return false;
     };
-    first.split([' ', '/']).any(|word| matches!(word, "sh" | "bash" | "dash" | "zsh" | "ksh"))
+    // A script that starts itself again would run our line twice, or read it in another language.
+    !script.contains(" \"$0\" \"$@\"")
+        && first.split([' ', '/']).any(|word| matches!(word, "sh" | "bash" | "dash" | "zsh" | "ksh"))
 }
 
 #[cfg(unix)]
-fn is_executable(path: &Path) -> bool {
+pub(super) fn is_executable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0)
 }
 
@@ -162,7 +176,7 @@ fn make_executable(path: &Path) -> Result<()> {
 }
 
 #[cfg(not(unix))]
-fn is_executable(path: &Path) -> bool {
+pub(super) fn is_executable(path: &Path) -> bool {
     path.is_file()
 }
 

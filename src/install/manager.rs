@@ -1,15 +1,24 @@
 //! Hooks where something else owns the hooks directory.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Hook;
+use super::{Hook, hook_files};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::text::shell_word;
 
-const LEFTHOOK_FILES: [&str; 6] =
-    ["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", "lefthook-local.yml", "lefthook.toml"];
+const LEFTHOOK_FILES: [&str; 9] = [
+    ".config/lefthook.yml",
+    "lefthook.json",
+    ".lefthook.toml",
+    "lefthook.yml",
+    "lefthook.yaml",
+    ".lefthook.yml",
+    ".lefthook.yaml",
+    "lefthook-local.yml",
+    "lefthook.toml",
+];
 
 /// Who decides what is in the hooks directory.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +26,8 @@ pub enum Owner {
     /// This clone alone, so we may write there.
     Clone(PathBuf),
     Husky(PathBuf),
-    Lefthook,
+    /// With the hooks directory, where it takes only the hooks that its config names.
+    Lefthook(PathBuf),
     /// A folder that is tracked, or that other repositories use too.
     Shared(PathBuf),
 }
@@ -25,13 +35,12 @@ pub enum Owner {
 impl Owner {
     pub fn of(repo: &Repo) -> Result<Self> {
         let (directory, own) = (repo.hooks_dir()?, repo.common_dir.join("hooks"));
-        let by_lefthook = |hook: &Hook| {
-            fs::read_to_string(directory.join(hook.name())).is_ok_and(|script| script.contains("call_lefthook"))
-        };
         Ok(if let Some(husky) = directory.ancestors().take(2).find(|folder| folder.ends_with(".husky")) {
             Self::Husky(husky.into())
-        } else if Hook::ALL.iter().any(by_lefthook) || LEFTHOOK_FILES.iter().any(|name| repo.root.join(name).exists()) {
-            Self::Lefthook
+        } else if Hook::ALL.iter().any(|&hook| is_lefthooks(&directory, hook))
+            || LEFTHOOK_FILES.iter().any(|name| repo.root.join(name).exists())
+        {
+            Self::Lefthook(directory)
         } else if directory == own && !own.is_symlink() {
             Self::Clone(directory)
         } else {
@@ -42,13 +51,22 @@ impl Owner {
     /// Whether the owner's own files call `hook`.
     pub fn calls(&self, repo: &Repo, hook: Hook) -> bool {
         let files = match self {
-            Self::Clone(directory) => return super::hook_files::is_installed(directory, hook),
+            Self::Clone(directory) => return hook_files::is_installed(directory, hook),
             Self::Husky(directory) | Self::Shared(directory) => vec![directory.join(hook.name())],
-            Self::Lefthook => LEFTHOOK_FILES.map(|name| repo.root.join(name)).into(),
+            Self::Lefthook(_) => LEFTHOOK_FILES.map(|name| repo.root.join(name)).into(),
         };
         files
             .iter()
             .any(|file| fs::read_to_string(file).is_ok_and(|text| text.contains(&format!("memory hook {hook}"))))
+    }
+
+    /// Whether git reaches our line for `hook` through the hooks directory.
+    pub fn runs(&self, repo: &Repo, hook: Hook) -> bool {
+        match self {
+            Self::Lefthook(directory) if !is_lefthooks(directory, hook) => hook_files::is_installed(directory, hook),
+            Self::Shared(directory) if !hook_files::is_executable(&directory.join(hook.name())) => false,
+            _ => self.calls(repo, hook),
+        }
     }
 
     /// What a person must add for `hooks` to run: a sentence, then lines to paste.
@@ -67,7 +85,7 @@ impl Owner {
                 "The hooks directory is not this clone's own. Add each line to its file, which must be an executable `sh -e` script:",
                 hooks.iter().map(|hook| in_file(directory, hook)).collect(),
             ),
-            Self::Lefthook => {
+            Self::Lefthook(_) => {
                 let job = |hook: &Hook| {
                     let argument = if matches!(hook, Hook::PreCommit | Hook::PostCommit) { "" } else { "{1}" };
                     [
@@ -78,13 +96,17 @@ impl Owner {
                     ]
                 };
                 (
-                    "lefthook owns the hooks. Add this to lefthook.yml, then run `lefthook install`:",
+                    "lefthook owns the hooks. Merge this into lefthook.yml, then run `lefthook install`:",
                     hooks.iter().flat_map(job).collect(),
                 )
             }
         };
         [vec![sentence.into()], lines].concat()
     }
+}
+
+fn is_lefthooks(directory: &Path, hook: Hook) -> bool {
+    fs::read_to_string(directory.join(hook.name())).is_ok_and(|script| script.contains("call_lefthook"))
 }
 
 fn section(hook: Hook) -> String {

@@ -10,15 +10,8 @@ pub type Page = (String, String);
 
 /// Where `man` looks by itself: beside each directory on PATH, and in the user's own data.
 fn places() -> Vec<PathBuf> {
-    let program = std::env::current_exe().ok();
-    let name = program.as_ref().and_then(|program| program.file_name());
-    let on_path =
-        std::env::var_os("PATH").into_iter().flat_map(|path| std::env::split_paths(&path).collect::<Vec<_>>());
-    let found_in = on_path
-        .filter(|directory| directory.is_absolute())
-        .find(|directory| name.is_some_and(|name| directory.join(name).exists()));
     // man-db looks in ../share/man for a directory named bin, and in man/ for any other.
-    let beside = found_in
+    let beside = super::directory_on_path()
         .map(|directory| if directory.ends_with("bin") { directory.with_file_name("share") } else { directory });
     let own = std::env::home_dir().map(|home| home.join(".local/share"));
     beside.into_iter().chain(own).map(|base| base.join("man/man1")).collect()

@@ -10,6 +10,8 @@ pub mod manual;
 
 pub use hook::Hook;
 
+use std::path::PathBuf;
+
 use crate::git::Repo;
 
 /// An empty file in the state directory: `init` has run here, or the user has been told that it is due.
@@ -18,7 +20,9 @@ const GREETED: &str = "greeted";
 /// Whether to say that `init` is due. True at most once per clone.
 pub fn claim_init_notice(repo: &Repo) -> bool {
     let path = repo.state_dir().join(GREETED);
-    !path.exists() && std::fs::create_dir_all(repo.state_dir()).and_then(|()| std::fs::File::create_new(path)).is_ok()
+    !path.exists()
+        && std::fs::create_dir_all(repo.state_dir()).and_then(|()| std::fs::File::create_new(path)).is_ok()
+        && !is_installed(repo)
 }
 
 /// Whether `init` has run in this clone.
@@ -28,10 +32,24 @@ pub fn is_installed(repo: &Repo) -> bool {
 
 /// A shell assignment after which this program is found, also by a desktop client with a bare PATH.
 fn path_with_us() -> String {
-    let directory =
-        std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_string_lossy().into_owned()));
-    // Git for Windows runs these lines in its own shell, where C:\bin is /C/bin.
-    let directory = directory
-        .map(|path| if cfg!(windows) { format!("/{}", path.replacen(':', "", 1).replace('\\', "/")) } else { path });
-    format!("PATH=\"$PATH\":{}", crate::text::shell_word(&directory.unwrap_or_else(|| "/usr/local/bin".into())))
+    let real = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+    // A package manager's link outlives the versioned folder that it leads to.
+    let mut directories: Vec<PathBuf> = directory_on_path().into_iter().chain(real).collect();
+    directories.dedup();
+    let word = |directory: &PathBuf| {
+        let path = directory.to_string_lossy();
+        // Git for Windows runs these lines in its own shell, where C:\bin is /C/bin.
+        let path =
+            if cfg!(windows) { format!("/{}", path.replacen(':', "", 1).replace('\\', "/")) } else { path.into() };
+        format!(":{}", crate::text::shell_word(&path))
+    };
+    format!("PATH=\"$PATH\"{}", directories.iter().map(word).collect::<String>())
+}
+
+/// The directory on PATH in which this program's name is found.
+fn directory_on_path() -> Option<PathBuf> {
+    let program = std::env::current_exe().ok()?;
+    let name = program.file_name()?;
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .find(|directory| directory.is_absolute() && directory.join(name).exists())
 }

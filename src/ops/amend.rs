@@ -1,7 +1,7 @@
 //! `harvest --amend`: put the facts that HEAD declares into HEAD itself.
 
 use super::harvest::{self as ops, Harvest, Refused};
-use super::writer::Writer;
+use super::writer::{Writer, ensure_not_source};
 use super::{map, staged};
 use crate::error::{Error, Result};
 use crate::fact::screen::Wording;
@@ -45,12 +45,31 @@ pub fn amend(workspace: &Workspace, dry_run: bool) -> Result<Harvest> {
     let ledger_path = |identity: &str| settings.in_store(&harvest::ledger_name(identity));
 
     let (mut writer, mut result) = (Writer::begin(workspace)?, Harvest::default());
-    let (mut declared, mut paths): (Vec<FactId>, Vec<String>) = Default::default();
-    for declaration in ops::screened(&commit.message, settings) {
+    ensure_not_source(workspace, writer.store())?;
+    let declarations = ops::screened(&commit.message, settings);
+    let declared: Vec<FactId> = declarations.iter().flatten().map(|found| found.id(commit.authored)).collect();
+    let mut paths: Vec<String> = Vec::new();
+    // Dropping comes first, or the old wording would pass for a fact that already says the new one.
+    for identity in entered_by(workspace, &objects, &commit)?
+        .iter()
+        .filter(|identity| !declared.iter().any(|id| id.identity() == *identity))
+    {
+        // Anything else was declared by another commit (which a squash folded into this one), imported,
+        // or edited by a person. An amend keeps the author date.
+        let is_ours = |record: &&Record| {
+            record.fact.commit.is_none() && record.fact.at == Some(commit.authored) && record.fact.is_as_declared()
+        };
+        if let Some(record) = writer.store().by_identity(identity).filter(is_ours).cloned() {
+            writer.remove(&record.fact.id)?;
+            writer.remove_note(&harvest::ledger_name(identity));
+            paths.extend(record.paths.into_iter().chain([ledger_path(identity)]));
+            result.dropped.push(record.fact.id);
+        }
+    }
+    for declaration in declarations {
         let written = declaration.and_then(|declaration| {
             let draft = ops::draft(workspace, &objects, &commit, &declaration);
             let id = draft.id.clone();
-            declared.push(id.clone());
             if objects.lookup(commit.tree, &ledger_path(id.identity()))?.is_some() {
                 return Ok(());
             }
@@ -67,19 +86,6 @@ pub fn amend(workspace: &Workspace, dry_run: bool) -> Result<Harvest> {
             Ok(())
         });
         result.refused.extend(written.err().map(|error| Refused { commit: head, error }));
-    }
-    for identity in entered_by(workspace, &objects, &commit)?
-        .iter()
-        .filter(|identity| !declared.iter().any(|id| id.identity() == *identity))
-    {
-        // Anything else was harvested from an earlier commit, imported, or edited by a person.
-        let is_ours = |record: &&Record| record.fact.commit.is_none() && record.fact.is_as_declared();
-        if let Some(record) = writer.store().by_identity(identity).filter(is_ours).cloned() {
-            writer.remove(&record.fact.id)?;
-            writer.remove_note(&harvest::ledger_name(identity));
-            paths.extend(record.paths.into_iter().chain([ledger_path(identity)]));
-            result.dropped.push(record.fact.id);
-        }
     }
     if dry_run || paths.is_empty() {
         return Ok(result);

@@ -4,6 +4,8 @@ use serde::Serialize;
 
 use super::map::MapPlan;
 use crate::error::Result;
+use crate::git::Repo;
+use crate::install::engines::{self, EngineStatus, Installed};
 use crate::install::manager::{self, Owner};
 use crate::install::{Hook, attributes, driver, manual};
 use crate::store::Workspace;
@@ -19,6 +21,8 @@ const INIT: &str = "git memory init";
 #[serde(rename_all = "lowercase")]
 pub enum Health {
     Ok,
+    /// Neither right nor wrong.
+    Info,
     /// Worth knowing, but nothing of ours is broken.
     Warning,
     Problem,
@@ -54,6 +58,7 @@ pub fn examine(workspace: &Workspace) -> Result<Vec<Diagnosis>> {
     let mut exam = Exam::default();
     clone(&mut exam, workspace)?;
     content(&mut exam, workspace)?;
+    exam.0.extend(engines::status(workspace).into_iter().filter_map(engine));
     Ok(exam.0)
 }
 
@@ -70,19 +75,7 @@ fn clone(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
         ["configured, with its fallback", "the merge driver is not configured with its fallback", INIT],
     );
 
-    let owner = Owner::of(repo)?;
-    let by_config = repo.has_config_hooks();
-    let lacking: Vec<Hook> = Hook::ALL
-        .into_iter()
-        .filter(|&hook| !(owner.calls(repo, hook) || (by_config && manager::is_configured(repo, hook))))
-        .collect();
-    let names = lacking.iter().map(|hook| hook.name()).collect::<Vec<_>>().join(", ");
-    let fix = if by_config || matches!(owner, Owner::Clone(_)) {
-        INIT.into()
-    } else {
-        owner.instructions(repo, &lacking).join("\n")
-    };
-    exam.require("hooks", lacking.is_empty(), ["all five run", &format!("not installed: {names}"), &fix]);
+    hooks(exam, repo)?;
 
     if manual::is_installed() {
         exam.ok("manual", "`git memory --help` has its page");
@@ -97,12 +90,64 @@ fn clone(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
             "git fetch --unshallow",
         );
     }
+    if let Some(command) = workspace.widening() {
+        exam.fault(Health::Warning, "checkout", "it leaves the facts out, so they can't be changed here", command);
+    }
     Ok(())
+}
+
+fn hooks(exam: &mut Exam, repo: &Repo) -> Result<()> {
+    let (owner, by_config) = (Owner::of(repo)?, repo.has_config_hooks());
+    let running = |times: usize| -> Vec<Hook> {
+        let runs =
+            |hook| usize::from(owner.runs(repo, hook)) + usize::from(by_config && manager::is_configured(repo, hook));
+        Hook::ALL.into_iter().filter(|&hook| runs(hook) == times).collect()
+    };
+    let names = |hooks: &[Hook]| hooks.iter().map(|hook| hook.name()).collect::<Vec<_>>().join(", ");
+    let (lacking, doubled) = (running(0), running(2));
+    let unnamed: Vec<Hook> = lacking.iter().copied().filter(|&hook| !owner.calls(repo, hook)).collect();
+    let fix = match &owner {
+        Owner::Lefthook(_) if unnamed.is_empty() => "lefthook install".into(),
+        Owner::Shared(directory) if unnamed.is_empty() => format!("make them executable in {}", directory.display()),
+        _ if by_config || matches!(owner, Owner::Clone(_)) => INIT.into(),
+        _ => owner.instructions(repo, &unnamed).join("\n"),
+    };
+    exam.require("hooks", lacking.is_empty(), ["all five run", &format!("not installed: {}", names(&lacking)), &fix]);
+    if !doubled.is_empty() {
+        exam.fault(Health::Warning, "hooks", format!("run twice: {}", names(&doubled)), INIT);
+    }
+    Ok(())
+}
+
+/// An engine that is in use here, or has something of ours.
+fn engine(status: EngineStatus) -> Option<Diagnosis> {
+    let name = status.engine.as_str();
+    let parts = [("hooks", status.hooks), ("MCP server", status.mcp), ("skills", status.skills)];
+    let (have, lack): (Vec<_>, Vec<_>) = parts.iter().partition(|(_, state)| *state > Installed::Partly);
+    let listed = |verb: &str, parts: &[&(&str, Installed)]| {
+        let names: Vec<&str> = parts.iter().map(|(name, _)| *name).collect();
+        (!names.is_empty()).then(|| format!("{verb} our {}", names.join(", ")))
+    };
+    let states: Vec<String> =
+        listed("has", &have).into_iter().chain(listed("lacks", &lack)).chain(status.faults).collect();
+    let install = (!lack.is_empty()).then(|| format!("git memory hooks --install {name}"));
+    (status.in_use || !have.is_empty()).then(|| Diagnosis {
+        name: "engine",
+        status: Health::Info,
+        detail: format!("{name} {}", states.join("; ")),
+        fix: install.or(status.grant.map(String::from)),
+    })
 }
 
 fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
     let dir = &workspace.settings.dir;
-    let store = workspace.store()?;
+    let store = match workspace.store() {
+        Ok(store) => store,
+        Err(error) => {
+            exam.fault(Health::Problem, "store", error.message, error.hint.unwrap_or_default());
+            return Ok(());
+        }
+    };
     let facts = format!("{} in {dir}/", text::count(store.records.len(), "fact"));
     exam.require("store", workspace.has_store(), [&facts, &format!("there is no {dir}/"), INIT]);
     for broken in &store.broken {

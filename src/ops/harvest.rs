@@ -2,8 +2,10 @@
 
 use std::fs;
 
+use rustc_hash::FxHashSet;
+
 use super::map::MapReport;
-use super::writer::{Added, Writer};
+use super::writer::{Added, Writer, ensure_not_source};
 use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::fact::screen::{self, Wording};
@@ -75,23 +77,36 @@ pub fn is_harvested(workspace: &Workspace, id: &FactId) -> bool {
 fn commits(repo: &Repo, objects: &Objects, args: &[&str]) -> Result<Vec<Commit>> {
     let listed = repo.rev_list(&[&["--reverse", "--ignore-missing"], args].concat())?;
     let mut commits = listed.into_iter().map(|commit| objects.commit(commit)).collect::<Result<Vec<_>, _>>()?;
-    let reverted = harvest::reverted(&commits);
-    commits.retain(|commit| {
-        reverted.is_empty() || !reverted.iter().any(|(name, _)| commit.oid.to_string().starts_with(name))
-    });
+    let mut undone = FxHashSet::default();
+    for (name, _) in harvest::reverted(&commits) {
+        let Some(commit) = objects.commit_named(&name) else { continue };
+        undone.insert(commit.oid);
+        // Reverting a merge takes back the whole branch.
+        if let [mainline, _, ..] = commit.parents[..] {
+            undone.extend(repo.rev_list(&["--ignore-missing", &format!("{mainline}..{}", commit.oid)])?);
+        }
+    }
+    commits.retain(|commit| !undone.contains(&commit.oid));
     Ok(commits)
 }
 
 /// How many facts the commits in `range`, or else the recent ones, declare that are not written yet.
+///
+/// In a range `old..new`, what `old` declared too is left out: a rebase does not bring one's own commits.
 pub fn pending(workspace: &Workspace, objects: &Objects, range: Option<&str>) -> Result<usize> {
-    let recent = format!("--max-count={RECENT}");
-    let commits = commits(&workspace.repo, objects, &range.map_or(vec![recent.as_str(), "HEAD"], |range| vec![range]))?;
-    let declared = commits.iter().flat_map(|commit| {
-        screened(&commit.message, &workspace.settings).into_iter().flatten().map(|found| found.id(commit.authored))
-    });
-    let waiting: rustc_hash::FxHashSet<String> =
-        declared.filter(|id| !is_harvested(workspace, id)).map(|id| id.identity().into()).collect();
-    Ok(waiting.len())
+    let waiting = |args: &[&str]| -> Result<FxHashSet<String>> {
+        let commits = commits(&workspace.repo, objects, args)?;
+        let declared = commits.iter().flat_map(|commit| {
+            screened(&commit.message, &workspace.settings).into_iter().flatten().map(|found| found.id(commit.authored))
+        });
+        Ok(declared.filter(|id| !is_harvested(workspace, id)).map(|id| id.identity().into()).collect())
+    };
+    let Some(range) = range else { return Ok(waiting(&[&format!("--max-count={RECENT}"), "HEAD"])?.len()) };
+    let brought = waiting(&[range])?;
+    Ok(match range.split_once("..").filter(|_| !brought.is_empty()) {
+        Some((old, new)) => brought.difference(&waiting(&[&format!("{new}..{old}")])?).count(),
+        None => brought.len(),
+    })
 }
 
 pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Harvest> {
@@ -100,6 +115,7 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
     let Some(head) = repo.head.map(|head| head.to_string()) else { return Ok(result) };
     let objects = repo.objects()?;
     let mut writer = Writer::begin(workspace)?;
+    ensure_not_source(workspace, writer.store())?;
     let state = repo.state_dir().join(READ_UP_TO);
     let tips: Vec<Oid> = fs::read_to_string(&state)
         .unwrap_or_default()
@@ -130,7 +146,7 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
             ([again, new].concat(), read_before)
         }
     };
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     for commit in &commits {
         for declared in screened(&commit.message, &workspace.settings) {
             let written = declared.and_then(|declaration| {

@@ -2,12 +2,12 @@
 
 use super::map::{MapPlan, MapReport};
 use super::writer::ensure_not_source;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::install::manager::{self, Owner};
 use crate::install::{self, Hook, attributes, driver, hook_files};
-use crate::limits;
 use crate::store::Workspace;
 use crate::store::disk::Lock;
+use crate::{config, limits};
 
 const README: &str = "\
 # Repository memory
@@ -42,6 +42,10 @@ pub fn init(workspace: &Workspace) -> Result<Setup> {
     let mut setup = Setup::default();
     let missing = attributes::missing(workspace)?;
     let attributes_file = workspace.read(attributes::FILE, limits::MAP_FILE)?.unwrap_or_default();
+    if !missing.is_empty() && repo.index_entries(&[attributes::FILE])?.iter().any(|entry| entry.skipped) {
+        return Err(Error::refused(format!("{} is outside this sparse checkout.", attributes::FILE))
+            .hint(format!("Run `git sparse-checkout add /{}` first.", attributes::FILE)));
+    }
     let is_first = !missing.is_empty() || !workspace.has_store();
     let plan = MapPlan::for_work_tree(workspace, &store, None);
     if is_first {
@@ -58,6 +62,8 @@ pub fn init(workspace: &Workspace) -> Result<Setup> {
             lock.write(&workspace.locate(attributes::FILE)?, attributes::appended(&attributes_file, &missing))?;
             setup.written.push(attributes::FILE.into());
         }
+        // Without its settings, the commit would have its store somewhere else.
+        setup.written.extend(repo.root.join(config::FILE).exists().then(|| config::FILE.into()));
     } else {
         setup.map_is_behind = !plan.is_ok_and(|plan| plan.updates.is_empty());
     }
@@ -78,7 +84,7 @@ fn install_hooks(workspace: &Workspace, lock: &Lock) -> Result<Vec<String>> {
     for hook in Hook::ALL {
         if let Owner::Clone(directory) = &owner {
             hook_files::install(lock, directory, hook)?;
-        } else if owner.calls(repo, hook) {
+        } else if owner.calls(repo, hook) || (!by_config && owner.runs(repo, hook)) {
         } else if by_config {
             manager::configure(repo, hook)?;
             hook_files::uninstall(lock, &own_directory, hook)?;

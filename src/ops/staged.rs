@@ -13,11 +13,30 @@ pub enum Reach {
     IndexAndWorkTree,
     /// The pre-commit framework restores a stash afterwards, and loses it if the index has changed.
     WorkTreeOnly,
+    /// lefthook puts unstaged lines back by their numbers, so into the block if that has grown.
+    IndexOnly,
+}
+
+#[derive(Default)]
+pub struct Synced {
+    pub map: MapReport,
+    /// The block that was staged came from changes to facts that are not.
+    pub showed_unstaged: bool,
 }
 
 /// Splices the block that the facts in `staged` give into each staged map file and, separately, into
 /// its working file, so that unstaged prose stays unstaged.
 pub fn sync_map(workspace: &Workspace, objects: &Objects, staged: &Snapshot, reach: Reach) -> Result<MapReport> {
+    sync_each(workspace, objects, staged, |_| reach).map(|synced| synced.map)
+}
+
+/// The same, with a reach for each map file.
+pub fn sync_each(
+    workspace: &Workspace,
+    objects: &Objects,
+    staged: &Snapshot,
+    reach: impl Fn(&str) -> Reach,
+) -> Result<Synced> {
     let repo = &workspace.repo;
     let (block, has_facts) = staged.block()?;
     let mut targets = staged.map_targets()?;
@@ -25,27 +44,31 @@ pub fn sync_map(workspace: &Workspace, objects: &Objects, staged: &Snapshot, rea
     targets
         .retain(|target| target.content.as_ref().is_some_and(|file| has_facts || crate::map::locate(file) != Ok(None)));
     let mut updates = map::updates(targets, &block, "")?;
-    let mut report = MapReport::default();
+    let mut synced = Synced::default();
     if updates.is_empty() {
-        return Ok(report);
+        return Ok(synced);
     }
     let lock = Lock::take(repo)?;
     let working_block = workspace.store()?.render(workspace.settings.map).layout.to_string();
+    let holds_working_block = |path: &str, file: &str| matches!(map::block_of(path, file), Ok(Some(inner)) if text::clean(inner) == working_block);
     map::forgive_committed(workspace, &mut updates);
     for update in updates {
-        let mut typed = update.typed;
+        let (reach, mut typed) = (reach(&update.path), update.typed);
         typed.retain(|line| !working_block.lines().any(|generated| generated == line));
-        if reach == Reach::IndexAndWorkTree {
+        synced.showed_unstaged |= holds_working_block(&update.path, &update.old);
+        if reach != Reach::WorkTreeOnly {
             let mode = objects.lookup(staged.tree, &update.path)?.map_or(Mode::File, |entry| entry.mode);
             repo.stage_content(&update.path, mode, &update.new)?;
         }
-        let working = workspace.read(&update.path, limits::MAP_FILE)?;
-        let inner = working.as_deref().map(|file| map::block_of(&update.path, file)).transpose()?.flatten();
-        // A working block that also shows unstaged facts is right as it is.
-        let is_right =
-            reach == Reach::IndexAndWorkTree && inner.is_some_and(|inner| text::clean(inner) == working_block);
-        if working.is_some() && !is_right {
-            let target = crate::map::Target { path: update.path.clone(), content: working };
+        // A working block that also shows unstaged facts is right as it is. One that can't be read
+        // is no reason to commit a wrong one.
+        let is_due = |file: &String| match reach {
+            Reach::IndexAndWorkTree => !holds_working_block(&update.path, file) && crate::map::locate(file).is_ok(),
+            Reach::WorkTreeOnly => true,
+            Reach::IndexOnly => false,
+        };
+        if let Some(working) = workspace.read(&update.path, limits::MAP_FILE).ok().flatten().filter(is_due) {
+            let target = crate::map::Target { path: update.path.clone(), content: Some(working) };
             let mut changes = map::updates(vec![target], &block, &working_block)?;
             map::forgive_committed(workspace, &mut changes);
             for change in changes {
@@ -53,10 +76,10 @@ pub fn sync_map(workspace: &Workspace, objects: &Objects, staged: &Snapshot, rea
                 typed.extend(change.typed.into_iter().filter(|line| !typed.contains(line)).collect::<Vec<_>>());
             }
         }
-        report.typed.extend(typed.into_iter().map(|line| (update.path.clone(), line)));
-        report.written.push(update.path);
+        synced.map.typed.extend(typed.into_iter().map(|line| (update.path.clone(), line)));
+        synced.map.written.push(update.path);
     }
-    Ok(report)
+    Ok(synced)
 }
 
 /// Gives each staged map file the block that it has in `committed`.

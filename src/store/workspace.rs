@@ -60,6 +60,12 @@ impl Workspace {
         self.absent.contains_key(path)
     }
 
+    /// The command that brings the store into a sparse checkout which leaves it out.
+    pub fn widening(&self) -> Option<String> {
+        let dir = &self.settings.dir;
+        self.absent_facts().next().map(|_| format!("git sparse-checkout add {}", crate::text::shell_word(dir)))
+    }
+
     pub fn has_store(&self) -> bool {
         self.repo.root.join(&self.settings.dir).is_dir() || self.absent_facts().next().is_some()
     }
@@ -134,7 +140,10 @@ impl Workspace {
         if self.absent_facts().next().is_some() {
             let objects = self.repo.objects()?;
             for (path, entry) in self.absent_facts() {
-                let content = read_blob(&objects, *entry, limits::FACT_FILE)?;
+                let content = read_blob(&objects, *entry, limits::FACT_FILE).map_err(|_| {
+                    Error::failed(format!("This partial clone has not fetched {path}, which it leaves out."))
+                        .hint(format!("Run `{}`.", self.widening().unwrap_or_default()))
+                })?;
                 files.push(FactFile::new(path.clone(), Scope::Shared, content.as_deref()));
             }
         }
