@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::{Outcome, common};
 use crate::error::Result;
+use crate::ops::arrival;
 use crate::ops::resolve::{self, Left};
 use crate::report;
 use crate::text::shell_word;
@@ -26,6 +27,14 @@ pub fn cmd_resolve(ui: &mut Ui, args: &ResolveArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     let done = resolve::resolve(&workspace)?;
     report::map_changes(ui, &done.map);
+    // No hook follows a merge that has stopped, so this is the place for what post-merge would say.
+    workspace.store()?.rivals().iter().for_each(|rivals| ui.warn(rivals));
+    for id in arrival::revived_so_far(&workspace)? {
+        ui.warn(format!(
+            "One side had removed a fact that is now back. To remove it again: git memory rm {}",
+            id.argument()
+        ));
+    }
     if args.json {
         let left: Vec<_> = done.left.iter().map(|(path, reason)| json!({ "path": path, "reason": reason })).collect();
         ui.json(&json!({ "resolved": done.resolved, "left": left }));
@@ -44,7 +53,6 @@ pub fn cmd_resolve(ui: &mut Ui, args: &ResolveArgs) -> Result<Outcome> {
             Left::Disputed => format!("left      {path}: one side removed it and the other changed it. Run `git add {word}` or `git rm {word}`."),
         });
     }
-    workspace.store()?.rivals().iter().for_each(|rivals| ui.warn(rivals));
     ui.remark(match (done.left.is_empty(), done.resolved.is_empty()) {
         (true, true) => "No fact or block is in conflict.",
         (true, false) => "The facts and the block are resolved and staged.",

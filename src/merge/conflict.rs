@@ -34,6 +34,10 @@ pub enum Chunk {
 }
 
 impl Chunk {
+    pub fn agreed(&self) -> Option<&str> {
+        if let Self::Agreed(text) = self { Some(text) } else { None }
+    }
+
     pub fn swapped(self) -> Self {
         match self {
             Self::Conflict(sides) => Self::Conflict(sides.swapped()),
@@ -69,4 +73,25 @@ impl Markers {
         }
         merged
     }
+}
+
+/// Whether git could have written `line` to mark a conflict.
+pub fn is_marker(line: &str) -> bool {
+    ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
+}
+
+/// A base that is itself a merge can hold conflicts. This gives it, in place of each, one line that no side
+/// has: so the sides must agree there, and the rest still serves as a base. In front matter it is a comment.
+pub fn without_conflicts(base: &str) -> String {
+    let mut depth = 0;
+    let line = |line| {
+        let outside = depth == 0;
+        if str::starts_with(line, "<<<<<<<") {
+            depth += 1;
+            return outside.then_some("# \u{e000}\n");
+        }
+        depth -= usize::from(!outside && line.starts_with(">>>>>>>"));
+        outside.then_some(line)
+    };
+    base.split_inclusive('\n').filter_map(line).collect()
 }

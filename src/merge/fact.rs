@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Sides;
-use super::conflict::{Chunk, Markers, Merged};
+use super::conflict::{Chunk, Markers, Merged, without_conflicts};
 use super::lines::merge_lines;
 use crate::fact::{Document, Fact, Key};
 use crate::text::{self, BOM, Eol};
@@ -65,7 +65,8 @@ pub fn merge_fact(files: Sides<&str>, later: Later, markers: &Markers) -> Option
     if let Some(file) = files.trivial() {
         return untouched(file);
     }
-    let base = Version::parse(&cleaned.base);
+    let settled = without_conflicts(&cleaned.base);
+    let base = Version::parse(&cleaned.base).or_else(|| Version::parse(&settled));
 
     let chunks = if ours.is(&theirs) {
         // The sides are put in an order of their own, so that every tie falls the same way.
@@ -96,8 +97,7 @@ fn merge_versions(base: Option<&Version>, first: &Version, second: &Version, lat
         Some(winner) => vec![Chunk::Agreed(winner.document.body.to_string())],
         None => merge_body(base, first, second),
     };
-    let agreed: Option<String> =
-        body.iter().map(|chunk| if let Chunk::Agreed(text) = chunk { Some(text.as_str()) } else { None }).collect();
+    let agreed: Option<String> = body.iter().map(Chunk::agreed).collect();
     let rules = Rules { base, first, second, later, whole_text, words: agreed.map(|text| text::one_line(&text)) };
 
     let slots =
@@ -340,6 +340,14 @@ mod tests {
         assert!(!merge("", &file("", "One"), &file("", "Other")).clean);
         let derived = |day, text| file(&format!("updated: 2026-01-0{day}\ntags: derived\n"), text);
         assert_eq!(merge("", &derived(2, "Later"), &derived(1, "Sooner")).text, derived(2, "Later"));
+    }
+
+    #[test]
+    fn a_conflict_in_the_base_spoils_only_its_own_lines() {
+        let base = file("tags: a, b\n", "One\n<<<<<<<<< x\nX\n=========\nY\n>>>>>>>>> y");
+        let (ours, theirs) = (file("tags: a\n", "First\nX"), file("tags: a, b\n", "One\nX"));
+        assert_eq!(merge(&base, &ours, &theirs).text, ours);
+        assert!(!merge(&base, &ours, &theirs.replace('X', "Y")).clean);
     }
 
     #[test]

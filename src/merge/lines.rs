@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag};
 
 use super::Sides;
@@ -17,6 +18,38 @@ struct Edit<'a> {
 
 /// Merges texts that end in a newline. Where both sides add at one place, ours comes first.
 pub fn merge_lines(texts: Sides<&str>) -> Vec<Chunk> {
+    // A pick or a squash gives both sides the same paragraph, and not always at the same place.
+    let counts = texts.map(|text| {
+        let mut counts = FxHashMap::default();
+        paragraphs(text).for_each(|paragraph| *counts.entry(paragraph).or_insert(0) += 1);
+        counts
+    });
+    let is_shared =
+        |paragraph: &str| counts.ours.get(paragraph) == Some(&1) && counts.theirs.get(paragraph) == Some(&1);
+    let mut seen = FxHashSet::default();
+    let mut chunks = Vec::new();
+    for run in merge_edits(texts).chunk_by(|one, next| matches!((one, next), (Chunk::Agreed(_), Chunk::Agreed(_)))) {
+        let Some(text) = run.iter().map(Chunk::agreed).collect::<Option<String>>() else {
+            chunks.extend_from_slice(run);
+            continue;
+        };
+        let body = text.trim_end_matches('\n');
+        let is_first = |part: &&str| {
+            let paragraph = part.trim_matches('\n');
+            !is_shared(paragraph) || seen.insert(paragraph.to_owned())
+        };
+        chunks.push(Chunk::Agreed(
+            body.split("\n\n").filter(is_first).collect::<Vec<_>>().join("\n\n") + &text[body.len()..],
+        ));
+    }
+    chunks
+}
+
+fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
+    text.split("\n\n").map(|paragraph| paragraph.trim_matches('\n')).filter(|paragraph| !paragraph.is_empty())
+}
+
+fn merge_edits(texts: Sides<&str>) -> Vec<Chunk> {
     // Like git, diffy also calls it a conflict when changes merely touch, or both sides append.
     // Those are settled below.
     if let Ok(merged) = diffy::merge(texts.base, texts.ours, texts.theirs) {
@@ -84,18 +117,14 @@ fn apply<'a>(base: &[&str], span: Range<usize>, edits: impl Iterator<Item = &'a 
     text + &base[done..span.end].concat()
 }
 
-/// Both additions. A line that a cherry-pick gave to both sides appears once.
+/// Both additions, whole: two examples may well have a line in common, such as a code fence.
 fn both(first: &str, second: &str) -> String {
-    let (mut text, mut gap) = (first.to_owned(), "");
-    for line in second.split_inclusive('\n') {
-        if line == "\n" {
-            gap = line;
-        } else if !first.split_inclusive('\n').any(|known| known == line) {
-            text.extend([if text.ends_with("\n\n") { "" } else { gap }, line]);
-            gap = "";
-        }
+    let holds = |whole: &str, part: &str| whole.starts_with(part) || whole.contains(&format!("\n{part}"));
+    match (holds(first, second), holds(second, first)) {
+        (true, _) => first.into(),
+        (_, true) => second.into(),
+        _ => [first, second].concat(),
     }
-    if second.ends_with("\n\n") && !text.ends_with("\n\n") { text + "\n" } else { text }
 }
 
 #[cfg(test)]
@@ -125,6 +154,19 @@ mod tests {
         assert_eq!(merge("a", "A x", "a x y"), "A x y");
         assert_eq!(merge("a", "a x z", "a y x"), "a x z y");
         assert_eq!(merge("abc", "ac", "abC"), "aC");
+    }
+
+    #[test]
+    fn a_paragraph_that_both_sides_got_appears_once() {
+        assert_eq!(merge("a x", "a y x", "a x y"), "a y x");
+        assert_eq!(merge("a", "a x y", "a y x z"), "a x y z");
+        assert_eq!(merge("a", "ax", "axy"), "axy");
+        assert_eq!(merge("a x x", "A x x", "a x x y"), "A x x y");
+    }
+
+    #[test]
+    fn two_additions_keep_the_lines_that_they_have_in_common() {
+        assert_eq!(merge("a", "a `x`", "a `y`"), "a `x` `y`");
     }
 
     #[test]

@@ -9,7 +9,7 @@ mod properties;
 mod store;
 
 pub use block::{is_in_conflict, merge_entries, merge_prose};
-pub use conflict::{Markers, Merged};
+pub use conflict::{Markers, Merged, is_marker};
 pub use fact::{Later, merge_fact};
 pub use store::{Fate, Files, merge_store};
 

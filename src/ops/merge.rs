@@ -169,11 +169,11 @@ impl<'a> Integration<'a> {
                     &|one, other| later(self.repo, self.objects, one, other),
                     &Markers::default(),
                 );
-                // Where the ancestors disagree, each side's way of settling that is a change from before both.
+                // As in git, where the ancestors disagree the sides must have settled that alike.
                 let content = |(name, fate): (String, Fate)| match fate {
-                    Fate::Kept(content) => Some((name, content)),
+                    Fate::Kept(content) | Fate::Conflict(Some(content)) => Some((name, content)),
                     Fate::Removed => None,
-                    Fate::Conflict(_) | Fate::Disputed(_) => {
+                    Fate::Conflict(None) | Fate::Disputed(_) => {
                         sides.base.get(&name).map(|content| (name, content.clone()))
                     }
                 };

@@ -1,0 +1,116 @@
+//! `resolve`: finish the part of a merge that no driver could.
+
+mod block;
+mod facts;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::map::MapReport;
+use super::merge as ops;
+use crate::config::Settings;
+use crate::error::Result;
+use crate::git::Objects;
+use crate::limits;
+use crate::merge::{Markers, Sides, is_marker};
+use crate::store::disk::Lock;
+use crate::store::{Snapshot, Workspace};
+use crate::text::{self, Eol};
+
+/// Why a file needs a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Left {
+    /// It holds conflict markers.
+    Conflict,
+    /// One side removed the fact and the other changed it.
+    Disputed,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Resolution {
+    pub resolved: Vec<String>,
+    pub left: Vec<(String, Left)>,
+    pub map: MapReport,
+}
+
+/// The texts in the index for each path that is in conflict.
+type Stages = BTreeMap<String, Sides<Option<String>>>;
+
+struct Resolver<'a> {
+    workspace: &'a Workspace,
+    objects: &'a Objects,
+    lock: Lock,
+    markers: Markers,
+    stages: Stages,
+    /// The files as git left them, where it has recorded that.
+    left_by_git: Option<Snapshot<'a>>,
+    result: Resolution,
+}
+
+pub fn resolve(workspace: &Workspace) -> Result<Resolution> {
+    let repo = &workspace.repo;
+    let objects = repo.objects()?;
+    let targets: Vec<String> = workspace.map_targets()?.into_iter().map(|target| target.path).collect();
+    let mut resolver = Resolver {
+        workspace,
+        objects: &objects,
+        lock: Lock::take(repo)?,
+        markers: ops::markers(Some(repo), Markers::default().size, Sides { base: None, ours: None, theirs: None }),
+        stages: stages(workspace, &objects, &targets)?,
+        left_by_git: repo.auto_merge().map(|tree| Snapshot::with_settings(repo, &objects, tree, Settings::default())),
+        result: Resolution::default(),
+    };
+    let versions = resolver.facts()?;
+    let store = workspace.store()?;
+    let content = store.render(workspace.settings.map).layout.to_string();
+    for path in &targets {
+        resolver.map_file(path, &content)?;
+    }
+    let Resolver { mut result, lock, .. } = resolver;
+    repo.stage_files(&result.resolved)?;
+    drop(lock);
+
+    block::stage(workspace, &objects, &targets, &content, &mut result)?;
+    block::forgive_generated(&mut result.map, &store, &versions, workspace.settings.map);
+    Ok(result)
+}
+
+fn stages(workspace: &Workspace, objects: &Objects, targets: &[String]) -> Result<Stages> {
+    let paths: Vec<&str> = targets.iter().chain([&workspace.settings.dir]).map(String::as_str).collect();
+    let mut stages = Stages::new();
+    for staged in workspace
+        .repo
+        .index_entries(&paths)?
+        .into_iter()
+        .filter(|staged| staged.stage > 0 && staged.entry.mode.is_file())
+    {
+        let sides = stages.entry(staged.path).or_insert(Sides { base: None, ours: None, theirs: None });
+        let side = [&mut sides.base, &mut sides.ours, &mut sides.theirs].into_iter().nth(usize::from(staged.stage) - 1);
+        if let Some(side) = side {
+            *side = limits::MAP_FILE.text(objects.blob(staged.entry.oid)?).ok();
+        }
+    }
+    Ok(stages)
+}
+
+impl Resolver<'_> {
+    /// Whether a person has changed `working`, the text of `path`, since git wrote it. Taking one side of one
+    /// conflict is such a change. Where git has kept no record, only a line from none of the `known` shows it.
+    fn is_edited(&self, path: &str, working: &str, known: &BTreeSet<&str>) -> Result<bool> {
+        let Some(snapshot) = &self.left_by_git else {
+            let is_typed = |line: &str| !is_marker(line) && !known.contains(line) && !line.is_empty();
+            return Ok(text::conflict_line(working).is_none() || working.lines().any(is_typed));
+        };
+        // `git checkout -m` writes the same conflict with other labels.
+        let lines = |file: &str| -> Vec<String> {
+            text::clean(file).lines().map(|line| if is_marker(line) { &line[..1] } else { line }.into()).collect()
+        };
+        Ok(snapshot.read(path)?.is_none_or(|written| lines(&written) != lines(working)))
+    }
+
+    /// Writes repository-form `content` with the line endings that git gave the `working` file.
+    fn write(&self, path: &str, content: &str, working: Option<&str>) -> Result<()> {
+        let converts = working.map(Eol::of) == Some(Eol::CrLf) && !content.contains('\r');
+        self.lock.write(&self.workspace.locate(path)?, if converts { Eol::CrLf.apply(content) } else { content.into() })
+    }
+}
