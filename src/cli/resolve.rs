@@ -27,7 +27,7 @@ pub fn cmd_resolve(ui: &mut Ui, args: &ResolveArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     let done = resolve::resolve(&workspace)?;
     report::map_changes(ui, &done.map);
-    // No hook follows a merge that has stopped, so this is the place for what post-merge would say.
+    // This is the last moment before the commit, and after a squash or a pick no hook says these.
     workspace.store()?.rivals().iter().for_each(|rivals| ui.warn(rivals));
     for id in arrival::revived_so_far(&workspace)? {
         ui.warn(format!(

@@ -54,6 +54,7 @@ fn a_team_gets_what_each_person_meant() {
             std::mem::forget(team);
             failed.push(seed);
         }
+        println!("After seed {seed}: {} integrations", counts.get("integrations").unwrap_or(&0));
     }
     counts.iter().for_each(|(what, count)| println!("{count:6}  {what}"));
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
