@@ -35,18 +35,37 @@ enum Held {
     Glob(u64),
 }
 
+fn cited_key(claim: &Claim, commit: Oid) -> u64 {
+    key((commit, claim.text, claim.sources.iter().map(|source| source.as_str()).collect::<Vec<_>>()))
+}
+
 impl Judge<'_> {
+    /// Lists the trees in which `claims` will look for the end of a path, all at once since that is quicker.
+    pub fn prepare_suffixes<'c>(&mut self, claims: impl Iterator<Item = (&'c Claim<'c>, Oid)>) {
+        let objects = self.site.objects;
+        let needs_listing = |(claim, commit): &(&Claim, Oid)| {
+            let is_partial = |path: &&str| {
+                path.contains('.') && objects.tree_of(*commit).and_then(|tree| objects.lookup(tree, path)) == Ok(None)
+            };
+            !self.memo.cited.contains_key(&cited_key(claim, *commit))
+                && mentions::paths(claim.text).iter().any(is_partial)
+        };
+        let commits: Vec<Oid> = claims.filter(needs_listing).map(|(_, commit)| commit).collect();
+        self.inventory.add(self.site, commits);
+    }
+
     /// What `claim` cites among the files of `commit`.
     pub fn cited(&mut self, claim: &Claim, commit: Oid) -> Result<Vec<Cited>, Missing> {
-        let sources: Vec<&str> = claim.sources.iter().filter_map(|source| source.path()).collect();
-        let memo_key = key((commit, claim.text, &sources));
+        let memo_key = cited_key(claim, commit);
         if let Some(cited) = self.memo.cited.get(&memo_key) {
             return Ok(cited.clone());
         }
         let tree = self.site.objects.tree_of(commit)?;
         let mut found: Vec<Cited> = Vec::new();
-        for (spelled, is_source) in sources
-            .into_iter()
+        for (spelled, is_source) in claim
+            .sources
+            .iter()
+            .filter_map(|source| source.path())
             .map(|path| (path, true))
             .chain(mentions::paths(claim.text).into_iter().map(|path| (path, false)))
         {
@@ -82,7 +101,8 @@ impl Judge<'_> {
         if !code::file_name(suffix).contains('.') {
             return Ok(None);
         }
-        if !self.inventory.add(self.site, commit) {
+        self.inventory.add(self.site, [commit]);
+        if !self.inventory.is_whole(commit) {
             return Err(Missing(tree));
         }
         let mut there = Vec::new();

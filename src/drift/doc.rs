@@ -84,9 +84,22 @@ pub fn assess_doc(workspace: &Workspace, path: &str) -> Result<(Vec<Finding<Para
         .map(|(paragraph, span)| Claim { text: &paragraph.text, sources: &[], standing: standing(span) })
         .collect();
     let verdicts = judge(&site, &claims)?;
-    let findings =
-        paragraphs.iter().cloned().zip(verdicts).filter_map(|(paragraph, reasons)| Finding::new(paragraph, reasons));
+    let findings = paragraphs.iter().zip(verdicts).filter_map(|(paragraph, mut reasons)| {
+        // A line of a listing or a command says where a file is, which stays true when the file is rewritten.
+        if !reasons.is_empty() && lines[..paragraph.line].iter().filter(|line| is_fence(line)).count() % 2 == 1 {
+            for reason in &mut reasons {
+                if let Reason::Rewritten { path, .. } | Reason::Reworked { path, .. } = reason {
+                    *reason = Reason::Changed { path: std::mem::take(path) };
+                }
+            }
+        }
+        Finding::new(paragraph.clone(), reasons)
+    });
     Ok((findings.collect(), spans.len()))
+}
+
+fn is_fence(line: &str) -> bool {
+    ["```", "~~~"].iter().any(|marks| line.trim_start().starts_with(marks))
 }
 
 /// Splits at blank lines. Each heading, list item, table row and line of a code block stands alone,
@@ -95,7 +108,7 @@ fn paragraphs(lines: &[&str]) -> Vec<Range<usize>> {
     let mut spans: Vec<Range<usize>> = Vec::new();
     let (mut in_fence, mut continues) = (false, false);
     for (index, line) in lines.iter().map(|line| line.trim()).enumerate() {
-        let is_fence = line.starts_with("```") || line.starts_with("~~~");
+        let is_fence = is_fence(line);
         in_fence ^= is_fence;
         let stands_alone = in_fence || line.starts_with(['#', '|']) || line.starts_with("<!--");
         let is_item = ["- ", "* ", "+ ", ". ", ") "]

@@ -151,6 +151,10 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
             judge.memo.traces.clear();
         }
     }
+    judge.prepare_suffixes(claims.iter().filter_map(|claim| match &claim.standing {
+        Standing::Since(baseline) if baseline.commit != site.tip => Some((claim, baseline.commit)),
+        _ => None,
+    }));
     let mut cases: Vec<Option<Case>> = claims.iter().map(|claim| judge.open_case(claim)).collect();
     judge.check_names(&mut cases.iter_mut().flatten().collect::<Vec<_>>());
     judge.memo.save(site);

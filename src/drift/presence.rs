@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code;
+use super::inventory::Inventory;
 use super::judge::{Judge, Site, read_text};
 use super::memo::key;
 use crate::git::{Change, Entry, Missing, Oid};
@@ -110,12 +111,15 @@ impl Judge<'_> {
             };
             match question.likely.iter().find(holds) {
                 Some(path) => drop(self.memo.witnesses.insert(memo_key(question), Some(path.clone()))),
-                None => open.push((question, self.inventory.add(site, question.commit))),
+                None => open.push(question),
             }
         }
         if !open.is_empty() {
-            let (holders, unread) = self.holders(&open.iter().map(|(question, _)| question.name).collect());
-            for (question, whole) in open {
+            let mut inventory = Inventory::default();
+            inventory.add(site, open.iter().map(|question| question.commit));
+            let (holders, unread) = holders(site, &inventory, &open.iter().map(|question| question.name).collect());
+            for question in open {
+                let whole = inventory.is_whole(question.commit);
                 let Ok(tree) = site.objects.tree_of(question.commit) else { continue };
                 let is_there = |(path, blobs): &&(String, FxHashSet<Oid>)| matches!(site.objects.lookup(tree, path), Ok(Some(entry)) if blobs.contains(&entry.oid));
                 let witness =
@@ -130,35 +134,38 @@ impl Judge<'_> {
             .map(|question| self.memo.witnesses.get(&memo_key(question)).cloned().ok_or(Missing(question.commit)))
             .collect()
     }
-
-    /// The versions in the inventory that hold each of `names`, and those that this clone lacks.
-    fn holders<'n>(&self, names: &FxHashSet<&'n str>) -> (FxHashMap<&'n str, Versions>, Versions) {
-        let site = self.site;
-        // What is still in the tree can't hold a name that the tree lacks.
-        let is_current = |path: &str, blob: Oid| matches!(site.entry(path), Ok(Some(entry)) if entry.oid == blob);
-        let in_code = self.inventory.versions.iter().filter(|(path, _)| code::is_code(path, site.settings));
-        let mut files: Vec<(&String, Oid)> = in_code
-            .flat_map(|(path, blobs)| blobs.iter().map(move |blob| (path, *blob)))
-            .filter(|(path, blob)| !is_current(path, *blob))
-            .collect();
-        // Versions of one file are deltas of each other, and a definition says more than its tests.
-        files.sort_by_cached_key(|&(path, _)| (path.contains("test") || path.contains("spec"), path));
-
-        let (mut holders, mut unread): (FxHashMap<&str, Versions>, Versions) = Default::default();
-        let found = scan(site, &files.iter().map(|(_, blob)| *blob).collect::<Vec<_>>(), names);
-        for ((path, blob), found) in files.into_iter().zip(found) {
-            let note = |versions: &mut Versions| match versions.last_mut().filter(|(last, _)| last == path) {
-                Some((_, blobs)) => _ = blobs.insert(blob),
-                None => versions.push((path.clone(), FxHashSet::from_iter([blob]))),
-            };
-            match found {
-                Ok(names) => names.into_iter().for_each(|name| note(holders.entry(name).or_default())),
-                Err(_) => note(&mut unread),
-            }
-        }
-        (holders, unread)
-    }
 }
 
 /// Paths, each with some of its blobs.
 type Versions = Vec<(String, FxHashSet<Oid>)>;
+
+/// The versions in `inventory` that hold each of `names`, and those that this clone lacks.
+fn holders<'n>(
+    site: &Site,
+    inventory: &Inventory,
+    names: &FxHashSet<&'n str>,
+) -> (FxHashMap<&'n str, Versions>, Versions) {
+    let mut paths: Vec<_> = inventory.versions.iter().filter(|(path, _)| code::is_code(path, site.settings)).collect();
+    // A definition says more than its tests.
+    paths.sort_by_cached_key(|&(path, _)| (path.contains("test") || path.contains("spec"), path));
+    let mut files: Vec<(&String, Oid)> = Vec::new();
+    for (path, blobs) in paths {
+        // What is still in the tree can't hold a name that the tree lacks.
+        let current = site.entry(path).ok().flatten().map(|entry| entry.oid);
+        files.extend(blobs.iter().filter(|&&blob| Some(blob) != current).map(|&blob| (path, blob)));
+    }
+
+    let (mut holders, mut unread): (FxHashMap<&str, Versions>, Versions) = Default::default();
+    let found = scan(site, &files.iter().map(|(_, blob)| *blob).collect::<Vec<_>>(), names);
+    for ((path, blob), found) in files.into_iter().zip(found) {
+        let note = |versions: &mut Versions| match versions.last_mut().filter(|(last, _)| last == path) {
+            Some((_, blobs)) => _ = blobs.insert(blob),
+            None => versions.push((path.clone(), FxHashSet::from_iter([blob]))),
+        };
+        match found {
+            Ok(names) => names.into_iter().for_each(|name| note(holders.entry(name).or_default())),
+            Err(_) => note(&mut unread),
+        }
+    }
+    (holders, unread)
+}

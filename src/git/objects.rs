@@ -101,7 +101,7 @@ impl Objects {
     }
 
     pub fn blob(&self, oid: Oid) -> Result<Vec<u8>, Missing> {
-        self.0.find_blob(oid.0).map(|blob| blob.content().to_vec()).map_err(|_| Missing(oid))
+        self.0.odb().and_then(|odb| odb.read(oid.0).map(|blob| blob.data().to_vec())).map_err(|_| Missing(oid))
     }
 
     /// An object's size, without reading it.

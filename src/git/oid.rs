@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A full SHA-1 or SHA-256 object name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Oid(pub(super) git2::Oid);
 
 impl Oid {
@@ -24,6 +24,25 @@ impl Oid {
 
     pub fn short(self) -> String {
         format!("{:.8}", self.to_string())
+    }
+}
+
+// These compare bytes here, since git2 calls into C for each comparison.
+impl PartialEq for Oid {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_bytes() == other.as_bytes()
+    }
+}
+
+impl Ord for Oid {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.as_bytes().cmp(other.as_bytes())
+    }
+}
+
+impl PartialOrd for Oid {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
     }
 }
 
