@@ -10,6 +10,7 @@ mod deliver;
 mod drift;
 mod engines;
 mod facts;
+mod layers;
 mod manual;
 mod map;
 mod reliability;

@@ -54,3 +54,10 @@ fn the_tour_plays_to_its_end() {
         .says("5 facts")
         .says("`parse_header` is gone");
 }
+
+#[test]
+fn the_guide_runs_from_top_to_bottom() {
+    let guide = fs::read_to_string(committed("docs/guide.md")).unwrap();
+    let script: String = guide.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    Repo::with_code().run("sh", &["-ec", &script], "").ok().says("Removed the git hooks");
+}
