@@ -18,6 +18,11 @@ fn mend_note(repo: &Repo) -> PathBuf {
     repo.git_dir.join("MEMORY_MEND_INDEX")
 }
 
+/// For the later hooks of a commit. If the settings can't be read, pre-commit has said so.
+fn open_again() -> Option<Workspace> {
+    Workspace::open().ok()
+}
+
 pub fn pre_commit(ui: &mut Ui) -> Result<Outcome> {
     let workspace = Workspace::open()?;
     let repo = &workspace.repo;
@@ -54,8 +59,8 @@ pub fn pre_commit(ui: &mut Ui) -> Result<Outcome> {
             // `git commit -a` takes the block and not a new fact, and may then commit nothing at all.
             if synced.showed_unstaged {
                 ui.remark(format!(
-                    "Changes in {}/ are not part of this commit, so its block leaves them out.",
-                    workspace.settings.dir
+                    "Some changes to facts are not part of this commit, so its block leaves them out. `git add {}` stages them.",
+                    text::shell_word(&workspace.settings.dir)
                 ));
             }
         }
@@ -78,7 +83,7 @@ pub fn commit_msg(ui: &mut Ui, file: &Path) -> Result<()> {
     {
         return Ok(());
     }
-    let workspace = Workspace::open()?;
+    let Some(workspace) = open_again() else { return Ok(()) };
     for error in harvest::screened(&message, &workspace.settings)
         .into_iter()
         .filter_map(Result::err)
@@ -93,7 +98,7 @@ pub fn commit_msg(ui: &mut Ui, file: &Path) -> Result<()> {
 }
 
 pub fn post_commit(ui: &mut Ui) -> Result<()> {
-    let workspace = Workspace::open()?;
+    let Some(workspace) = open_again() else { return Ok(()) };
     let repo = &workspace.repo;
     let Some(head) = repo.head.filter(|_| workspace.has_store()) else { return Ok(()) };
     let objects = repo.objects()?;
@@ -105,11 +110,10 @@ pub fn post_commit(ui: &mut Ui) -> Result<()> {
     }
     let commit = objects.commit(head)?;
     // Git runs no post-merge for a merge that stopped. An amended merge is no news.
-    if let [ours, _, ..] = commit.parents[..]
-        && repo.resolve("HEAD@{1}") == Some(ours)
-    {
-        return integration::tell(ui, &workspace, Some(ours), "This merge");
-    }
+    let merged_into = match commit.parents[..] {
+        [ours, _, ..] => repo.resolve("HEAD@{1}").filter(|&before| before == ours),
+        _ => None,
+    };
     let declared = harvest::screened(&commit.message, &workspace.settings).into_iter().flatten();
     let waiting =
         declared.filter(|declaration| !harvest::is_harvested(&workspace, &declaration.id(commit.authored))).count();
@@ -124,11 +128,11 @@ pub fn post_commit(ui: &mut Ui) -> Result<()> {
         {
             ui.remark(format!("{verb} {} by amending this commit.", text::count(facts, "declared fact")));
         }
-    } else if waiting > 0 {
+    } else if waiting > 0 && merged_into.is_none() {
         ui.remark(format!(
             "This commit declares {}. Run `git memory harvest`, with --amend to put it in this commit.",
             text::count(waiting, "fact")
         ));
     }
-    Ok(())
+    integration::tell(ui, &workspace, merged_into, "This merge")
 }

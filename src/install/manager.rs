@@ -81,6 +81,9 @@ impl Owner {
                 "husky owns the hooks. Add each line to its file:",
                 hooks.iter().map(|hook| in_file(directory, hook)).collect(),
             ),
+            Self::Shared(path) if path.exists() && !path.is_dir() => {
+                ("core.hooksPath switches the hooks off. Unset it, then run `git memory init`.", Vec::new())
+            }
             Self::Shared(directory) => (
                 "The hooks directory is not this clone's own. Add each line to its file, which must be an executable `sh -e` script:",
                 hooks.iter().map(|hook| in_file(directory, hook)).collect(),

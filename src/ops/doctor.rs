@@ -175,7 +175,7 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
     exam.require(
         "attributes",
         missing.is_empty(),
-        ["facts and map files go to the driver", &format!(".gitattributes lacks {}", missing.join(", ")), INIT],
+        ["facts and map files go to the driver", &format!("not in effect: {}", missing.join(", ")), INIT],
     );
     let behind = plan.updates.iter().map(|update| update.path.as_str()).collect::<Vec<_>>().join(" and ");
     exam.require(

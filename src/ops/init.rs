@@ -7,7 +7,7 @@ use crate::install::manager::{self, Owner};
 use crate::install::{self, Hook, attributes, driver, hook_files};
 use crate::store::Workspace;
 use crate::store::disk::Lock;
-use crate::{config, limits};
+use crate::{config, limits, text};
 
 const README: &str = "\
 # Repository memory
@@ -40,8 +40,12 @@ pub fn init(workspace: &Workspace) -> Result<Setup> {
 
     // Everything is read before anything is written.
     let mut setup = Setup::default();
-    let missing = attributes::missing(workspace)?;
+    let mut missing = attributes::missing(workspace)?;
     let attributes_file = workspace.read(attributes::FILE, limits::MAP_FILE)?.unwrap_or_default();
+    // Then something outside the file overrides them, which `doctor` reports, and more copies would not help.
+    if text::clean(&attributes_file).trim_end().ends_with(&missing.join("\n")) {
+        missing.clear();
+    }
     if !missing.is_empty() && repo.index_entries(&[attributes::FILE])?.iter().any(|entry| entry.skipped) {
         return Err(Error::refused(format!("{} is outside this sparse checkout.", attributes::FILE))
             .hint(format!("Run `git sparse-checkout add /{}` first.", attributes::FILE)));
