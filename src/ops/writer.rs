@@ -165,7 +165,10 @@ impl<'a> Writer<'a> {
                 None => self.lock.remove(&place)?,
             }
         }
-        plan.map_or_else(|| Ok(MapReport::default()), |plan| plan.apply(self.workspace, &self.lock))
+        let Some(plan) = plan else { return Ok(MapReport::default()) };
+        // Running `append` again, as the usual hint says, would repeat the paragraph.
+        plan.apply(self.workspace, &self.lock)
+            .map_err(|error| error.hint("The facts are saved. Mend the cause, then run `git memory map`."))
     }
 
     fn put(&mut self, record: Record, content: String) -> Result<()> {

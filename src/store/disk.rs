@@ -11,35 +11,45 @@ use crate::git::Repo;
 const SCRATCH: &str = ".git-memory.tmp";
 
 /// The one lock of all writers in all worktrees. The system releases it when its process dies.
-pub struct Lock(#[expect(dead_code, reason = "closing the file releases the lock")] File);
+pub struct Lock {
+    /// Closing these releases the lock.
+    _held: [Option<File>; 2],
+    scratch: PathBuf,
+}
 
 impl Lock {
     /// Waits for the lock.
     pub fn take(repo: &Repo) -> Result<Self> {
         let path = repo.state_dir().join("lock");
+        let locked = |file: File| file.lock().map(|()| file);
         let created =
             fs::create_dir_all(repo.state_dir()).and_then(|()| File::options().append(true).create(true).open(&path));
         // Agents' sandboxes often make the git directory read-only, and locking needs no write access.
-        let file =
-            created.or_else(|_| File::open(&path)).or_else(|_| File::open(&repo.common_dir)).on("open", &path)?;
-        file.lock().on("lock", &path)?;
-        Ok(Self(file))
+        let file = created.or_else(|_| File::open(&path)).and_then(locked);
+        // Such a writer may find no lock file, so all lock the directory too, where the system allows it.
+        let directory = File::open(&repo.common_dir).and_then(locked).ok();
+        let file = if directory.is_some() { file.ok() } else { Some(file.on("lock", &path)?) };
+        Ok(Self { _held: [file, directory], scratch: scratch_for(&path) })
     }
 
     /// Replaces one file, or creates it with its directories. Its permissions stay.
     pub fn write(&self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-        let scratch = scratch_for(path);
-        let attempt = || {
-            path.parent().map(fs::create_dir_all).transpose()?;
-            // A link that was committed under this name must not be written through.
-            self.sweep(&scratch);
-            io::Write::write_all(&mut File::create_new(&scratch)?, content.as_ref())?;
-            if let Ok(old) = fs::metadata(path) {
-                fs::set_permissions(&scratch, old.permissions())?;
-            }
-            fs::rename(&scratch, path)
+        let through = |scratch: &Path| {
+            let attempt = || {
+                path.parent().map(fs::create_dir_all).transpose()?;
+                // A link that was committed under this name must not be written through.
+                self.sweep(scratch);
+                io::Write::write_all(&mut File::create_new(scratch)?, content.as_ref())?;
+                if let Ok(old) = fs::metadata(path) {
+                    fs::set_permissions(scratch, old.permissions())?;
+                }
+                fs::rename(scratch, path)
+            };
+            attempt().inspect_err(|_| self.sweep(scratch))
         };
-        attempt().inspect_err(|_| self.sweep(&scratch)).on("write", path)
+        // A scratch file in the work tree can be staged, or make a `git add` fail by vanishing. So it goes
+        // there only if the git directory is read-only or on another file system.
+        through(&self.scratch).or_else(|_| through(&scratch_for(path))).on("write", path)
     }
 
     /// Removes a file, if it is there.
