@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| git_memory_fuzz::block(&String::from_utf8_lossy(input)));
