@@ -121,6 +121,7 @@ impl Team<'_> {
     fn conclude(&mut self, step: &Step, parents: Vec<usize>, declares: BTreeSet<u32>) {
         files::assert_holds(self.repo(), &step.picture);
         self.record(parents, step.picture.clone(), declares);
+        self.may_lag[self.who] = !step.is_exact;
         let status = self.repo().status();
         if step.is_exact {
             assert_eq!(status, "", "the commit is not what the work tree holds");

@@ -26,6 +26,8 @@ struct Team<'a> {
     clones: Vec<Repo>,
     /// Each clone's HEAD, in `history`.
     heads: [usize; 3],
+    /// Whether each clone's HEAD may have a block that is out of date.
+    may_lag: [bool; 3],
     /// Whose turn it is.
     who: usize,
     history: History,
@@ -75,6 +77,7 @@ impl<'a> Team<'a> {
             rng: Rng::with_seed(seed),
             clones: vec![first.clone()],
             heads: [0; 3],
+            may_lag: [false; 3],
             who: 0,
             history: History::default(),
             is_room,
@@ -144,13 +147,16 @@ impl<'a> Team<'a> {
     fn git(&mut self, args: &[&str]) -> Ran {
         let now = format!("{} +0000", 1_700_000_000 + self.fresh());
         let repo = self.repo().with_env("GIT_AUTHOR_DATE", "1700000000 +0000").with_env("GIT_COMMITTER_DATE", &now);
-        let ran = repo.try_git(args);
-        self.log.push(format!("{}$ git {}\n{}{}", self.who, args.join(" "), ran.stdout, ran.stderr));
-        ran
+        self.logged(args, repo.try_git(args))
     }
 
     fn memory(&mut self, args: &[&str]) -> Ran {
-        self.git(&[&["memory"], args].concat())
+        self.logged(args, self.repo().memory(args))
+    }
+
+    fn logged(&mut self, args: &[&str], ran: Ran) -> Ran {
+        self.log.push(format!("{}$ {}\n{}{}", self.who, args.join(" "), ran.stdout, ran.stderr));
+        ran
     }
 
     /// Enters the commit at HEAD in the history, unless it is there.

@@ -6,7 +6,7 @@ use super::model::{Fact, Picture, Wording};
 use super::{Team, files};
 
 impl Team<'_> {
-    /// One commit of a few changes. Whatever came before, its block is exact.
+    /// One commit of a few changes. It mends a block that an integration left out of date.
     pub fn work(&mut self) {
         let mut picture = self.picture(self.head());
         let mut declares = BTreeSet::new();
@@ -21,9 +21,15 @@ impl Team<'_> {
         let trailer = |&number: &u32| format!("Memory-Gotcha: {}\n", files::text(number, &declared(number)));
         let message = format!("Step {}\n\n{}", self.serial, declares.iter().map(trailer).collect::<String>());
         self.git(&["add", "-A"]).ok();
-        self.git(&["commit", "-q", "--allow-empty", "-m", &message]).ok();
+        // Hooks are most of a run's time, and have nothing to do where the block was exact.
+        let with_hooks = std::mem::take(&mut self.may_lag[self.who]) || self.rng.u8(..8) == 0;
+        let hooks = if with_hooks { "core.hooksPath=.git/hooks" } else { "core.hooksPath=none" };
+        self.git(&["-c", hooks, "commit", "-q", "--allow-empty", "-m", &message]).ok();
         files::assert_holds(self.repo(), &picture);
-        files::assert_exact_block(self.repo(), &picture, self.is_room);
+        if with_hooks {
+            assert_eq!(self.repo().status(), "");
+            files::assert_exact_block(self.repo(), &picture, self.is_room);
+        }
         self.record(vec![self.head()], picture, declares);
     }
 
