@@ -90,8 +90,11 @@ fn edits<'a>(base: &[&str], side: &'a [&'a str], is_ours: bool) -> Vec<Edit<'a>>
         if tag == DiffTag::Equal {
             continue;
         }
-        // Paragraphs that follow a changed line are an addition of their own.
+        // Paragraphs that follow a changed line are an addition or a removal of their own.
         let lines = &side[new];
+        let cut = (old.start + lines.len()..old.end).find(|&at| !lines.is_empty() && base[at] == "\n");
+        edits.extend(cut.map(|at| Edit { base: at..old.end, lines: &[], is_ours }));
+        let old = old.start..cut.unwrap_or(old.end);
         let added = (old.len()..lines.len()).find(|&at| !old.is_empty() && lines[at] == "\n").unwrap_or(lines.len());
         let (replacing, added) = lines.split_at(added);
         if replacing.len() == old.len() {
@@ -154,6 +157,8 @@ mod tests {
         assert_eq!(merge("a", "A x", "a x y"), "A x y");
         assert_eq!(merge("a", "a x z", "a y x"), "a x z y");
         assert_eq!(merge("abc", "ac", "abC"), "aC");
+        assert_eq!(merge("ab x", "aB", "aB x"), "aB");
+        assert_eq!(merge("ab x", "AB", "Ab x"), "AB");
     }
 
     #[test]

@@ -75,7 +75,9 @@ fn revived(workspace: &Workspace, objects: &Objects, sides: [Oid; 2], merged: &S
         objects.tree_of(commit).and_then(|tree| objects.lookup(tree, &entry)).is_ok_and(|entry| entry.is_some())
     };
     let bases = repo.merge_bases(sides[0], &sides[1..]);
-    let in_bases = bases.iter().map(|&base| held(base)).collect::<Result<Vec<_>>>()?;
+    // A rebase gives each commit a base of its own, so it can add back even what the sides had in common.
+    let seen_by_git = if repo.is_rebasing() { &[][..] } else { &bases };
+    let in_bases = seen_by_git.iter().map(|&base| held(base)).collect::<Result<Vec<_>>>()?;
     let mut found = Vec::new();
     for [side, other] in [sides, [sides[1], sides[0]]] {
         let in_side = held(side)?;

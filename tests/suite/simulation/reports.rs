@@ -47,6 +47,20 @@ fn a_fact_that_git_adds_back_is_reported_from_either_side() {
 }
 
 #[test]
+fn a_rebase_reports_a_common_fact_that_a_replayed_squash_adds_back() {
+    let (repo, _) = start();
+    let ((), id) = diverge(&repo, || (), || repo.add("gotcha", &rule("B"), &[]));
+    repo.git(&["merge", "--squash", "side"]);
+    repo.write("src/more.rs", "");
+    repo.commit("Squash, with more");
+    merge(&repo).ok();
+    repo.git(&["switch", "-q", "side"]);
+    repo.memory(&["rm", &id]).ok();
+    repo.commit("Remove it");
+    repo.try_git(&["rebase", "side", "main"]).ok().says(&format!("git memory rm {}", short(&id)));
+}
+
+#[test]
 fn resolve_reports_it_where_no_hook_runs() {
     let (repo, _) = start();
     let advice = squashed_then_removed(&repo);
