@@ -2,8 +2,17 @@
 
 use serde::de::DeserializeOwned;
 
+/// The parser's time grows with the square of the depth. Brackets in strings count too, so this is generous.
+const DEEPEST: usize = 1000;
+
 /// Reads a YAML document. The error is the parser's description of the fault.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let deeper = |depth: usize, byte| match byte {
+        b'[' | b'{' => (depth < DEEPEST).then_some(depth + 1),
+        b']' | b'}' => Some(depth.saturating_sub(1)),
+        _ => Some(depth),
+    };
+    text.bytes().try_fold(0, deeper).ok_or("too many brackets are open")?;
     serde_yaml::from_str(text).map_err(|error| error.to_string())
 }
 

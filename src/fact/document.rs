@@ -353,6 +353,12 @@ mod tests {
     }
 
     #[test]
+    fn a_flood_of_brackets_never_reaches_the_yaml_parser() {
+        let source = format!("---\ntags: {}\n---\n", "[".repeat(250_000));
+        assert!(parse(&source).entry(Key::Tags).unwrap().list().unwrap_err().cause.contains("too many brackets"));
+    }
+
+    #[test]
     fn faults_carry_their_line() {
         assert_eq!(Document::parse("# Notes\n---\n"), Ok(None));
         assert_eq!(Document::parse("---\nkind: gotcha\n").unwrap_err().line, 1);

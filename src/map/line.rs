@@ -26,10 +26,11 @@ pub fn inert(source: &str) -> String {
 fn without_openers(prose: &str, before_code: bool) -> String {
     let closes =
         |rest: &str, closer| rest.trim_start_matches(|c| c != closer && !"<([\"'\\".contains(c)).starts_with(closer);
+    let last_word = prose.rfind(' ').unwrap_or(0);
     let mut out = String::with_capacity(prose.len());
     for (at, c) in prose.char_indices() {
         let rest = &prose[at + c.len_utf8()..];
-        let may_be_tag = || rest.starts_with(|c: char| c.is_ascii_alphabetic()) || (before_code && !rest.contains(' '));
+        let may_be_tag = || rest.starts_with(|c: char| c.is_ascii_alphabetic()) || (before_code && at >= last_word);
         match c {
             '<' if rest.starts_with(['?', '!']) || (may_be_tag() && !closes(rest, '>')) => out.push_str("&lt;"),
             ']' if rest.strip_prefix('(').is_some_and(|target| !closes(target, ')')) => out.push_str("] "),
@@ -51,11 +52,11 @@ fn push_prose(out: &mut String, prose: &str) {
     let mut rest = prose;
     while let Some(at) = rest.find('@') {
         out.push_str(&rest[..at]);
-        let word = rest[at..].split(' ').next().unwrap_or_default().trim_end_matches(['.', ',', ';', ':', ')']);
         if out.ends_with(|c: char| c.is_ascii_alphanumeric()) {
             out.push('@');
             rest = &rest[at + 1..];
         } else {
+            let word = rest[at..].split(' ').next().unwrap_or_default().trim_end_matches(['.', ',', ';', ':', ')']);
             push_code(out, word);
             rest = &rest[at + word.len()..];
         }
