@@ -135,7 +135,7 @@ impl History {
 
     /// A history whose caches were filled at an earlier commit, with the right answers for the present one.
     fn with_old_caches() -> (Self, [Answer; 3]) {
-        let mut history = Self::new(1);
+        let history = Self::new(1);
         for file in 0..FILES {
             QUESTIONS.iter().for_each(|args| _ = history.repo().memory(args));
             history.repo().write(&format!("src/part_{file}.rs"), "fn read_rows() {}\n");

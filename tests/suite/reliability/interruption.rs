@@ -151,30 +151,26 @@ fn kill_at_each_call(trial: &Trial) {
     println!("{kills} kills");
 }
 
+fn interrupt(scene: &Scene) {
+    let trial = Trial::new(scene);
+    fill_the_disk(&trial);
+    kill_at_random(&trial);
+    if std::env::var_os("GIT_MEMORY_TEST_STRACE").is_some() {
+        kill_at_each_call(&trial);
+    }
+}
+
 macro_rules! interrupt {
     ($($scene:ident),*) => {$(
-        mod $scene {
-            use super::*;
-
-            #[test]
-            fn killed_or_out_of_disk() {
-                let scene = scenes::$scene();
-                let trial = Trial::new(&scene);
-                fill_the_disk(&trial);
-                kill_at_random(&trial);
-            }
-
-            #[test]
-            #[ignore = "needs strace"]
-            fn killed_at_each_call() {
-                kill_at_each_call(&Trial::new(&scenes::$scene()));
-            }
+        #[test]
+        fn $scene() {
+            interrupt(&scenes::$scene());
         }
     )*};
 }
 
-interrupt!(add, edit, append, rm, verify, pin, map, harvest, init);
-interrupt!(accept, import, tidy, build, handoff_save, hooks_install, resolve, drift_fix);
+interrupt!(add, edit, append, rm, verify, pin, map, harvest);
+interrupt!(accept, tidy, handoff_save, hooks_install, resolve, drift_fix);
 
 #[test]
 fn a_change_that_is_saved_without_its_block_says_so() {

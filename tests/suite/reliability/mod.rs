@@ -1,6 +1,7 @@
 //! Bad luck: writers at once, kills, a full disk, huge input and damaged caches.
 //!
-//! `GIT_MEMORY_TEST_ROUNDS` multiplies the length of the seeded tests.
+//! `GIT_MEMORY_TEST_ROUNDS` multiplies the length of the seeded tests. With `GIT_MEMORY_TEST_STRACE`
+//! set, each writing command is also killed at each of its system calls that matter.
 
 mod caches;
 mod concurrency;
