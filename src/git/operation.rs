@@ -75,7 +75,7 @@ impl Repo {
     pub fn deleted_since(&self, side: Oid, other: Oid, dir: &str) -> Result<Vec<String>> {
         let only_deletions = ["--format=", "--name-only", "-z", "--no-renames", "--diff-filter=D"];
         let log = self.log(&only_deletions).args(["--full-history", "--diff-merges=separate"]);
-        let paths = log.arg(format!("{other}..{side}")).paths(&[dir]).text()?;
+        let paths = log.arg(format!("{other}..{side}")).paths([dir]).text()?;
         Ok(paths.split_terminator('\0').map(String::from).collect())
     }
 

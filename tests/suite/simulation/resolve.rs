@@ -46,14 +46,19 @@ fn it_finishes_each_operation_made_before_init() {
     }
 }
 
-#[test]
-fn it_finishes_a_stash_pop_and_a_revert() {
+fn stash_against_head() -> (Repo, String) {
     let (repo, id) = start_without_driver();
     retag(&repo, &id, "theirs");
     repo.git(&["add", "-A"]);
     repo.git(&["stash"]);
     retag(&repo, &id, "ours");
     repo.commit("Ours");
+    (repo, id)
+}
+
+#[test]
+fn it_finishes_a_stash_pop_and_a_revert() {
+    let (repo, id) = stash_against_head();
     repo.try_git(&["stash", "pop"]).exits(1);
     assert_settled(&repo, &id);
     repo.commit("Both");
@@ -69,12 +74,7 @@ fn it_finishes_a_stash_pop_and_a_revert() {
 
 #[test]
 fn a_stash_popped_in_a_paused_rebase_is_not_taken_for_the_rebase() {
-    let (repo, id) = start_without_driver();
-    retag(&repo, &id, "theirs");
-    repo.git(&["add", "-A"]);
-    repo.git(&["stash"]);
-    retag(&repo, &id, "ours");
-    repo.commit("Ours");
+    let (repo, id) = stash_against_head();
     repo.git(&["-c", "sequence.editor=sed -i.old s/^pick/edit/", "rebase", "-i", "HEAD~"]);
     repo.try_git(&["stash", "pop"]).exits(1);
     assert_settled(&repo, &id);
