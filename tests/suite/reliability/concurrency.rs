@@ -62,14 +62,15 @@ fn every_acknowledged_write_survives_and_the_block_is_exact() {
     };
     std::thread::scope(|scope| (0..WRITERS).for_each(|writer| _ = scope.spawn(move || write(writer))));
 
+    let kept_for = |writer: usize| match writer {
+        0..4 => committers[writer].git(&["grep", "-h", "Queue", "HEAD", "--", "memory"]),
+        4..8 => main.memory(&["ls", "--all", "--json"]).ok().stdout,
+        8..12 => main.texts().concat(),
+        12..14 => main.read(&file_of(&shared)),
+        _ => main.memory(&["handoff", "show"]).ok().stdout,
+    };
     for writer in 0..WRITERS {
-        let kept = match writer {
-            0..4 => committers[writer].git(&["grep", "-h", "Queue", "HEAD", "--", "memory"]),
-            4..8 => main.memory(&["ls", "--all", "--json"]).ok().stdout,
-            8..12 => main.texts().concat(),
-            12..14 => main.read(&file_of(&shared)),
-            _ => main.memory(&["handoff", "show"]).ok().stdout,
-        };
+        let kept = kept_for(writer);
         texts(writer).iter().for_each(|text| assert_eq!(kept.matches(text).count(), 1, "{text} in {kept}"));
     }
     for repo in committers.iter().chain([&main.clone_to("clone", &[])]) {
