@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 KINDS = ["decision", "constraint", "contract", "gotcha"]
-GLUE = "the a must never always because when before after is are with without only in for and not".split()
+GLUE = ["the", "a", "must", "never", "always", "because", "when", "before", "is", "are", "with", "in", "and", "not"]
 START = 1_600_000_000
 FUNCTIONS_PER_FILE = 12
 

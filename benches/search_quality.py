@@ -22,9 +22,7 @@ def write_store(repo: Path, facts: list[dict[str, Any]]) -> None:
     for fact in facts:
         sources = json.dumps([f"file:{path}" for path in fact.get("files", [])])
         front = f"kind: {fact['kind']}\nsources: {sources}"
-        (repo / "memory" / f"{fact['id']}.md").write_text(
-            f"---\n{front}\n---\n\n{fact['text']}\n", encoding="utf-8"
-        )
+        (repo / "memory" / f"{fact['id']}.md").write_text(f"---\n{front}\n---\n\n{fact['text']}\n", encoding="utf-8")
 
 
 def top_five(binary: Path, repo: Path, query: str) -> list[str]:

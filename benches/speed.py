@@ -40,12 +40,16 @@ class Bench:
         git = Path(shutil.which("git") or "git").parent
         path = [folder / "bin", *([mulch] if mulch else []), git, Path("/usr/bin"), Path("/bin")]
         self.env = {"PATH": os.pathsep.join(map(str, path)), "HOME": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
-        config = "[user]\nname = Benchmark\nemail = benchmark@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+        config = (
+            "[user]\nname = Benchmark\nemail = benchmark@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+        )
         (folder / ".gitconfig").write_text(config)
 
     def run(self, step: Step, before: tuple[str, ...] = ()) -> subprocess.CompletedProcess[str]:
         command, place = [*before, *step.args], self.folder / step.within
-        done = subprocess.run(command, cwd=place, env=self.env, input=step.stdin, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=place, env=self.env, input=step.stdin, capture_output=True, text=True, check=False
+        )
         # `drift` exits 1 when it finds some.
         if done.returncode > int("drift" in step.args):
             raise RuntimeError(f"{command} failed: {done.stderr}")

@@ -38,15 +38,11 @@ async def exercise(binary: Path, scratch: Path, mode: str, version: str) -> None
     env = {"PATH": str(tools), "HOME": str(scratch), "GIT_CONFIG_NOSYSTEM": "1"}
 
     def git(*args: str) -> str:
-        return subprocess.check_output(
-            ["git", *args], cwd=repo, env=env, text=True
-        ).strip()
+        return subprocess.check_output(["git", *args], cwd=repo, env=env, text=True).strip()
 
     git("init", "-q", "-b", "main")
     git("config", "user.name", "Tester")
-    server = StdioServerParameters(
-        command=str(tools / "git"), args=["memory", "mcp"], cwd=repo, env=env
-    )
+    server = StdioServerParameters(command=str(tools / "git"), args=["memory", "mcp"], cwd=repo, env=env)
     async with Client(stdio_client(server), mode=mode) as client:
         uncalled = {tool.name for tool in (await client.list_tools()).tools}
         expect(len(uncalled), 5)
@@ -66,9 +62,7 @@ async def exercise(binary: Path, scratch: Path, mode: str, version: str) -> None
         brief = await call("memories_prepare", task="round an amount")
         expect(brief["facts"][0]["id"], fact)
         expect((await call("contexts_list"))["contexts"][0]["name"], "payments")
-        proposed = await call(
-            "memory_propose", kind="gotcha", text=PROPOSAL, sources=["jira:OPS-12"]
-        )
+        proposed = await call("memory_propose", kind="gotcha", text=PROPOSAL, sources=["jira:OPS-12"])
         stored = json.loads(git("memory", "show", proposed["id"], "--json"))
         expect(stored["status"], "proposed")
         expect((await client.call_tool("memory_get", {"id": "none"})).is_error, True)

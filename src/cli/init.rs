@@ -65,16 +65,14 @@ pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
     let workspace = (!args.user).then(Workspace::open).transpose()?;
     let mut removed = workspace.as_ref().map(init::uninstall).transpose()?.unwrap_or_default();
     removed.iter().for_each(|part| ui.remark(format!("Removed {part}.")));
-    let files = match &workspace {
-        Some(workspace) => engines::uninstall(workspace, false)?,
-        None => {
-            let changes = engines::remove(&Place::user()?, &Engine::ALL);
-            changes.faults.into_iter().next().map_or(Ok(changes.files), Err)?
-        }
-    };
-    for file in files {
+    let place = workspace.as_ref().map_or_else(Place::user, |workspace| Ok(Place::Project(workspace)))?;
+    let changes = engines::remove(&place, &Engine::ALL);
+    for file in changes.files {
         ui.remark(format!("Removed our entries from {file}"));
         removed.push(file);
+    }
+    if let Some(fault) = changes.faults.into_iter().next() {
+        return Err(fault);
     }
     if removed.is_empty() {
         ui.remark("Nothing of git-memory's was installed here.");

@@ -37,8 +37,8 @@ pub fn cmd_map(ui: &mut Ui, args: &MapArgs) -> Result<Outcome> {
         }
         return Ok(Outcome::finding_if(!files.is_empty()));
     }
-    let (changes, left_out, store) = map::refresh(&workspace)?;
-    common::warn_broken(ui, &store);
+    let map::Refreshed { report: changes, left_out, broken } = map::refresh(&workspace)?;
+    broken.iter().for_each(|broken| ui.warn(broken));
     report::map_changes(ui, &changes);
     if args.json {
         print_json(ui, true, &changes.written, &left_out);

@@ -19,8 +19,7 @@ mod text_merge;
 
 pub use command::Git;
 pub use config::Config;
-pub use history::{FileChange, Logged, Mainline};
-pub use index::IndexEntry;
+pub use history::{Logged, Mainline};
 pub use objects::{Change, Commit, Entry, Missing, Mode, Objects};
 pub use oid::Oid;
 pub use operation::Incoming;

@@ -38,7 +38,7 @@ fn check_map(ui: &mut Ui, workspace: &Workspace, may_write: impl FnOnce() -> boo
         let files = updates.iter().filter(is_ours).map(|update| update.path.as_str()).collect::<Vec<_>>().join(" and ");
         if files.is_empty() {
         } else if may_write() {
-            report::map_changes(ui, &map::refresh(workspace)?.0);
+            report::map_changes(ui, &map::refresh(workspace)?.report);
             ui.remark(format!("Updated the block in {files}; your next commit will include it."));
         } else {
             ui.remark(format!(

@@ -8,6 +8,6 @@ mod targets;
 
 pub use layout::{Layout, unexplained_lines};
 pub use line::inert;
-pub use markers::{Block, MarkerError, locate, splice};
+pub use markers::{MarkerError, locate, splice};
 pub use render::{Options, Rendered, Style, render};
 pub use targets::{DEFAULT_FILES, Node, Target, targets, within_tree};

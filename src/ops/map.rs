@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::fact::Kind;
 use crate::map::{self, Layout, MarkerError, Target};
 use crate::store::disk::Lock;
-use crate::store::{Snapshot, Store, Workspace};
+use crate::store::{Broken, Snapshot, Store, Workspace};
 use crate::text;
 
 /// One file whose block is not what the facts give.
@@ -102,11 +102,16 @@ fn damaged(path: &str, fault: &MarkerError) -> Error {
     )
 }
 
-/// Rewrites the map files. Returns the store too, for its broken files, and what did not fit.
-pub fn refresh(workspace: &Workspace) -> Result<(MapReport, Vec<(Kind, usize)>, Store)> {
+pub struct Refreshed {
+    pub report: MapReport,
+    pub left_out: Vec<(Kind, usize)>,
+    pub broken: Vec<Broken>,
+}
+
+/// Rewrites the map files.
+pub fn refresh(workspace: &Workspace) -> Result<Refreshed> {
     let lock = Lock::take(&workspace.repo)?;
     let store = workspace.store()?;
-    let mut plan = MapPlan::for_work_tree(workspace, &store, None)?;
-    let left_out = std::mem::take(&mut plan.left_out);
-    Ok((plan.apply(workspace, &lock)?, left_out, store))
+    let plan = MapPlan::for_work_tree(workspace, &store, None)?;
+    Ok(Refreshed { left_out: plan.left_out.clone(), report: plan.apply(workspace, &lock)?, broken: store.broken })
 }

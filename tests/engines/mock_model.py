@@ -87,9 +87,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         path = self.path.partition("?")[0]
-        protocol = next(
-            (own for end, own in PROTOCOLS.items() if path.endswith(end)), None
-        )
+        protocol = next((own for end, own in PROTOCOLS.items() if path.endswith(end)), None)
         if protocol is None:
             self.send_error(404)
             return

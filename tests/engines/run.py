@@ -33,9 +33,7 @@ IN_BLOCK = "Amounts are integer cents, because floats drifted in the yearly tota
 AT_START = "The staging ledger is reset every night, so keep no fixtures in it."
 # The block clips this fact, so only the file's hook can deliver its end.
 ENDING = "Strip the mark before the header is parsed."
-ABOUT_FILE = (
-    "The importer rejects files that start with a byte-order mark. " * 4 + ENDING
-)
+ABOUT_FILE = "The importer rejects files that start with a byte-order mark. " * 4 + ENDING
 MID_SESSION = "Refunds are booked as negative amounts, never as deleted rows."
 FIRST_PROMPT = "Describe the importer."
 CAPTURED = "The importer reads its header once and never seeks."
@@ -136,9 +134,7 @@ ENGINES: dict[str, Callable[[World, str], Commands]] = {
 
 
 def make_world(root: Path, binary: Path, program: Path) -> World:
-    home, repo, tools, temporary = (
-        root / name for name in ["home", "repo", "bin", "tmp"]
-    )
+    home, repo, tools, temporary = (root / name for name in ["home", "repo", "bin", "tmp"])
     for directory in [home, repo, tools, temporary]:
         directory.mkdir(parents=True)
     for tool in TOOLS:
@@ -192,8 +188,7 @@ def check(name: str, world: World) -> dict[str, bool]:
         "the block": "## Repository memory" in first and IN_BLOCK in first,
         "a local fact at the start": AT_START in first,
         "a fact about the file read": ENDING not in first and ENDING in after_reading,
-        "a fact added in mid-session": FIRST_PROMPT in last
-        and last.count(MID_SESSION) == 1,
+        "a fact added in mid-session": FIRST_PROMPT in last and last.count(MID_SESSION) == 1,
         "the start's fact, still there once": last.count(AT_START) == 1,
         "the skills": "memory-remember" in first,
         "the MCP tools": "memories_search" in last,
@@ -204,9 +199,7 @@ def check(name: str, world: World) -> dict[str, bool]:
 def check_all(names: list[str], binary: Path, programs: Path, scratch: Path) -> bool:
     passed = True
     for name in names:
-        world = make_world(
-            scratch / name, binary, programs / "node_modules/.bin" / name
-        )
+        world = make_world(scratch / name, binary, programs / "node_modules/.bin" / name)
         try:
             print(f"{name}: {world.run(name, '--version').strip()}", flush=True)
             results = check(name, world)
@@ -222,12 +215,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="the git-memory program to test")
     parser.add_argument("programs", type=Path, help="a scratch folder for the engines")
-    parser.add_argument(
-        "--engine", action="append", choices=ENGINES, help="only this one"
-    )
-    parser.add_argument(
-        "--keep", type=Path, help="a new folder to keep the requests in"
-    )
+    parser.add_argument("--engine", action="append", choices=ENGINES, help="only this one")
+    parser.add_argument("--keep", type=Path, help="a new folder to keep the requests in")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     names: list[str] = args.engine or list(ENGINES)
@@ -247,9 +236,7 @@ def main() -> None:
         unshare = ["unshare", "--map-root-user", "--net"]
         os.execvp("unshare", [*unshare, sys.executable, "-B", *sys.argv, "--isolated"])
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
-        sys.exit(
-            "This network namespace has more than loopback, so no engine was started."
-        )
+        sys.exit("This network namespace has more than loopback, so no engine was started.")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         scratch = Path(args.keep or temporary).resolve()

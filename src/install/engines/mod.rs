@@ -17,7 +17,6 @@ pub use place::Place;
 pub use status::{EngineStatus, Installed, Trust, block_for, status};
 
 use crate::error::{Error, Result};
-use crate::store::Workspace;
 use crate::text;
 
 /// What installing did. One file's fault does not stop the others.
@@ -75,14 +74,6 @@ pub fn install(place: &Place, engines: &[Engine]) -> Changes {
         }
     }
     changes
-}
-
-/// Removes what [`install`] added to the work tree, or with `user` to the home directory. Returns the files changed.
-///
-/// A file that holds our entries and doesn't parse is an error, raised after the others are done.
-pub fn uninstall(workspace: &Workspace, user: bool) -> Result<Vec<String>> {
-    let changes = remove(&if user { Place::user()? } else { Place::Project(workspace) }, &Engine::ALL);
-    changes.faults.into_iter().next().map_or(Ok(changes.files), Err)
 }
 
 /// Removes what [`install`] added for `engines`.
