@@ -19,7 +19,9 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
 /// `value` on one line: plain where any YAML reader would get the same string back, else quoted.
 pub fn scalar(value: &str) -> String {
     let plain = parse::<serde_yaml::Value>(value).is_ok_and(|read| read.as_str() == Some(value))
-        && !value.contains(char::is_control);
+        && !value.contains(char::is_control)
+        // YAML keeps a no-break space at either end, but the reader of front matter trims it.
+        && value == value.trim();
     if plain { value.into() } else { quoted(value) }
 }
 

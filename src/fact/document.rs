@@ -345,6 +345,13 @@ mod tests {
     }
 
     #[test]
+    fn a_quote_behind_a_no_break_space_opens_no_string() {
+        let mut document = Document::empty();
+        document.set(Key::By, "\u{a0}\"Dana");
+        assert_eq!(parse(&document.to_string()).entry(Key::By).unwrap().scalar().unwrap(), "\"Dana");
+    }
+
+    #[test]
     fn items_with_commas_survive() {
         let mut document = Document::empty();
         let items = ["file:a,b.rs", "file:src/*.{c,h}"];
