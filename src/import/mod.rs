@@ -6,6 +6,8 @@ mod mulch;
 mod page;
 mod personal;
 
+use std::borrow::Cow;
+use std::char::REPLACEMENT_CHARACTER;
 use std::fmt::Display;
 
 use crate::fact::{Kind, ParseError};
@@ -49,6 +51,26 @@ impl Format {
             Self::Mulch => name.ends_with(".jsonl"),
             Self::Lpm | Self::Adr | Self::Claude => name.ends_with(".md"),
         }
+    }
+
+    /// As [`Format::read`], where bytes that are not UTF-8 cost only the record that holds them.
+    pub fn read_bytes(self, path: &str, bytes: &[u8]) -> Vec<Record> {
+        let unreadable = |line| Record::from(ParseError::new(line, "it is not UTF-8 text; save the file as UTF-8"));
+        let source = match String::from_utf8_lossy(bytes) {
+            Cow::Borrowed(source) => return self.read(path, source),
+            // UTF-16 or no text at all, so no line of it is sound.
+            Cow::Owned(_) if bytes.contains(&0) => return vec![unreadable(1)],
+            Cow::Owned(source) => text::clean(&source).replace('\r', "\n"),
+        };
+        let lines = source.lines().zip(1..);
+        let damaged: Vec<usize> =
+            lines.filter(|(line, _)| line.contains(REPLACEMENT_CHARACTER)).map(|(_, number)| number).collect();
+        let checked = |record: Record| {
+            let next = damaged.get(damaged.partition_point(|&line| line < record.line)).copied();
+            let in_text = matches!(&record.content, Content::Note(note) if note.text.contains(REPLACEMENT_CHARACTER));
+            if in_text || next == Some(record.line) { unreadable(next.unwrap_or(record.line)) } else { record }
+        };
+        self.read(path, &source).into_iter().map(checked).collect()
     }
 
     /// The records of one file. `path` has forward slashes.

@@ -1,6 +1,7 @@
 //! Finds and reads the files that a tool keeps its notes in.
 
 use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, IoContext, Result};
@@ -44,9 +45,12 @@ impl NotesFile {
         })
     }
 
-    pub fn read(&self, workspace: &Workspace) -> Result<String> {
+    pub fn read(&self, workspace: &Workspace) -> Result<Vec<u8>> {
         let place = self.in_tree.as_ref().map_or_else(|| Ok(self.place.clone()), |path| workspace.locate(path))?;
-        File::open(place).and_then(|file| NOTES_FILE.read(file)).on("read", self.shown())
+        let mut bytes = Vec::new();
+        let size = File::open(place).and_then(|file| file.take(NOTES_FILE.bytes as u64 + 1).read_to_end(&mut bytes));
+        size.and_then(|size| NOTES_FILE.admit(size)).on("read", self.shown())?;
+        Ok(bytes)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod files;
 mod provenance;
+mod status;
 mod succession;
 
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use super::map::MapReport;
 use super::writer::{self, Added, Writer};
 use crate::error::{IoContext, Result, Severity};
 use crate::fact::screen::Wording;
-use crate::fact::{self, Draft, Fact, FactId, Key, Kind, Source, Status};
+use crate::fact::{self, Draft, FactId, Kind, Source, Status};
 use crate::harvest::ledger_name;
 use crate::import::{Content, Format, Note, Standing};
 use crate::store::{Record, Scope, Store, Workspace, disk};
@@ -144,7 +145,7 @@ fn read<'a>(workspace: &Workspace, format: Format, files: &'a [NotesFile]) -> (V
     for file in files {
         let mut account = |line, outcome| accounts.push(Account { path: file.shown(), line, outcome });
         let records = match file.read(workspace) {
-            Ok(source) => format.read(&file.cited(), &source),
+            Ok(bytes) => format.read_bytes(&file.cited(), &bytes),
             Err(error) => {
                 account(1, Outcome::refused(error));
                 continue;
@@ -190,24 +191,26 @@ impl<'a> Run<'a> {
         if let Some(id) = self.seen.get(&candidate.identity) {
             return Ok(Outcome::Known { id: Some(id.clone()) });
         }
-        let standing = candidate.note.standing;
-        let outcome = match self.before.get(&candidate.identity) {
-            Some(Record {
-                fact: fact @ Fact { status: Status::Proposed, updated: None, .. },
-                scope: Scope::Local,
-                ..
-            }) if matches!(standing, Standing::Accepted | Standing::Rejected) => self.settle(fact.clone(), candidate),
-            Some(record) => Ok(Outcome::Known { id: Some(record.fact.id.clone()) }),
-            None if standing == Standing::Retired => Ok(Outcome::Skipped { reason: RETIRED.into() }),
-            None if self.is_marked(&candidate.identity, candidate.scope()) => Ok(Outcome::Known { id: None }),
-            None => self.add(candidate),
-        };
+        let outcome = self.outcome_of(candidate);
         let outcome = match outcome {
             Err(error) if error.severity == Severity::Refused => Outcome::refused(error.message),
             other => other?,
         };
-        self.seen.extend(outcome.id().map(|id| (candidate.identity.clone(), id.clone())));
+        let id = outcome.id().or(self.before.get(&candidate.identity).map(|record| &record.fact.id));
+        self.seen.extend(id.map(|id| (candidate.identity.clone(), id.clone())));
         Ok(outcome)
+    }
+
+    fn outcome_of(&mut self, candidate: &Candidate) -> Result<Outcome> {
+        if let Some(named) = self.follow_earlier_wordings(candidate)? {
+            return Ok(named);
+        }
+        match self.before.get(&candidate.identity) {
+            Some(record) => self.follow(record.clone(), candidate),
+            None if candidate.note.standing == Standing::Retired => Ok(Outcome::Skipped { reason: RETIRED.into() }),
+            None if self.is_marked(&candidate.identity, candidate.scope()) => Ok(Outcome::Known { id: None }),
+            None => self.add(candidate),
+        }
     }
 
     fn add(&mut self, candidate: &Candidate) -> Result<Outcome> {
@@ -230,19 +233,14 @@ impl<'a> Run<'a> {
             ..Draft::new(note.kind, &note.text, by, traced.at)
         };
         Ok(match self.writer.add(&draft, scope, self.request.wording)? {
-            Added::New(id) => Outcome::Imported { id, kind: draft.kind, status: draft.status, scope, text: draft.text },
+            Added::New(id) => {
+                if draft.status == Status::Rejected {
+                    self.note_status(&candidate.identity, draft.status);
+                }
+                Outcome::Imported { id, kind: draft.kind, status: draft.status, scope, text: draft.text }
+            }
             Added::Known(id) | Added::Rejected(id) => Outcome::Known { id: Some(id) },
         })
-    }
-
-    /// Shares a proposal from an earlier run that nobody here has touched, now that its source has settled it.
-    fn settle(&mut self, fact: Fact, candidate: &Candidate) -> Result<Outcome> {
-        let status = candidate.status();
-        self.writer.share(&fact.id, self.request.wording, |document| {
-            document.set_list(Key::Status, (status != Status::Accepted).then_some(status.as_str()).as_slice());
-            document.set_flag(Key::Pinned, fact.pinned || candidate.note.pinned);
-        })?;
-        Ok(Outcome::Imported { id: fact.id, kind: fact.kind, status, scope: Scope::Shared, text: fact.text })
     }
 
     /// Not a `file:` source, or drift would find every fact stale once the old notes are deleted.

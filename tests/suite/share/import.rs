@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Repo, fake_token};
+use crate::support::{Repo, fake_token, short};
 
 const DOMAIN: &str = ".mulch/expertise/csv.jsonl";
 const HEADER: &str = "Call `parse_header` before reading any row.";
@@ -183,4 +183,47 @@ fn drift_sees_an_old_claim_as_old_and_does_not_miss_the_notes() {
     let report = repo.memory(&["drift", "--json"]).json();
     let found: Vec<_> = report["facts"].as_array().unwrap().iter().map(|one| [&one["id"], &one["level"]]).collect();
     assert_eq!(found, [[&id(&repo, HEADER), "stale"]]);
+}
+
+#[test]
+fn a_fact_follows_its_records_status_both_ways() {
+    let (repo, utc) = (Repo::with_code(), "Store times in UTC everywhere.");
+    for status in ["accepted", "rejected", "accepted", "proposed", "rejected", "proposed", "accepted"] {
+        adr(&repo, 1, status, utc);
+        repo.memory(&["import", "adr"]).ok().says("1 imported");
+        assert_eq!(fact(&repo, utc)["status"], status);
+        assert_eq!(repo.read("AGENTS.md").contains(utc), status == "accepted");
+        repo.memory(&["import", "adr"]).ok().says("1 already known");
+    }
+    // Neither earlier wording comes back to life.
+    for (status, decision) in [("Accepted", "Store all times in UTC."), ("Rejected", "Do store times in UTC.")] {
+        adr(&repo, 1, status, decision);
+        repo.memory(&["import", "adr"]).ok().says("1 imported");
+    }
+    assert!(repo.texts().is_empty());
+}
+
+#[test]
+fn a_status_is_not_forced_on_a_fact_that_a_person_changed() {
+    let (repo, utc, strings) = (Repo::with_code(), "Store times in UTC everywhere.", "Store times as plain strings.");
+    adr(&repo, 1, "Accepted", utc);
+    adr(&repo, 2, "Rejected", strings);
+    repo.memory(&["import", "adr"]).ok();
+    repo.memory(&["edit", &id(&repo, utc), "Store times in UTC, also in logs."]).ok();
+    repo.memory(&["accept", &id(&repo, strings)]).ok();
+    adr(&repo, 1, "Rejected", utc);
+    let ran = repo.memory(&["import", "adr"]).ok().says("0 imported, 1 already known, 1 skipped");
+    ran.says("it is now rejected, but a person has changed its fact").says(short(&id(&repo, "in logs")));
+    assert_eq!(repo.texts().len(), 2);
+}
+
+#[test]
+fn bytes_that_are_not_utf8_cost_only_their_record() {
+    let repo = Repo::with_code();
+    let latin = |text: String| text.chars().map(|c| c as u8).collect::<Vec<u8>>();
+    let texts = [HEADER, "The café export has no header row.", QUOTES];
+    repo.write(DOMAIN, latin(conventions(&texts.map(|text| json!({ "content": text })))));
+    repo.memory(&["import", "mulch"]).exits(1).says("csv.jsonl:2: refused: it is not UTF-8").says("2 imported");
+    repo.write(".apc/memory.md", latin(format!("- Amounts are kept as integer cents.\n- Note:\n  {}\n", texts[1])));
+    repo.memory(&["import", "apc"]).exits(1).says("memory.md:3: refused: it is not UTF-8").says("1 imported");
 }
