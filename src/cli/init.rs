@@ -10,12 +10,13 @@ use crate::map::Style;
 use crate::ops::init;
 use crate::report;
 use crate::store::Workspace;
-use crate::text::shell_word;
+use crate::text::{count, shell_word};
 use crate::ui::Ui;
 
 /// Remove this clone's driver and hooks, and our entries in the engines' settings
 ///
 /// Hooks that were there before are restored. Facts, local facts, handoffs and the block stay.
+/// If the settings are committed, it prints the `git restore` that brings them back.
 #[derive(Args)]
 pub struct UninstallArgs {
     /// Remove only what `hooks --install --user` added, for all repositories
@@ -24,10 +25,23 @@ pub struct UninstallArgs {
 }
 
 pub fn cmd_init(ui: &mut Ui) -> Result<Outcome> {
-    run(ui, &Workspace::open()?).map(|()| Outcome::Success)
+    let workspace = Workspace::open()?;
+    let written = run(ui, &workspace)?;
+    if !written.is_empty() {
+        ui.remark("Next:");
+        ui.detail(commit_command(&workspace, &written));
+        ui.detail("git memory add gotcha \"TEXT\"    record a fact");
+        ui.detail("git memory build                draft facts from the repository's own files");
+        ui.detail("git memory hooks --install      connect your coding agents");
+        if workspace.settings.map.style == Style::Inline {
+            ui.remark("If your team merges on a forge, where no driver runs, consider `git config -f .gitmemory map.style pointer`.");
+        }
+    }
+    Ok(Outcome::Success)
 }
 
-pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<()> {
+/// Sets the clone up and says so. Returns the files to commit.
+pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<Vec<String>> {
     let setup = init::init(workspace)?;
     report::map_changes(ui, &setup.map);
     if let Err(error) = manual::install(&man::pages()) {
@@ -46,19 +60,18 @@ pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<()> {
     if setup.map_is_behind {
         ui.remark("The block is out of date. Your next commit mends it, or run `git memory map`.");
     }
-    if !setup.written.is_empty() {
-        let up = "../".repeat(workspace.repo.prefix.matches('/').count());
-        let paths: Vec<String> = setup.written.iter().map(|path| shell_word(&format!("{up}{path}"))).collect();
-        ui.remark("Next:");
-        ui.detail(format!("git add {} && git commit", paths.join(" ")));
-        ui.detail("git memory add gotcha \"TEXT\"    record a fact");
-        ui.detail("git memory build                draft facts from the repository's own files");
-        ui.detail("git memory hooks --install      connect your coding agents");
-        if workspace.settings.map.style == Style::Inline {
-            ui.remark("If your team merges on a forge, where no driver runs, consider `git config -f .gitmemory map.style pointer`.");
-        }
-    }
-    Ok(())
+    Ok(setup.written)
+}
+
+/// The command that commits `paths`, which are given from the top of the work tree.
+pub fn commit_command(workspace: &Workspace, paths: &[String]) -> String {
+    format!("git add {} && git commit", arguments(workspace, paths))
+}
+
+/// Paths from the top of the work tree, as they are typed in the current directory.
+fn arguments(workspace: &Workspace, paths: &[String]) -> String {
+    let up = "../".repeat(workspace.repo.prefix.matches('/').count());
+    paths.iter().map(|path| shell_word(&format!("{up}{path}"))).collect::<Vec<_>>().join(" ")
 }
 
 pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
@@ -67,10 +80,11 @@ pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
     removed.iter().for_each(|part| ui.remark(format!("Removed {part}.")));
     let place = workspace.as_ref().map_or_else(Place::user, |workspace| Ok(Place::Project(workspace)))?;
     let changes = engines::remove(&place, &Engine::ALL);
-    for file in changes.files {
-        ui.remark(format!("Removed our entries from {file}"));
-        removed.push(file);
+    changes.files.iter().for_each(|file| ui.remark(format!("Removed our entries from {file}")));
+    if let Some(workspace) = workspace.as_ref().filter(|_| !changes.files.is_empty()) {
+        point_out_tracked(ui, workspace, &changes.files)?;
     }
+    removed.extend(changes.files);
     if let Some(fault) = changes.faults.into_iter().next() {
         return Err(fault);
     }
@@ -78,4 +92,18 @@ pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
         ui.remark("Nothing of git-memory's was installed here.");
     }
     Ok(Outcome::Success)
+}
+
+/// Committed settings are the team's, and committing their removal would take them from everyone.
+fn point_out_tracked(ui: &mut Ui, workspace: &Workspace, files: &[String]) -> Result<()> {
+    let files: Vec<&str> = files.iter().map(String::as_str).collect();
+    let tracked: Vec<String> = workspace.repo.index_entries(&files)?.into_iter().map(|entry| entry.path).collect();
+    if !tracked.is_empty() {
+        ui.remark(format!(
+            "That changed {}. To keep your team's settings as git has them, without any unstaged edits:",
+            count(tracked.len(), "tracked file")
+        ));
+        ui.detail(format!("git restore {}", arguments(workspace, &tracked)));
+    }
+    Ok(())
 }

@@ -1,5 +1,8 @@
 //! `build`.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use clap::Args;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
@@ -51,9 +54,8 @@ enum Overview {
 
 pub fn cmd_build(ui: &mut Ui, args: &BuildArgs) -> Result<Outcome> {
     let workspace = if args.apply { Workspace::open()? } else { common::open(ui)? };
-    if args.apply && !(install::is_installed(&workspace.repo) && workspace.has_store()) {
-        set_up(ui, &workspace, args.json)?;
-    }
+    let needs_init = args.apply && !(install::is_installed(&workspace.repo) && workspace.has_store());
+    let from_init = if needs_init { set_up(ui, &workspace, args.json)? } else { Vec::new() };
     let mut built = build::facts(&workspace, Options { apply: args.apply, remove_stale: args.remove_stale })?;
     report::map_changes(ui, &built.map);
     for file in &built.skipped {
@@ -76,18 +78,22 @@ pub fn cmd_build(ui: &mut Ui, args: &BuildArgs) -> Result<Outcome> {
     }
     drift::print_report(ui, &workspace, true)?;
     advise(ui, args, &built, &overview);
+    if args.apply && (has_changes(&built, &overview) || !from_init.is_empty()) {
+        ui.remark("Read what was written, then commit it:");
+        ui.detail(init::commit_command(&workspace, &to_commit(&workspace, from_init, built)));
+    }
     Ok(Outcome::Success)
 }
 
 /// `init` can print lines for a hook manager on stdout, where they would spoil the JSON.
-fn set_up(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
+fn set_up(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<Vec<String>> {
     if !json {
         return init::run(ui, workspace);
     }
     let setup = ops::init::init(workspace)?;
     report::map_changes(ui, &setup.map);
     setup.instructions.iter().for_each(|line| ui.remark(line));
-    Ok(())
+    Ok(setup.written)
 }
 
 /// Comes after the rest is written, so that an interrupted model costs nothing else.
@@ -118,6 +124,7 @@ fn overview(ui: &mut Ui, workspace: &Workspace, args: &BuildArgs, built: &mut Bu
                 print_step(ui, &step);
             }
             built.steps.push(step);
+            built.map.written.extend(map.written);
             Ok(Overview::Written)
         }
         Err(error) => {
@@ -162,11 +169,21 @@ fn advise(ui: &mut Ui, args: &BuildArgs, built: &Built, overview: &Overview) {
     if built.steps.iter().any(|step| step.action == Action::Stale) {
         ui.remark("`git memory build --apply --remove-stale` removes the stale derived facts.");
     }
-    let has_changes =
-        built.steps.iter().any(Step::writes) || matches!(overview, Overview::Planned { .. } | Overview::Written);
-    ui.remark(match (has_changes, args.apply) {
-        (true, true) => "Read what was written, then commit it.",
-        (true, false) => "Nothing was written. Add --apply to carry this plan out.",
-        (false, _) => "No fact needs writing.",
-    });
+    if !has_changes(built, overview) {
+        ui.remark("No fact needs writing.");
+    } else if !args.apply {
+        ui.remark("Nothing was written. Add --apply to carry this plan out.");
+    }
+}
+
+fn has_changes(built: &Built, overview: &Overview) -> bool {
+    built.steps.iter().any(Step::writes) || matches!(overview, Overview::Planned { .. } | Overview::Written)
+}
+
+/// The store, and the files outside it that this run wrote.
+fn to_commit(workspace: &Workspace, from_init: Vec<String>, built: Built) -> Vec<String> {
+    let store = &workspace.settings.dir;
+    let outside: BTreeSet<String> =
+        from_init.into_iter().chain(built.map.written).filter(|path| !Path::new(path).starts_with(store)).collect();
+    [store.clone()].into_iter().chain(outside).collect()
 }

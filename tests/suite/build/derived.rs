@@ -175,3 +175,15 @@ fn applying_sets_the_clone_up_and_changed_facts_are_listed() {
     assert!(clone.git(&["config", "merge.memory.driver"]).contains("merge-driver"));
     assert_eq!(clone.memory(&["build", "--json"]).ok().json()["drift"]["facts"][0]["level"], "changed");
 }
+
+#[test]
+fn the_first_run_gives_one_command_that_commits_everything() {
+    let repo = project();
+    let ran = apply(&repo.within("src"), &[]).never_says("Next:");
+    assert_eq!(ran.stderr.matches("git add").count(), 1);
+    ran.says("git add ../memory ../.gitattributes ../AGENTS.md && git commit");
+    repo.git(&["add", "memory", ".gitattributes", "AGENTS.md"]);
+    repo.git(&["commit", "-m", "Build memory"]);
+    assert_eq!(repo.status(), "");
+    apply(&repo, &[]).never_says("git add");
+}
