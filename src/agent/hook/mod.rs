@@ -4,6 +4,7 @@ mod background;
 mod payload;
 
 use std::io::Read;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -68,7 +69,7 @@ fn context(session: &Session, moment: Moment, payload: &Payload) -> Result<Optio
     if moment == Moment::File && files.is_empty() {
         return Ok(None);
     }
-    let workspace = Workspace::of(Repo::discover_at(&directory)?)?;
+    let workspace = Workspace::of(repo_at(&directory)?)?;
     let occasion = match moment {
         Moment::File => {
             let paths = files.iter().filter_map(|path| workspace.inside(path));
@@ -82,11 +83,17 @@ fn context(session: &Session, moment: Moment, payload: &Payload) -> Result<Optio
     session::deliver(&workspace, session, &occasion)
 }
 
+/// Git can't be started in a folder that is gone, which would read as if git were missing.
+fn repo_at(directory: &Path) -> Result<Repo> {
+    directory.read_dir().on("open the session's folder", directory)?;
+    Repo::discover_at(directory)
+}
+
 fn end_turn(engine: Engine, session: &str, payload: &Payload) -> Result<()> {
     if is_switched_off("CAPTURE") {
         return Ok(());
     }
-    let repo = Repo::discover_at(&payload.directory())?;
+    let repo = repo_at(&payload.directory())?;
     if !capture::is_due(&repo)? {
         return Ok(());
     }

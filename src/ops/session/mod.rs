@@ -56,7 +56,8 @@ pub fn deliver(workspace: &Workspace, session: &Session, occasion: &Occasion) ->
     let stored = file.as_ref().and_then(SessionFile::state).filter(|_| !matches!(occasion, Occasion::Restart));
     let mut state = stored.unwrap_or_else(|| State { known: present.clone(), ..State::default() });
 
-    let mut teller = Teller { workspace, store: &store, session, message: Message::new(&mut state.given) };
+    let mut teller =
+        Teller { workspace, store: &store, session, message: Message::new(&mut state.given), warned: Vec::new() };
     match occasion {
         // Antigravity takes no context after a tool, but asks again before its next call of the model.
         Occasion::Files(paths) if session.engine == Engine::Antigravity => state.touched.extend_from_slice(paths),
@@ -86,12 +87,14 @@ struct Teller<'a> {
     store: &'a Store,
     session: &'a Session<'a>,
     message: Message<'a>,
+    /// The facts that a warning in this message quotes. They can still come whole in a later one.
+    warned: Vec<Key>,
 }
 
 impl Teller<'_> {
     /// Lists the first of `records` that are new to the session. With `rest`, names that command for the others.
     fn facts(&mut self, heading: &str, cap: Cap, mut records: Vec<&Record>, rest: Option<&str>) {
-        records.retain(|record| self.message.is_new(Key::of(record)));
+        records.retain(|record| self.message.is_new(Key::of(record)) && !self.warned.contains(&Key::of(record)));
         if records.is_empty() {
             return;
         }

@@ -66,21 +66,24 @@ impl Teller<'_> {
 
     fn drift_warnings(&mut self, readable: &[&Record]) {
         let findings = drift::assess(self.workspace, readable).unwrap_or_default();
-        let records: FxHashMap<_, _> = readable.iter().map(|record| (&record.fact.id, &record.fact)).collect();
+        let records: FxHashMap<_, _> = readable.iter().map(|record| (&record.fact.id, *record)).collect();
         let mut alerts: Vec<_> = findings.iter().filter(|finding| finding.level.is_alert()).collect();
         alerts.sort_by_key(|finding| finding.level != drift::Level::Stale);
         let warning = |finding: &drift::Finding| {
-            let fact = records.get(&finding.id)?;
+            let record = records.get(&finding.id)?;
+            let (fact, key) = (&record.fact, Key::of(record));
             let reason = finding.reasons.first().map(|reason| text::clip(&reason.to_string(), 160)).unwrap_or_default();
             let (id, level) = (fact.id.short(), finding.level.as_str());
-            let line = format!("{id} [{level}] \"{}\": {reason}", text::clip(&fact.text, 80));
-            Some((Key::new("drift", id), text::printable(&line).into_owned()))
+            let quote = self.message.is_new(key).then(|| format!(" \"{}\"", text::clip(&fact.text, 80)));
+            let line = format!("{id} [{level}]{}: {reason}", quote.unwrap_or_default());
+            Some(((Key::new("drift", id), text::printable(&line).into_owned()), key))
         };
-        let lines: Vec<_> =
-            alerts.into_iter().filter_map(warning).filter(|(key, _)| self.message.is_new(*key)).collect();
+        let (lines, facts): (Vec<_>, Vec<_>) =
+            alerts.into_iter().filter_map(warning).filter(|((key, _), _)| self.message.is_new(*key)).collect();
         let (count, heading) =
             (lines.len(), "The code has moved on from these facts, so check them before relying on them:");
         let listed = self.message.list(heading, WARNINGS, lines);
+        self.warned.extend(&facts[..listed]);
         if listed > 0 {
             self.message.more(count - listed, "git memory drift");
         }

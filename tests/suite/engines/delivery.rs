@@ -211,3 +211,23 @@ fn old_sessions_are_pruned_and_a_damaged_one_starts_again() {
     start(&repo, "three");
     assert_eq!(files().len(), 2);
 }
+
+#[test]
+fn a_stale_fact_is_quoted_once_at_the_start_and_comes_whole_with_its_file() {
+    let (repo, _) = with_fact();
+    repo.write(".gitmemory", "[map]\nstyle = pointer\n");
+    repo.add("decision", CENTS, &[]);
+    repo.write("src/import.rs", "fn read_first_line() {}\n");
+    repo.commit("Rename the parser");
+    assert_eq!(start(&repo, "one").says("[stale]").says(CENTS).stdout.matches(HEADER).count(), 1);
+    call(&repo, &["claude", "PostToolUse"], reading(&repo)).says(HEADER);
+}
+
+#[test]
+fn a_working_directory_that_is_gone_is_named() {
+    let repo = Repo::with_code();
+    for (event, folder) in [("SessionStart", "gone"), ("Stop", "gone"), ("SessionStart", "src/import.rs")] {
+        let ran = call(&repo, &["claude", event], json!({ "cwd": repo.path(folder) }));
+        assert_eq!(ran.says(repo.path(folder).to_str().unwrap()).never_says("Install git").stdout, "");
+    }
+}
