@@ -2,6 +2,7 @@
 
 mod query;
 mod tokens;
+mod variety;
 mod vocabulary;
 
 use std::ops::Range;
@@ -58,6 +59,7 @@ pub fn rank(facts: &[&Fact], query: &str) -> Vec<Hit> {
         })
         .collect();
     hits.sort_unstable_by(|one, other| other.score.total_cmp(&one.score).then(other.index.cmp(&one.index)));
+    variety::spread(&mut hits, facts);
     hits
 }
 
@@ -153,6 +155,28 @@ mod tests {
         ] {
             assert_eq!(order(&["Zebras graze", text], query), [1], "{query}");
         }
+    }
+
+    #[test]
+    fn british_and_american_spellings_find_each_other() {
+        let pairs = "colour color, behaviours behavior, favourite favorite, serialise serialize, colourised colorized, \
+                     normalising normalization, organisation organize, analyse analyzed, centre center, \
+                     centred centering, metres meter, licence license, catalogue catalog, cancelled canceled, \
+                     grey gray, artefacts artifact, initialise setup";
+        for (one, other) in pairs.split(", ").filter_map(|pair| pair.split_once(' ')) {
+            assert_eq!(order(&["Zebras graze", other], one), [1], "{one}");
+            assert!(other == "setup" || order(&["Zebras graze", one], other) == [1], "{other}");
+        }
+        assert!(order(&["A prize for tors"], "four prise tours").is_empty());
+    }
+
+    #[test]
+    fn a_third_fact_of_one_pattern_gives_way() {
+        let logged = ["ann", "bob", "cy", "di"].map(|name| format!("Worker {name} died: process ended by watchdog"));
+        let mut texts: Vec<&str> = logged.iter().map(String::as_str).collect();
+        texts.push("A watchdog restarts whatever stays silent for ten whole minutes");
+        assert_eq!(order(&texts, "watchdog"), [3, 2, 4, 1, 0]);
+        assert_eq!(order(&texts, "watchdog ann")[0], 0);
     }
 
     #[test]

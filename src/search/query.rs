@@ -61,7 +61,15 @@ impl<'a> Query<'a> {
             let joined = query.stem(&pair.concat());
             terms.iter().flatten().for_each(|&term| query.add_variant(&joined, term, 1.0));
         }
-        for (stem, term) in query.terms.clone() {
+        let mut stems = query.terms.clone();
+        for (word, term) in words.iter().zip(&terms).filter_map(|(word, term)| Some((word, (*term)?))) {
+            for spelling in vocabulary::spellings(word) {
+                let stem = query.stem(&spelling);
+                query.add_variant(&stem, term, 1.0);
+                stems.push((stem, term));
+            }
+        }
+        for (stem, term) in stems {
             for synonym in vocabulary::synonyms(&stem, &query.stemmer) {
                 query.add_variant(&synonym, term, SYNONYM);
             }

@@ -30,6 +30,44 @@ const SYNONYMS: &str = "\
     stop halt kill terminate, string text, temp temporary tmp, test spec, timeout deadline, typescript ts, \
     upgrade bump, upload push, user customer account, warn warning, write save persist store";
 
+/// British and American spellings, and how many letters must come first, so that "four" is not "for".
+const SPELLINGS: [(&str, &str, usize); 17] = [
+    ("our", "or", 3),
+    ("ise", "ize", 3),
+    ("isi", "izi", 3),
+    ("isa", "iza", 3),
+    ("yse", "yze", 3),
+    ("ysi", "yzi", 3),
+    ("tre", "ter", 2),
+    ("tred", "tered", 2),
+    ("tring", "tering", 2),
+    ("bre", "ber", 2),
+    ("enc", "ens", 3),
+    ("ogue", "og", 3),
+    ("ogued", "oged", 3),
+    ("gramme", "gram", 0),
+    ("dgement", "dgment", 2),
+    ("grey", "gray", 0),
+    ("artefact", "artifact", 0),
+];
+/// Nothing longer is an English word, and each rule that applies doubles the spellings.
+const LONGEST_WORD: usize = 24;
+
+/// How else a word may be spelt. Most results are no words, and so match nothing.
+pub fn spellings(lower: &str) -> Vec<String> {
+    let mut all = vec![lower.to_owned()];
+    for &(british, american, least) in SPELLINGS.iter().filter(|_| lower.len() <= LONGEST_WORD) {
+        let respelt = |word: &String| {
+            [(british, american), (american, british)].into_iter().find_map(|(from, to)| {
+                let (before, after) = word.rsplit_once(from).filter(|(before, _)| before.len() >= least)?;
+                Some([before, to, after].concat())
+            })
+        };
+        all.extend(all.iter().filter_map(respelt).collect::<Vec<_>>());
+    }
+    all.split_off(1)
+}
+
 pub fn is_stop_word(lower: &str) -> bool {
     STOP_WORDS.split(' ').any(|stop| stop == lower)
 }
