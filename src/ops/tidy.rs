@@ -126,7 +126,7 @@ fn is_expendable(record: &Record) -> bool {
     fact.is_machine_made() && !fact.pinned && !has_replaced && !fact.is_derived()
 }
 
-/// A text without its letter case, wrapping, quotes and sentence punctuation.
+/// A text without its letter case, wrapping, quotes, and the `,`, `;`, `:` or `.` after a word.
 ///
 /// Nothing looser is safe without a reader: "must" and "must not" are one word apart.
 fn gist(text: &str) -> String {
@@ -250,7 +250,13 @@ mod tests {
     #[test]
     fn only_retyping_makes_a_duplicate() {
         assert_eq!(gist("Call `flush`, then\n close."), gist("call flush then close"));
-        for (one, other) in [("keep a < b", "keep a > b"), ("wait 1.5 s", "wait 15 s"), ("use .env", "use env")] {
+        for (one, other) in [
+            ("keep a < b", "keep a > b"),
+            ("wait 1.5 s", "wait 15 s"),
+            ("use .env", "use env"),
+            ("call vec!", "call vec"),
+            ("it is safe?", "it is safe."),
+        ] {
             assert_ne!(gist(one), gist(other));
         }
     }
