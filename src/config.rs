@@ -42,7 +42,7 @@ impl Default for Settings {
 impl Settings {
     /// Reads the content of a `.gitmemory`. Git parses it, started in `directory`.
     pub fn parse(directory: &Path, content: &str) -> Result<Self> {
-        let config = Config::parse(directory, &text::clean(content)).map_err(|error| {
+        let config = Config::parse(directory, &text::clean(content).replace('\r', "\n")).map_err(|error| {
             let line = error.message.split_whitespace().find(|word| word.parse::<u32>().is_ok()).unwrap_or("1");
             Error::failed(format!("{FILE}:{line}: this is not git-config syntax."))
                 .hint("Write sections such as `[map]`, with lines such as `style = pointer` below them.")
@@ -63,6 +63,7 @@ impl Settings {
         let named = |section: &str, name: &str| key.strip_prefix(section)?.strip_suffix(name).map(String::from);
         match key {
             "memory.dir" => self.dir = path()?,
+            "map.file" if value.contains(", ") => return Err("Give each file on a line of its own.".into()),
             "map.file" => self.map_files.push(path()?),
             "map.style" if value.eq_ignore_ascii_case("inline") => self.map.style = map::Style::Inline,
             "map.style" if value.eq_ignore_ascii_case("pointer") => self.map.style = map::Style::Pointer,

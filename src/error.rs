@@ -66,6 +66,8 @@ impl<T> IoContext<T> for io::Result<T> {
             match cause.kind() {
                 io::ErrorKind::StorageFull => error.hint("Free some disk space and run the command again."),
                 io::ErrorKind::PermissionDenied => error.hint("Check its owner and permissions."),
+                io::ErrorKind::FileTooLarge if verb == "read" => error.hint("Move some of it to another file."),
+                io::ErrorKind::InvalidData => error.hint("Save it as UTF-8."),
                 _ => error,
             }
         })

@@ -103,13 +103,21 @@ fn record(
     fact: &NewFact,
     complete: impl FnOnce(Request) -> Request,
 ) -> Result<Outcome> {
-    let (added, map) =
-        common::with_text(workspace, fact.text.clone(), "", |text| add::add(workspace, &complete(fact.request(text))))?;
+    let (request, (added, map)) = common::with_text(workspace, fact.text.clone(), "", |text| {
+        let request = complete(fact.request(text));
+        add::add(workspace, &request).map(|done| (request, done))
+    })?;
     report::map_changes(ui, &map);
     let outcome = match &added {
-        Added::New(_) => "added",
+        Added::New(_) => {
+            add::cautions(workspace, &request).iter().for_each(|caution| ui.warn(caution));
+            "added"
+        }
         Added::Known(id) => {
             ui.remark(format!("That is already known, as {}", id.short()));
+            if request.pinned || !request.tags.is_empty() || !request.sources.is_empty() {
+                ui.remark("It is left as it was. `git memory edit` and `pin` change it.");
+            }
             "known"
         }
         Added::Rejected(id) => {

@@ -110,6 +110,7 @@ fn docs(ui: &mut Ui, workspace: &Workspace, args: &DriftArgs) -> Result<Outcome>
     } else {
         for finding in findings.iter().filter(|finding| args.all || finding.level.is_alert()) {
             print_finding(ui, finding, &finding.id, &finding.id.text);
+            ui.row(&[(ui::QUIET, "  next: correct or delete it; any edit to its lines counts as a check")]);
             ui.out("");
         }
         print_summary(ui, &findings, &text::count(checked, "paragraph"), args.all);

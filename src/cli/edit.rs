@@ -6,6 +6,7 @@ use super::{Outcome, common, mark};
 use crate::error::Result;
 use crate::fact::Kind;
 use crate::ops::change::{self, Edit};
+use crate::text;
 use crate::ui::Ui;
 
 /// Change a fact's text, kind, tags or sources
@@ -51,14 +52,23 @@ pub fn cmd_edit(ui: &mut Ui, args: EditArgs) -> Result<Outcome> {
     let keys_only = args.text.is_none()
         && (args.kind.is_some() || args.tags.is_some() || args.sources.is_some() || args.contexts.is_some());
     let edit = Edit { text: None, kind: args.kind, tags: args.tags, sources: args.sources, contexts: args.contexts };
+    let mut given = None;
     let apply = |text| change::edit(&workspace, &args.id, &Edit { text, ..edit }, common::wording(args.force));
     let changed = if keys_only {
         apply(None)?
     } else {
         let start =
             if args.text.is_none() { workspace.store()?.find(&args.id)?.fact.text.clone() } else { String::new() };
-        common::with_text(&workspace, args.text, &start, |text| apply(Some(text)))?
+        common::with_text(&workspace, args.text, &start, |text| apply(Some(given.insert(text).clone())))?
     };
+    for fact in changed.before.iter().map(|record| &record.fact) {
+        if given.as_deref().map(text::one_line) == Some(text::one_line(&fact.text)) {
+            ui.remark(format!(
+                "The words are the same, which clears no drift. `git memory verify {}` does.",
+                fact.id.argument()
+            ));
+        }
+    }
     Ok(mark::confirm(ui, "Edited", &changed))
 }
 

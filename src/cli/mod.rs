@@ -96,8 +96,16 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
     let mut ui = Ui::new();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // A usage error quotes the argument, which may be a fact's text.
+        Err(usage) if usage.use_stderr() && crate::fact::find_credential(&usage.to_string()).is_some() => {
+            ui.remark(crate::fact::redact(usage.to_string().trim_end()));
+            return ExitCode::from(2);
+        }
+        Err(usage) => usage.exit(),
+    };
     let outcome = dispatch(&mut ui, cli.command.unwrap_or(Command::Ls(cli.ls)));
     match outcome.and_then(|outcome| ui.finish().map(|()| outcome)) {
         Ok(outcome) => ExitCode::from(outcome as u8),

@@ -47,10 +47,11 @@ struct Version {
 
 impl Version {
     fn of(fact: &Fact) -> Self {
-        let words: Vec<&str> = fact.text.split_whitespace().collect();
+        let text = key(fact.text.split_whitespace().collect::<Vec<_>>());
         Self {
-            identity: key(fact.id.identity()),
-            text: key(words),
+            // A fact that takes its id from its file name gets another when it is moved.
+            identity: fact.id.hex().map_or(text, |_| key(fact.id.identity())),
+            text,
             verified: fact.verified.as_ref().map(key),
             sources: key(fact.sources.iter().filter_map(|source| source.path()).collect::<Vec<_>>()),
         }

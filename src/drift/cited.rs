@@ -132,7 +132,7 @@ impl Judge<'_> {
         let path = &cited.path;
         if let Held::Glob(then) = cited.held {
             return Ok(match self.matching(self.site.tree, path)? {
-                None => vec![Reason::PathGone { path: path.clone(), removal: None }],
+                None => vec![self.fate_of_unmatched(path, commit)?],
                 Some(now) => Vec::from_iter((now != then).then(|| Reason::Changed { path: path.clone() })),
             });
         }
@@ -172,6 +172,23 @@ impl Judge<'_> {
             _ => {}
         }
         Ok(reasons)
+    }
+
+    /// A glob that matches nothing now may have moved with the directory that it starts in.
+    fn fate_of_unmatched(&mut self, pattern: &str, commit: Oid) -> Result<Reason, Missing> {
+        let fixed = &pattern[..pattern.find(['*', '?', '{']).unwrap_or(0)];
+        let mut removal = None;
+        if let Some((directory, _)) = fixed.rsplit_once('/')
+            && self.site.entry(directory)?.is_none()
+        {
+            let (last, removed) = self.follow(commit, directory, None)?;
+            let to = format!("{last}{}", &pattern[directory.len()..]);
+            if self.matching(self.site.tree, &to)?.is_some() {
+                return Ok(Reason::Moved { cited: pattern.into(), to });
+            }
+            removal = removed;
+        }
+        Ok(Reason::PathGone { path: pattern.into(), removal })
     }
 
     /// See [`code::loss`]. Nothing is lost from or to a binary file.

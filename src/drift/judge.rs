@@ -165,7 +165,12 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
             Standing::Unknown(reason) => vec![reason.clone()],
             _ => case.map(|case| case.reasons).unwrap_or_default(),
         };
-        found.into_iter().for_each(|reason| reasons.extend((!reasons.contains(&reason)).then_some(reason)));
+        // A text that names the new path as well is about the move.
+        let tells_of = |reason: &Reason| matches!(reason, Reason::Moved { cited, to } if [cited, to].iter().all(|path| crate::fact::names::paths(claim.text).any(|named| named == *path)));
+        found
+            .into_iter()
+            .filter(|reason| !tells_of(reason))
+            .for_each(|reason| reasons.extend((!reasons.contains(&reason)).then_some(reason)));
         reasons
     };
     Ok(claims.iter().zip(cases).map(verdict).collect())

@@ -2,6 +2,22 @@
 
 use crate::fact::names;
 
+/// Shaped like identifiers, but a fact that names one does not rest on the code naming it too.
+const PRODUCTS: [&str; 12] = [
+    "GitHub",
+    "GitLab",
+    "PostgreSQL",
+    "MySQL",
+    "SQLite",
+    "MongoDB",
+    "GraphQL",
+    "OAuth",
+    "macOS",
+    "iOS",
+    "JavaScript",
+    "TypeScript",
+];
+
 /// The identifiers that `text` names: camelCase, snake_case, CONSTANTS, `--flags`, calls and backticked words.
 pub fn identifiers(text: &str) -> Vec<&str> {
     let bytes = text.as_bytes();
@@ -18,13 +34,15 @@ pub fn identifiers(text: &str) -> Vec<&str> {
         let run = text[start..at].trim_end_matches('-');
         let is_flag = run.strip_prefix("--").is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()));
         let is_call = bytes.get(at) == Some(&b'(') && !text[at..].starts_with("(s)");
-        if is_flag || (quoted && !run.starts_with('-')) {
+        let is_scoped = text[at..].starts_with("::") || text[..start].ends_with("::");
+        if is_flag || is_scoped || (quoted && !run.starts_with('-')) {
             found.push(run);
         } else {
             found.extend(run.split('-').filter(|word| is_compound(word) || (is_call && run.ends_with(word))));
         }
     }
-    found.retain(|name| name.len() >= 3 && name.contains(|c: char| c.is_ascii_alphabetic()));
+    found
+        .retain(|name| name.len() >= 3 && name.contains(|c: char| c.is_ascii_alphabetic()) && !PRODUCTS.contains(name));
     if !found.is_empty() {
         // The words of a path are checked as that path.
         let paths: Vec<&str> = names::paths(text).filter(|path| is_file_name(path)).collect();
@@ -53,18 +71,29 @@ fn is_compound(word: &str) -> bool {
         run[..2].iter().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit())
             && run[2..].iter().all(u8::is_ascii_lowercase)
     });
+    let is_constant = word.len() >= 6 && word.bytes().all(|byte| byte.is_ascii_uppercase());
     humped
+        || is_constant
         || word.trim_matches('_').contains('_')
         || (after_acronym && word.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 /// `mentions`, which are slices of `text`, once each and without those it only mentions in passing.
 fn relied_on<'a>(text: &str, mentions: Vec<&'a str>) -> Vec<&'a str> {
+    let is_evidence = |mention: &&str| {
+        let start = names::offset_in(text, mention);
+        !is_in_passing(&text[..start]) && !is_called_gone(&text[start + mention.len()..])
+    };
     let mut seen = rustc_hash::FxHashSet::default();
-    mentions
-        .into_iter()
-        .filter(|mention| !is_in_passing(&text[..names::offset_in(text, mention)]) && seen.insert(*mention))
-        .collect()
+    mentions.into_iter().filter(is_evidence).filter(|mention| seen.insert(*mention)).collect()
+}
+
+/// Whether `after` says that what precedes it is no longer there.
+fn is_called_gone(after: &str) -> bool {
+    let rest = after.trim_start_matches(['`', '(', ')', ' ']);
+    let verb = ["was ", "were ", "has been ", "have been "].iter().find_map(|verb| rest.strip_prefix(verb));
+    verb.is_some_and(|rest| ["renamed", "removed", "replaced", "deleted"].iter().any(|gone| rest.starts_with(gone)))
+        || rest.starts_with("no longer exists")
 }
 
 /// Whether what follows `before` is given as the old way or as an example. A fact stays true when that goes.
@@ -89,6 +118,9 @@ fn is_in_passing(before: &str) -> bool {
     const TURNS: [&str; 14] =
         ["by", "with", "to", "in", "from", "use", "call", "but", "so", "when", "if", "because", "is", "are"];
     let (earlier, _same_word) = before.rsplit_once(char::is_whitespace).unwrap_or_default();
+    if earlier.ends_with(", not") {
+        return true;
+    }
     for (distance, word) in earlier.split_whitespace().rev().take(REACH).enumerate() {
         let word = word.trim_start_matches('(');
         let is = |words: &[&str], word: &str| words.iter().any(|known| known.eq_ignore_ascii_case(word));
@@ -112,6 +144,8 @@ mod tests {
         let text = "Use newWay instead of the oldWay in src/a.rs, replaced by nextWay (e.g. someCase). It replaces old/b.rs; keptName stays.";
         assert_eq!(identifiers(text), ["newWay", "nextWay", "keptName"]);
         assert_eq!(paths(text), ["src/a.rs", "e.g"]);
+        assert_eq!(identifiers("On GitHub use `read_it`, not `parse_it`; `load_it()` was renamed."), ["read_it"]);
+        assert_eq!(identifiers("Billing::Invoice waits for TIMEOUT, NOT for ever."), ["Billing", "Invoice", "TIMEOUT"]);
     }
 
     #[test]

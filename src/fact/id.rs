@@ -90,10 +90,14 @@ pub fn digest(text: &str) -> String {
     Sha256::digest(text).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The text without what retyping it changes: letter case, wrapping and a final full stop.
+/// The text without what retyping it changes: wrapping, a final full stop, and letter case outside backticks.
 pub fn normalised(text: &str) -> impl Iterator<Item = char> {
     let words = text.trim_end().trim_end_matches(['.', '。']).split_whitespace();
-    words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1).flat_map(char::to_lowercase)
+    let mut in_code = false;
+    words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1).map(move |c| {
+        in_code ^= c == '`';
+        if in_code { c } else { c.to_lowercase().next().unwrap_or(c) }
+    })
 }
 
 pub fn same_text(one: &str, other: &str) -> bool {
@@ -128,6 +132,7 @@ mod tests {
     #[test]
     fn retyping_does_not_change_a_text() {
         assert!(same_text("Use  UTC\n everywhere.", "use utc everywhere"));
+        assert!(!same_text("Pass `-r` to it", "Pass `-R` to it"));
         assert!(!same_text("Use UTC", "Use UTC only"));
     }
 }

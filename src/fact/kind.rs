@@ -60,7 +60,7 @@ impl FromStr for Kind {
 
     fn from_str(word: &str) -> Result<Self, UnknownKind> {
         Self::ALL.into_iter().find(|kind| kind.as_str().eq_ignore_ascii_case(word)).ok_or_else(|| UnknownKind {
-            word: crate::text::clip(word, 30),
+            word: crate::text::clip(&super::redact(word), 30),
             likely: Self::likely(&word.to_lowercase()),
         })
     }

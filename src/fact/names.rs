@@ -2,10 +2,19 @@
 
 use super::source::without_line;
 
-/// The words of `text` that could be paths: each has a directory or an extension.
+/// The words of `text` that could be paths: each has a directory or an extension, or is like `Makefile`.
 pub fn paths(text: &str) -> impl Iterator<Item = &str> {
-    let separates = |c: char| !(c.is_alphanumeric() || "/._-+@~:#".contains(c)) || is_ideograph(c);
-    text.split(separates).filter(|word| word.contains(['/', '.']) && !word.contains("://")).filter_map(|word| {
+    let separates = |c: char| !(c.is_alphanumeric() || "/._-+@~:#[]".contains(c)) || is_ideograph(c);
+    // Brackets are part of a route such as `app/[id]/page.tsx`, and otherwise Markdown.
+    let words = text.split(separates).flat_map(|word| {
+        let is_route = word.contains("/[");
+        word.split(move |c| matches!(c, '[' | ']') && !is_route)
+    });
+    words.filter(|word| !word.contains("://")).filter_map(|word| {
+        if word.len() > 5 && word.starts_with(char::is_uppercase) && word.trim_end_matches('.').ends_with("file") {
+            return Some(word.trim_end_matches('.'));
+        }
+        memchr::memchr2(b'/', b'.', word.as_bytes())?;
         let word = without_line(word.trim_end_matches(['.', ':', '-']));
         // `src/a.rs:parse` and `src/a.rs::parse` name the file too.
         let path = word.split([':', '#']).find(|part| part.contains(['/', '.']))?;
@@ -39,8 +48,10 @@ mod tests {
 
     #[test]
     fn paths_are_found_inside_prose() {
-        let text =
-            "See `src/a.rs:12`, (./b.py) and lib/c.ts:parse. Not https://x.io/y.js, 1.5 or /etc/hosts; 在d/e.go中.";
-        assert_eq!(paths(text).collect::<Vec<_>>(), ["src/a.rs", "b.py", "lib/c.ts", "d/e.go"]);
+        let text = "See `src/a.rs:12`, (./b.py) and lib/c.ts:parse. Not https://x.io/y.js, 1.5 or /etc/hosts; 在d/e.go中. [Dockerfile] app/[id]/f.tsx";
+        assert_eq!(
+            paths(text).collect::<Vec<_>>(),
+            ["src/a.rs", "b.py", "lib/c.ts", "d/e.go", "Dockerfile", "app/[id]/f.tsx"]
+        );
     }
 }

@@ -23,9 +23,12 @@ impl Source {
 
     /// The path, directory or glob of a `file:` source, from the top of the work tree and without its line.
     pub fn path(&self) -> Option<&str> {
-        let (system, path) = self.0.split_once(':')?;
-        let path = without_line(path.trim()).trim_start_matches("./").trim_matches('/');
-        (system.eq_ignore_ascii_case("file") && !path.is_empty()).then_some(path)
+        let path = match self.0.split_once(':') {
+            Some((system, path)) if system.eq_ignore_ascii_case("file") => path,
+            // Typed by hand, without its system.
+            _ => self.0.split(':').next().filter(|start| start.contains(['/', '.'])).map(|_| self.0.as_str())?,
+        };
+        Some(without_line(path.trim()).trim_start_matches("./").trim_matches('/')).filter(|path| !path.is_empty())
     }
 
     /// Whether this source is the file at `path`, a directory above it or a glob that matches it.
@@ -67,7 +70,14 @@ mod tests {
 
     #[test]
     fn file_sources_cover_what_they_name() {
-        for source in ["file:src/a.rs", "File:./src/a.rs:12-20", "file:src/a.rs#L3", "file:src/", "file:src/*.{rs,c}"] {
+        for source in [
+            "file:src/a.rs",
+            "src/a.rs:3",
+            "File:./src/a.rs:12-20",
+            "file:src/a.rs#L3",
+            "file:src/",
+            "file:src/*.{rs,c}",
+        ] {
             assert!(Source::stored(source).covers("src/a.rs"), "{source}");
         }
         for source in ["file:src/a", "file:sr", "jira:src/a.rs", "file:*.c"] {

@@ -58,7 +58,8 @@ pub fn add(workspace: &Workspace, request: &Request) -> Result<(Added, MapReport
         (by.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), writer)
     });
     let mut writer = writer?;
-    let superseded = request.supersedes.iter().map(|id| Ok(writer.store().find(id)?.fact.id.clone()));
+    let superseded =
+        request.supersedes.iter().map(|id| Ok(super::change::find_own(workspace, writer.store(), id)?.fact.id.clone()));
     let draft = Draft {
         tags: tags(&request.tags),
         sources: sources(workspace, &request.sources)?,
@@ -108,6 +109,25 @@ pub fn sources(workspace: &Workspace, typed: &[String]) -> Result<Vec<Source>> {
         }
     }
     Ok(sources)
+}
+
+/// What may not be as the writer of `request` meant it, as sentences.
+pub fn cautions(workspace: &Workspace, request: &Request) -> Vec<String> {
+    let is_missing = |path: &&str| !path.contains(['*', '?', '{']) && !workspace.repo.root.join(path).exists();
+    let sources = sources(workspace, &request.sources).unwrap_or_default();
+    let missing = sources.iter().filter_map(Source::path).filter(is_missing);
+    let mut cautions: Vec<String> = missing
+        .map(|path| {
+            format!("There is no file {path}, so drift can't watch it. `git memory edit --source` corrects it.")
+        })
+        .collect();
+    if let Some(Ok(store)) = (!request.supersedes.is_empty()).then(|| workspace.store()) {
+        let contexts =
+            request.supersedes.iter().filter_map(|id| store.find(id).ok()).flat_map(|old| &old.fact.contexts);
+        let left = contexts.filter(|name| !request.contexts.contains(name));
+        cautions.extend(left.map(|name| format!("The fact that it supersedes was shared with {name}, and this one is not. `git memory edit --context` shares it.")));
+    }
+    cautions
 }
 
 /// Checks the name of an agent or a context.

@@ -6,7 +6,7 @@ use super::writer::Writer;
 use crate::error::{Error, Result};
 use crate::fact::screen::Wording;
 use crate::fact::{Document, Fact, FactId, Key, Kind, Source};
-use crate::store::{Record, Workspace};
+use crate::store::{Record, Store, Workspace};
 use crate::text;
 use crate::time::Timestamp;
 
@@ -105,6 +105,17 @@ pub fn remove(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<(Changed
     Ok((changed, uncovered))
 }
 
+/// The fact that `id` names, if it is this repository's to change.
+pub fn find_own<'a>(workspace: &Workspace, store: &'a Store, id: &str) -> Result<&'a Record> {
+    store.find(id).map_err(|unknown| {
+        let origin = super::context::store(workspace).ok().and_then(|(all, _)| all.find(id).ok()?.origin.clone());
+        origin.map_or(unknown, |origin| {
+            Error::refused(format!("`{id}` belongs to {origin}, and is read-only here."))
+                .hint("Change it in that repository.")
+        })
+    })
+}
+
 /// Applies `change` to the facts that `ids` name: to all of them, or on any error to none.
 pub fn each(
     workspace: &Workspace,
@@ -114,7 +125,7 @@ pub fn each(
     let mut writer = Writer::begin(workspace)?;
     let mut before: Vec<Record> = Vec::new();
     for id in ids {
-        let record = writer.store().find(id.as_ref())?;
+        let record = find_own(workspace, writer.store(), id.as_ref())?;
         if !before.iter().any(|known| known.paths == record.paths) {
             before.push(record.clone());
         }

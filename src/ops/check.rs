@@ -71,7 +71,7 @@ fn range_start(workspace: &Workspace, revision: &str) -> Result<Oid> {
         .zip(repo.head)
         .and_then(|(since, head)| repo.merge_bases(since, &[head]).first().copied());
     base.ok_or_else(|| {
-        Error::failed(format!("This clone lacks the history between `{revision}` and HEAD."))
+        Error::failed(format!("This clone has no commit `{revision}`, or lacks the history between it and HEAD."))
             .hint("Check the name, and fetch all history: `git fetch --unshallow`, or in CI `fetch-depth: 0`.")
     })
 }

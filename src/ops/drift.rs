@@ -50,8 +50,8 @@ pub fn fix(workspace: &Workspace, findings: &[Finding]) -> Result<Changed> {
 fn moved_sources(fact: &Fact, moves: &[(&str, &str)]) -> Vec<String> {
     let moved = |source: &crate::fact::Source| {
         let (from, to) = moves.iter().find(|(from, _)| source.path() == Some(from))?;
-        let (system, path) = source.as_str().split_once(':')?;
-        Some(format!("{system}:{}", path.replacen(from, to, 1)))
+        let start = names::offset_in(source.as_str(), source.path()?);
+        Some([&source.as_str()[..start], to, &source.as_str()[start + from.len()..]].concat())
     };
     fact.sources.iter().map(|source| moved(source).unwrap_or_else(|| source.to_string())).collect()
 }

@@ -97,7 +97,11 @@ pub fn forgive_committed(workspace: &Workspace, updates: &mut [FileUpdate]) {
 }
 
 fn damaged(path: &str, fault: &MarkerError) -> Error {
-    Error::failed(format!("{path}:{}: {}.", fault.line, fault.cause)).hint(
+    let error = Error::failed(format!("{path}:{}: {}.", fault.line, fault.cause));
+    if fault.cause.contains("fence") {
+        return error.hint("Close it, then run `git memory map`.");
+    }
+    error.hint(
         "Leave one begin marker and one end marker around the generated lines, or neither, then run `git memory map`.",
     )
 }

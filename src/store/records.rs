@@ -127,7 +127,13 @@ impl Store {
         for (kept, twin) in twins.into_iter().rev() {
             let twin = self.records.remove(twin);
             let kept = &mut self.records[kept];
-            if twin.fact.updated > kept.fact.updated {
+            let is_named = |record: &Record| stem(&record.paths[0]) == record.fact.id.as_str();
+            if twin.fact.id == kept.fact.id && !fact::same_text(&twin.fact.text, &kept.fact.text) {
+                // Someone copied a file to start a new fact from it. Joining them would hide one text.
+                let copy = if is_named(&twin) { std::mem::replace(kept, twin) } else { twin };
+                let cause = format!("it has the id of {} but another text; delete its `id:` line", kept.paths[0]);
+                self.broken.extend(copy.paths.into_iter().map(|path| Broken { path, line: 1, cause: cause.clone() }));
+            } else if twin.fact.updated > kept.fact.updated {
                 kept.fact = twin.fact;
                 kept.paths.splice(0..0, twin.paths);
             } else {

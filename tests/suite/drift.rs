@@ -305,3 +305,25 @@ fn a_hand_written_file_needs_no_store() {
     repo.memory(&["drift", "--doc", "NOTES.md"]).exits(2).says("no file NOTES.md");
     assert_eq!(repo.status(), "");
 }
+
+#[test]
+fn a_glob_moves_with_its_directory_and_a_fact_about_the_move_is_left_alone() {
+    let (repo, id) = with_fact("The importers must stay free of side effects.", &["--source", "file:src/*.rs"]);
+    let about = repo.add("decision", "We move the loader from src/import.rs to lib/import.rs for clarity.", &[]);
+    repo.commit("Plan the move");
+    repo.git(&["mv", "src", "lib"]);
+    repo.commit("Move");
+    repo.memory(&["drift", "--fix"]).ok().never_says(short(&about));
+    assert_eq!(repo.show(&id)["sources"], json!(["file:lib/*.rs"]));
+}
+
+#[test]
+fn moving_a_fact_that_has_no_id_is_no_check() {
+    let repo = Repo::initialised();
+    repo.write("memory/bom.md", format!("---\nkind: gotcha\n---\n{FACT}\n"));
+    repo.commit("Record");
+    rename_function(&repo);
+    repo.git(&["mv", "memory/bom.md", "memory/header.md"]);
+    repo.commit("Move");
+    assert_eq!(levels(&repo), ["stale"]);
+}

@@ -195,3 +195,33 @@ fn escapes_in_a_fact_do_not_reach_the_terminal() {
             .never_says("\u{9b}");
     }
 }
+
+#[test]
+fn a_copied_file_with_a_new_text_is_reported_and_never_removed_with_its_original() {
+    let repo = Repo::with_code();
+    let id = repo.add("decision", CENTS, &[]);
+    repo.write("memory/0copy.md", repo.read(&file_of(&id)).replace(CENTS, BOM));
+    repo.memory(&["ls"]).ok().says("Amounts").says("memory/0copy.md:1: it has the id of");
+    repo.memory(&["rm", &id]).ok();
+    assert_eq!(repo.texts(), [BOM]);
+}
+
+#[test]
+fn hand_typed_keys_are_read_as_meant() {
+    let repo = Repo::with_code();
+    let old = repo.add("decision", CENTS, &[]);
+    let front = format!("kind: gotcha\nby: \"Ops\" team\nsupersedes: {}\nsources: src/import.rs", short(&old));
+    repo.write("memory/new.md", format!("---\n{front}\n---\n{BOM}\n"));
+    assert_eq!(repo.texts(), [BOM]);
+    repo.memory(&["ls", "--file", "src/import.rs", "--by", "\"Ops\" team"]).ok().says("parse_header");
+}
+
+#[test]
+fn add_remarks_on_what_may_not_be_as_meant() {
+    let repo = Repo::with_code();
+    let old = repo.memory(&["add", "decision", CENTS, "--source", "file:src/imprt.rs", "--context", "payments"]);
+    let old = old.ok().says("There is no file src/imprt.rs").stdout;
+    repo.memory(&["add", "decision", CENTS, "--pin"]).ok().says("left as it was");
+    repo.memory(&["add", &format!("Use {}", fake_token())]).exits(2).never_says("aB3aB3");
+    repo.memory(&["add", "gotcha", BOM, "--supersedes", old.trim()]).ok().says("was shared with payments");
+}
