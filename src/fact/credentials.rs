@@ -14,7 +14,7 @@ struct Shape {
     pattern: &'static str,
 }
 
-const SHAPES: [Shape; 13] = [
+const SHAPES: [Shape; 17] = [
     Shape {
         name: "a private key",
         cues: &["private key"],
@@ -48,13 +48,46 @@ const SHAPES: [Shape; 13] = [
     Shape { name: "a password in a URL", cues: &["://"], pattern: r"://[^\s/:@]*:(?<password>[^\s/@]+)@" },
     Shape {
         name: "an authorization header",
-        cues: &["bearer ", "basic "],
-        pattern: r"(?i:bearer|authorization:\s*basic)\s+(?<value>[\w.~+/=-]{16}[\w.~+/=-]*)",
+        cues: &["bearer ", "authorization:"],
+        pattern: r"(?i:bearer|authorization:\s*(?:basic|token))\s+(?<value>[\w.~+/=-]{16}[\w.~+/=-]*)",
     },
     Shape {
         name: "a password or key with its value",
         cues: &["pass", "pwd", "secret", "token", "key", "credential"],
-        pattern: r#"(?i:pass(?:word|wd|phrase)|pwd|secret|token|credentials?|(?:api|access|secret|private|account|auth)[_ -]?key)["'`]?(?:\s*(?::=|=>|[:=])\s*|\s+is\s+)["'`]?(?<value>[^\s"'`,;]+)"#,
+        pattern: r#"(?i:pass(?:word|wd|phrase)|_pass|pwd|secret|token|credentials?|(?:api|access|secret|private|account|auth|signing|encryption|license)[_ -]?key|(?-i:_KEY(?:_BASE)?))["'`*]*(?:\s*(?::=|=>|[:=>])\**\s*|(?:\s+for\s+\w+)?\s+is\s+)["'`]?(?<value>[^\s"'`,;<]+)"#,
+    },
+    Shape {
+        name: "a password or key after its name",
+        cues: &["--pass", "--token", "--secret", "-key ", "api key "],
+        pattern: r#"(?i:--(?:password|token|secret|api-key)|api key)\s+["'`]?(?<value>[^\s"'`,;]+)"#,
+    },
+    Shape {
+        name: "a password in a command",
+        cues: &["curl ", "mysql"],
+        pattern: r#"(?:curl .*(?:-u|--user) ["']?[\w.@-]+:|mysql\w* (?:.* )?-p)(?<password>[^\s"'`]+)"#,
+    },
+    Shape {
+        name: "a token in a URL",
+        cues: &["://"],
+        pattern: r"(?:[?&](?i:sig|signature|key|x-amz-signature)=|discord(?:app)?\.com/api/webhooks/\d+/)(?<value>[\w%+/=-]{20}[\w%+/=-]*)|://\w{24}\w*@",
+    },
+    Shape {
+        name: "a service's token",
+        cues: &[
+            "ya29.",
+            "gocspx-",
+            "hvs.",
+            "_v1_",
+            "shpat_",
+            "age-secret",
+            "atatt",
+            "gsk_",
+            "glsa_",
+            "tskey-",
+            "sbp_",
+            "lin_api_",
+        ],
+        pattern: r"\b(?:ya29\.|GOCSPX-|hvs\.|do[opr]_v1_|shpat_|AGE-SECRET-KEY-|ATATT|gsk_|glsa_|tskey-|sbp_|lin_api_)(?:[a-z]+-)?[A-Za-z0-9][\w-]{19}[\w=-]*",
     },
 ];
 
@@ -116,6 +149,16 @@ fn is_placeholder(value: &str) -> bool {
             .contains(&lower.as_str())
 }
 
+/// Whether it is words and short numbers with separators, like `postgres-auth-2024` or `projects/1/secrets/jwt`.
+fn is_name(value: &str) -> bool {
+    let parts: Vec<&str> = value.split(['.', '_', '-', '/', ':']).collect();
+    let is_word = |part: &&str| part.chars().all(char::is_alphabetic);
+    let is_plain = |part: &&str| is_word(part) || part.len() <= 3 || part.chars().all(|c| c.is_ascii_digit());
+    let words = parts.iter().filter(|part| part.len() > 2).filter(|part| is_word(part)).count();
+    parts.iter().all(is_plain)
+        && (words >= 2 || (parts.len() > 1 && value.chars().filter(char::is_ascii_digit).count() < 4))
+}
+
 /// Whether an assigned value is a secret itself, not prose, a type or an expression that yields one.
 fn looks_secret(value: &str) -> bool {
     let value = value.trim_end_matches(['.', ')', ':', '}', ']']);
@@ -126,11 +169,7 @@ fn looks_secret(value: &str) -> bool {
         || value.contains("::")
         || value.starts_with(['/', '~', '.'])
         || (value.contains('.') && digits < 4 && value.split('.').all(|part| part.starts_with(char::is_alphabetic)))
-        || (value.contains(['.', '_', '-', '/', ':'])
-            && value
-                .split(['.', '_', '-', '/', ':'])
-                .all(|part| part.len() <= 6 || !part.contains(|c: char| c.is_ascii_digit()))
-            && digits < 4);
+        || is_name(value);
     let is_term = [
         "base64", "base32", "base58", "sha256", "sha512", "uint8", "int64", "oauth2", "ed25519", "argon2", "pbkdf2",
         "aes256",
@@ -163,13 +202,25 @@ mod tests {
             format!("postgres://app:{}@db/main", &body[..9]),
             format!("Authorization: Bearer {body}"),
             format!("DB_PASSWORD={}", &body[..9]),
+            format!("deploy --token {body}"),
+            format!("curl -s -u admin:{} host", &body[..9]),
+            format!("https://blobs.test/a?sv=1&sig={body}"),
+            format!("hvs.{body}"),
         ];
         for (sample, shape) in samples.iter().zip(&SHAPES) {
             let text = format!("Use {sample}");
             assert_eq!(find_credential(&text).map(|found| found.0), Some(shape.name), "{sample}");
             assert!(!redact(&text).contains(&body[..9]) && redact(&text).contains("[redacted]"), "{sample}");
         }
-        assert!(find_credential(&format!("the admin password is {}{}.", "hunter", 22)).is_some());
+        for form in [
+            "the password for staging is X.",
+            "DB_PASS=X",
+            "SECRET_KEY_BASE=X",
+            "**Password:** X",
+            "<password>X</password>",
+        ] {
+            assert!(find_credential(&form.replace('X', &format!("hunter{}", 22))).is_some(), "{form}");
+        }
     }
 
     #[test]
@@ -181,6 +232,9 @@ mod tests {
             "postgres://user:password@host/db",
             "The token is base64-encoded and the secret is rotated weekly",
             "HTTPAuthToken: *Secret",
+            "existingSecret: postgres-auth-2024",
+            "The signing secret is projects/123456/secrets/jwt/versions/3",
+            "Set cache_key: build-v2 and pass --token $TOKEN to mysql -p",
             "secret: arn:aws:secretsmanager",
             "Send a Bearer token-in-the-header-only",
             "the task-scheduler-configuration-loader module",

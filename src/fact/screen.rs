@@ -40,11 +40,11 @@ pub enum Refusal {
 }
 
 /// Each rule, words of which one is in every match, and its pattern. Texts are matched in lower case.
-const RULES: [(Rule, &[&str], &str); 10] = [
+const RULES: [(Rule, &[&str], &str); 12] = [
     (
         Rule::MachineState,
         &["my "],
-        r"\bmy (?:(?:own|local|dev|work|personal|old|new) )?(?:laptop|machine|computer|mac(?:book)?|pc|desktop|workstation|box|vm|disk|setup|checkout|home dir\w*)\b",
+        r"\bmy (?:(?:own|local|dev|work|personal|old|new) )?(?:laptop|machine|computer|mac(?:book)?|pc|desktop|workstation|box|vm|disk|setup|checkout|home dir\w*)\b|\bmy local \w+",
     ),
     (
         Rule::MachineState,
@@ -82,7 +82,17 @@ const RULES: [(Rule, &[&str], &str); 10] = [
         r"(?:^|[\s(])(?:i(?:'ve|’ve| have)? just|we just (?:fixed|added|finished|merged|pushed)|i(?:'m|’m| am) (?:going to|working on|about to)|i(?:'ll|’ll| will) |i think|let(?:'|’)s\b|let me )",
     ),
     (Rule::Chatter, &["todo", "fixme"], r"\b(?:todo|fixme)(?:\([^)]*\))?:"),
-    (Rule::Chatter, &["wip"], r"^wip\b"),
+    (
+        Rule::WorkStatus,
+        &["review", "blocked by #"],
+        r"\b(?:fix|patch|change|branch|pr) (?:\w+ ){0,5}is (?:still )?(?:in|under|awaiting) review\b|^blocked by #\d+",
+    ),
+    (
+        Rule::TimeBound,
+        &["for now", "today"],
+        r"^(?:for now|today)\b|\b(?:broken|down|failing|fixed|merged|deployed) today\b",
+    ),
+    (Rule::Chatter, &["wip", "done!"], r"^(?:wip\b|done!)"),
 ];
 
 pub fn screen(kind: Kind, text: &str, wording: Wording) -> Result<(), Refusal> {
@@ -115,13 +125,29 @@ pub fn screen_addition(kind: Kind, text: &str, wording: Wording) -> Result<(), R
         for hit in compiled.get_or_init(|| ascii_regex(pattern)).find_iter(lower.as_bytes()) {
             let words = String::from_utf8_lossy(&own_words.as_bytes()[hit.range()]);
             let words = words.trim_matches([' ', '(', '=', ',', '.', ';']);
-            // `/users/me` is a route; only macOS spells it with a capital.
-            if !words.trim_start_matches(':').starts_with("/users/") {
+            if !is_innocent(
+                words,
+                &String::from_utf8_lossy(&lower.as_bytes()[hit.end()..]),
+                &String::from_utf8_lossy(&lower.as_bytes()[..hit.start()]),
+            ) {
                 return Err(Refusal::Wording { rule: *rule, words: words.into() });
             }
         }
     }
     Ok(())
+}
+
+/// Whether `words` match a rule only by coincidence. What is around them is in lower case.
+fn is_innocent(words: &str, after: &str, before: &str) -> bool {
+    const STANDARDS: [&str; 7] = ["sha-", "rfc-", "utf-", "iso-", "cve-", "aes-", "http-"];
+    const SERVICE_HOMES: [&str; 6] = ["node", "runner", "app", "user", "ubuntu", "vscode"];
+    let lower = words.to_ascii_lowercase();
+    // `/users/me` is a route; only macOS spells it with a capital.
+    words.trim_start_matches(':').starts_with("/users/")
+        || lower.strip_prefix("/home/").is_some_and(|name| SERVICE_HOMES.contains(&name.trim_end_matches('/')))
+        || STANDARDS.iter().any(|name| lower.starts_with(name))
+        || (lower.starts_with("let") && after.starts_with(" encrypt"))
+        || (lower == "currently" && matches!(before.rsplit(' ').nth(1), Some("the" | "a")))
 }
 
 /// The text with each quoted or backticked span replaced by one neutral character.
@@ -186,7 +212,8 @@ impl From<Refusal> for Error {
                         ("reads like a note to yourself", "State the outcome and its reason, or record a `question`.")
                     }
                 };
-                Error::refused(format!("\"{words}\" {fault}.")).hint(instead)
+                Error::refused(format!("\"{words}\" {fault}."))
+                    .hint(format!("{instead} If the words are meant literally, quote them."))
             }
         }
     }
@@ -214,6 +241,9 @@ mod tests {
             ("Fixtures are read from C:\\Users\\dev\\fixtures in tests", Rule::MachineState, "C:\\Users\\dev\\"),
             ("PR #12 is in review and changes the parser", Rule::WorkStatus, "PR #12 is in review"),
             ("OPS-7 is still blocked by the database team", Rule::WorkStatus, "OPS-7 is still blocked"),
+            ("The fix for the login bug is in review", Rule::WorkStatus, "fix for the login bug is in review"),
+            ("For now the importer skips empty rows", Rule::TimeBound, "For now"),
+            ("My local Postgres listens on another port", Rule::MachineState, "My local Postgres"),
             ("Currently the importer skips empty rows", Rule::TimeBound, "Currently"),
             ("The importer skips empty rows right\nnow", Rule::TimeBound, "right now"),
             ("I just fixed the importer's header parsing", Rule::Chatter, "I just"),
@@ -231,6 +261,8 @@ mod tests {
             "A `TODO:` marker fails the lint job, and so does 'let's see'",
             "Jobs run concurrently, so each needs its own schema",
             "The route /users/me/settings needs a session cookie",
+            "Let's Encrypt certificates signed with SHA-1 are blocked by the proxy",
+            "The currently selected item is saved under /home/node/app",
             "TODO comments must name a ticket such as OPS-12",
             "Uploads are blocked by the proxy above 50 MB",
             "When the disk is full the writer keeps the old file",
