@@ -147,7 +147,8 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
         if tree != site.tree {
             judge.catch_up(tree);
         }
-        if site.dropped_since(tip).is_none_or(|dropped| !dropped.is_empty()) {
+        // A name can come back and go again, and the search for its removal starts from the tip.
+        if tip != site.tip {
             judge.memo.traces.clear();
         }
     }

@@ -75,13 +75,15 @@ impl Repo {
     /// The commits below `tip`. With those below another tip `known`, git reads only the difference.
     pub fn recent(&self, tip: Oid, skipped: &str, known: Option<Recent>) -> Result<Recent> {
         let updated = known.filter(|known| known.is_like(self, skipped)).and_then(|mut known| {
-            let (gone, mut commits) = self.sides(&format!("{}...{tip}", known.tip), skipped).ok()?;
+            let range = format!("{}...{tip}", known.tip);
+            // Only a whole walk gives git's order for the two sides of a merge.
+            self.rev_list(&["--merges", "-1", &range]).ok().filter(Vec::is_empty)?;
+            let (gone, mut commits) = self.sides(&range, skipped).ok()?;
             let complete = gone.len() + commits.len() < DEPTH;
             // Of a history that was cut off, going far back would leave too little.
             let enough = gone.len() < DEPTH / 10;
             known.commits.retain(|commit| !gone.contains(&commit.oid));
             commits.append(&mut known.commits);
-            commits.sort_by_key(|commit| std::cmp::Reverse(commit.time));
             commits.truncate(DEPTH);
             (complete && enough).then_some(commits)
         });

@@ -16,7 +16,7 @@ pub fn configured(repo: &Repo) -> Option<&str> {
 
 pub fn install(repo: &Repo) -> Result<()> {
     let command = format!("{}; {COMMAND}", super::path_with_us().replace('%', "%%"));
-    if configured(repo) != Some(&command) {
+    if configured(repo) != Some(&command) || repo.config()?.get("merge.memory.name").is_none() {
         // A name without a driver is fatal to every merge, so the driver comes first.
         repo.set_config("merge.memory.driver", &command)?;
         repo.set_config("merge.memory.name", "git-memory facts and their generated block")?;

@@ -137,7 +137,9 @@ fn displace(path: &Path) -> Result<()> {
             .find(|spare| spare.symlink_metadata().is_err());
         fs::rename(&new, spare.unwrap_or_default()).on("move", &new)?;
     }
-    fs::rename(path, &new).on("move", path)?;
+    // The hook also stays in place until its wrapper replaces it, so a kill or a full disk can't switch it off.
+    let _ = fs::remove_file(&new);
+    fs::hard_link(path, &new).or_else(|_| fs::rename(path, &new)).on("move", path)?;
     #[cfg(unix)]
     for neighbour in fs::read_dir(directory)
         .into_iter()

@@ -84,7 +84,12 @@ pub fn merge_fact(files: Sides<&str>, later: Later, markers: &Markers) -> Option
             _ => vec![Chunk::Conflict(cleaned.as_ref().map(|file| file.to_string()))],
         }
     };
-    let Merged { text, clean } = markers.write(chunks);
+    let mut merged = markers.write(chunks);
+    // Two sound changes can add up to no fact, as when each side deletes the line that the other kept.
+    if merged.clean && Version::parse(&merged.text).is_none() {
+        merged = markers.write([Chunk::Conflict(cleaned.as_ref().map(|file| file.to_string()))]);
+    }
+    let Merged { text, clean } = merged;
     let eol = files.map(Eol::of).trivial().unwrap_or(Eol::Lf);
     let has_bom = files.map(|file| file.starts_with(BOM)).trivial() == Some(true);
     Some(Merged { text: has_bom.then_some(BOM).into_iter().collect::<String>() + &eol.apply(&text), clean })
@@ -324,6 +329,12 @@ mod tests {
             merged.text,
             file(&(conflict("x: 2", "x: 1") + "\n"), &format!("One\n{}", conflict("Ours", "Also")))
         );
+    }
+
+    #[test]
+    fn a_result_that_is_no_fact_is_a_conflict() {
+        assert!(!merge(&file("", "a\nb"), &file("", "a"), &file("", "b")).clean);
+        assert!(!merge(&file("tags: a\n", "T"), &file("tags: b\ntags: b\n", "T"), &file("tags: c\n", "T")).clean);
     }
 
     #[test]

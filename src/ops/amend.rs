@@ -107,8 +107,9 @@ pub fn amend(workspace: &Workspace, dry_run: bool) -> Result<Harvest> {
         }
     }
     let tree = repo.tree_with(with_facts.tree, &maps)?;
-    repo.amend_tree(head, tree, "git memory harvest --amend")?;
     repo.stage_all(None, &facts)?;
     staged::copy_blocks(workspace, &objects, &Snapshot::with_settings(repo, &objects, tree, committed.settings))?;
+    // Last, or a kill would leave an index from which the next commit deletes the facts.
+    repo.amend_tree(head, tree, "git memory harvest --amend")?;
     Ok(result)
 }

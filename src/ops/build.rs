@@ -131,7 +131,10 @@ fn is_first_set_up(workspace: &Workspace, store: &Store) -> Result<bool> {
             && fact.commit.is_none()
             && fact.sources.is_empty()
     };
-    Ok(!shared(store).any(|record| record.fact.has_tag(DERIVED) || is_drafted(&record.fact)))
+    // Facts with our own fixed ids and no marker are from a first run that was cut short.
+    let own_time = derive::questions::all().next().and_then(|(id, _)| id.time());
+    let mut others = shared(store).map(|record| &record.fact).filter(|fact| fact.id.time() != own_time);
+    Ok(!others.any(|fact| fact.has_tag(DERIVED) || is_drafted(fact)))
 }
 
 fn shared(store: &Store) -> impl Iterator<Item = &Record> {

@@ -263,7 +263,9 @@ impl<'a> Run<'a> {
     fn finish(mut self, candidates: &[Candidate]) -> Result<MapReport> {
         Store::admit(self.writer.store().records.len(), &self.workspace.settings.dir)?;
         let mut local = Vec::new();
-        let landed = |one: &&Candidate| one.is_new() || (one.outcome.id().is_some() && one.own_fact().is_none());
+        // A run that was cut short may have written a fact and not its mark.
+        let is_in_place = |one: &Candidate| self.before.get(&one.identity).is_none_or(|own| own.scope == one.scope());
+        let landed = |one: &&Candidate| one.is_new() || (one.outcome.id().is_some() && is_in_place(one));
         for candidate in candidates.iter().filter(landed) {
             match candidate.scope() {
                 scope if self.is_marked(&candidate.identity, scope) => {}

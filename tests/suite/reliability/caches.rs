@@ -173,6 +173,36 @@ fn in_a_random_history() {
 }
 
 #[test]
+fn when_a_name_leaves_comes_back_and_leaves_again() {
+    let repo = Repo::initialised();
+    repo.add("gotcha", "`parse_header` rejects files that start with a byte-order mark.", &[]);
+    repo.commit("Record a fact");
+    for (name, subject) in [("read_rows", "Drop it"), ("parse_header", "Restore it"), ("read_rows", "Drop it again")] {
+        repo.write("src/import.rs", format!("fn {name}() {{}}\n"));
+        repo.commit(subject);
+        repo.memory(&["drift"]);
+    }
+    repo.memory(&["drift"]).says("Drop it again");
+}
+
+#[test]
+fn when_both_sides_of_a_merge_were_committed_in_one_second() {
+    let repo = Repo::with_code().dated("2090-01-01T00:00:00Z");
+    repo.git(&["branch", "side"]);
+    for branch in ["side", "main"] {
+        repo.git(&["checkout", "-q", branch]);
+        repo.write(&format!("src/{branch}.rs"), branch);
+        repo.commit(branch);
+    }
+    let brief = || repo.memory(&["brief", "--file", "src", "--json"]).ok().stdout;
+    brief();
+    repo.git(&["merge", "-q", "--no-edit", "side"]);
+    let cached = brief();
+    fs::remove_dir_all(repo.path(".git/memory/cache")).unwrap();
+    assert_eq!(cached, brief());
+}
+
+#[test]
 fn when_damaged() {
     let (history, answers) = History::with_old_caches();
     let damages: [fn(&mut Vec<u8>, &mut Rng); 4] = [

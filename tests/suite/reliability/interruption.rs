@@ -169,8 +169,8 @@ macro_rules! interrupt {
     )*};
 }
 
-interrupt!(add, edit, append, rm, verify, pin, map, harvest);
-interrupt!(accept, tidy, handoff_save, hooks_install, resolve, drift_fix);
+interrupt!(add, edit, append, rm, verify, pin, map, harvest, harvest_amend, init, init_beside_a_foreign_hook);
+interrupt!(accept, import, tidy, build, handoff_save, hooks_install, resolve, drift_fix);
 
 #[test]
 fn a_change_that_is_saved_without_its_block_says_so() {

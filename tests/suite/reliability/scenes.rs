@@ -77,9 +77,35 @@ pub fn harvest() -> Scene {
     scene(&declaring(), &["harvest"])
 }
 
+pub fn harvest_amend() -> Scene {
+    scene(&declaring(), &["harvest", "--amend"])
+}
+
+pub fn init() -> Scene {
+    let repo = Repo::with_code();
+    repo.write("AGENTS.md", "Prose for all agents.\n");
+    repo.write(".gitattributes", "*.png binary\n");
+    repo.write_executable(".git/hooks/post-commit", "#!/bin/sh\necho committed\n");
+    scene(&repo, &["init"])
+}
+
+pub fn init_beside_a_foreign_hook() -> Scene {
+    let scene = init();
+    scene.repo.write_executable(".git/hooks/pre-commit", "#!/usr/bin/env python3\nprint('linted')\n");
+    scene
+}
+
 pub fn accept() -> Scene {
     let (repo, _) = stocked();
     scene(&repo, &["accept", &propose(&repo, RETRY)])
+}
+
+pub fn import() -> Scene {
+    let (repo, _) = stocked();
+    let line = |text| format!("{}\n", serde_json::json!({ "type": "convention", "content": text }));
+    repo.write(".mulch/expertise/csv.jsonl", [RETRY, "Quoted fields may hold line breaks."].map(line).concat());
+    repo.commit("Keep notes");
+    scene(&repo, &["import", "mulch"])
 }
 
 pub fn tidy() -> Scene {
@@ -89,6 +115,14 @@ pub fn tidy() -> Scene {
     }
     repo.commit("Repeat a fact");
     scene(&repo, &["tidy", "--apply"])
+}
+
+pub fn build() -> Scene {
+    let (repo, _) = stocked();
+    repo.write("package.json", r#"{"scripts": {"build": "tsc", "test": "vitest"}}"#);
+    repo.write("db/migrations/001_users.sql", "create table users ();\n");
+    repo.commit("Add the project");
+    scene(&repo, &["build", "--apply", "--no-overview"])
 }
 
 pub fn handoff_save() -> Scene {
