@@ -96,6 +96,27 @@ impl<'a> Site<'a> {
             .map(|(commit, _)| commit))
     }
 
+    /// The files, with their directories, that any commit after `earlier` changed.
+    /// `None` if the tip does not descend from it, or is too far on for this to be quick.
+    fn touched_since(&self, earlier: Oid) -> Option<FxHashSet<String>> {
+        const MOST_COMMITS: usize = 200;
+        let is_child = self.objects.commit(self.tip).ok()?.parents == [earlier];
+        let listed = || self.repo.rev_list(&[&format!("-{MOST_COMMITS}"), &format!("{earlier}..{}", self.tip)]).ok();
+        let commits = if is_child {
+            vec![self.tip]
+        } else {
+            self.dropped_since(earlier).filter(Vec::is_empty).and_then(|_| listed())?
+        };
+        let mut touched = FxHashSet::default();
+        for &commit in (commits.len() < MOST_COMMITS).then_some(&commits)? {
+            for change in self.objects.changes_of(&self.objects.commit(commit).ok()?, &self.settings.dir).ok()? {
+                touched.extend(change.path.match_indices('/').map(|(end, _)| change.path[..end].to_owned()));
+                touched.insert(change.path);
+            }
+        }
+        Some(touched)
+    }
+
     /// The commits that `earlier` had in its history and the tip has not. `None` if `earlier` is gone.
     pub fn dropped_since(&self, earlier: Oid) -> Option<Vec<Oid>> {
         let find = || {
@@ -147,9 +168,10 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
         if tree != site.tree {
             judge.catch_up(tree);
         }
-        // A name can come back and go again, and the search for its removal starts from the tip.
-        if tip != site.tip {
-            judge.memo.traces.clear();
+        if tip != site.tip && !judge.memo.traces.is_empty() {
+            // What has come back to a file can go again, in another commit.
+            let touched = site.touched_since(tip);
+            judge.memo.traces.retain(|_, (path, _)| touched.as_ref().is_some_and(|touched| !touched.contains(path)));
         }
     }
     judge.prepare_suffixes(claims.iter().filter_map(|claim| match &claim.standing {

@@ -33,8 +33,8 @@ pub struct Memo {
     pub lost: FxHashMap<u64, [super::code::Loss; 2]>,
     /// By baseline and time: the commit that was current then, if it is not the baseline's parent.
     pub written_at: FxHashMap<u64, Option<Oid>>,
-    /// By commit, path and name.
-    pub traces: FxHashMap<u64, Option<Trace>>,
+    /// By commit, path and name, with that path.
+    pub traces: FxHashMap<u64, (String, Option<Trace>)>,
 }
 
 impl Memo {

@@ -49,7 +49,7 @@ impl Judge<'_> {
             return self.explain(None, &changes, path, name).map(Some);
         }
         let memo_key = key((from, path, name));
-        if let Some(trace) = self.memo.traces.get(&memo_key) {
+        if let Some((_, trace)) = self.memo.traces.get(&memo_key) {
             return Ok(trace.clone());
         }
         let trace = match self.remover(from, path, name)? {
@@ -60,7 +60,7 @@ impl Judge<'_> {
             }
             None => None,
         };
-        self.memo.traces.insert(memo_key, trace.clone());
+        self.memo.traces.insert(memo_key, (path.into(), trace.clone()));
         Ok(trace)
     }
 

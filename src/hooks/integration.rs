@@ -11,8 +11,12 @@ use crate::{report, text};
 pub fn post_merge(ui: &mut Ui, squashed: bool) -> Result<()> {
     let workspace = Workspace::open()?;
     let repo = &workspace.repo;
-    // What a squash brings is only staged, and pre-commit sees to that.
-    if !workspace.has_store() || repo.is_rebasing() || squashed {
+    if !workspace.has_store() || repo.is_rebasing() {
+        return Ok(());
+    }
+    // What a squash brings is only staged, and pre-commit sees to its block and its drift.
+    if squashed {
+        name_revived(ui, "This squash", &arrival::revived_so_far(&workspace)?);
         return Ok(());
     }
     // A changed file would block the next pull, or the return of the stash.
@@ -58,12 +62,7 @@ pub fn tell(ui: &mut Ui, workspace: &Workspace, before: Option<Oid>, event: &str
     let news = arrival::between(workspace, old, new)?;
     super::name_stale(ui, &format!("{event} made"), &news.stale);
     news.rivals.iter().for_each(|rivals| ui.remark(rivals));
-    for id in &news.revived {
-        ui.remark(format!(
-            "{event} brought back a fact that one side had removed. To remove it again: git memory rm {}",
-            id.argument()
-        ));
-    }
+    name_revived(ui, event, &news.revived);
     if news.declared > 0 {
         ui.remark(format!(
             "{event} brought commits that declare {}. Run `git memory harvest`.",
@@ -71,4 +70,13 @@ pub fn tell(ui: &mut Ui, workspace: &Workspace, before: Option<Oid>, event: &str
         ));
     }
     Ok(())
+}
+
+fn name_revived(ui: &mut Ui, event: &str, revived: &[crate::fact::FactId]) {
+    for id in revived {
+        ui.remark(format!(
+            "{event} brought back a fact that one side had removed. To remove it again: git memory rm {}",
+            id.argument()
+        ));
+    }
 }

@@ -49,7 +49,7 @@ impl Team<'_> {
             // Whoever picks the commit that adds a fact asks for that fact.
             _ => return self.cherry_pick(picked.unwrap()),
         };
-        self.count_revived([ours, theirs], &kept, way, &self.log[start..].concat());
+        self.count_revived([ours, theirs], &kept, &self.log[start..].concat());
     }
 
     fn merge(&mut self, theirs: usize, command: &[&str]) -> BTreeSet<u32> {
@@ -136,7 +136,7 @@ impl Team<'_> {
 
     /// Git adds back a file that one side removed if the base lacks it, and calls no driver for that.
     /// Wherever the commits show the removal, the person must be told.
-    fn count_revived(&mut self, sides: [usize; 2], kept: &BTreeSet<u32>, way: &str, said: &str) {
+    fn count_revived(&mut self, sides: [usize; 2], kept: &BTreeSet<u32>, said: &str) {
         let (base, _) = self.history.base(sides[0], &[sides[1]]);
         for (side, other) in [(sides[0], sides[1]), (sides[1], sides[0])] {
             let removed = &(&self.picture(side).removed - &base.removed) - kept;
@@ -144,11 +144,10 @@ impl Team<'_> {
             {
                 let is_told = said.contains(&format!("git memory rm {}", short(&fact.id)));
                 let is_shown = self.history.shows_removal(&self.history.only_in(side, other), *number);
-                assert!(is_told || !is_shown || way == "squash", "fact {number} came back without a word");
-                self.count(match (is_told, is_shown) {
-                    (true, _) => "revived: reported",
-                    (false, true) => "revived: not reported, in a squash that did not stop",
-                    (false, false) => "revived: not reported, as no commit of either side shows the removal",
+                assert!(is_told || !is_shown, "fact {number} came back without a word");
+                self.count(match is_told {
+                    true => "revived: reported",
+                    false => "revived: not reported, as no commit of either side shows the removal",
                 });
             }
         }
