@@ -47,7 +47,8 @@ struct Version {
 
 impl Version {
     fn of(fact: &Fact) -> Self {
-        let text = key(fact.text.split_whitespace().collect::<Vec<_>>());
+        // Wrapping makes no difference.
+        let text = key(fact.text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<u8>>());
         Self {
             // A fact that takes its id from its file name gets another when it is moved.
             identity: fact.id.hex().map_or(text, |_| key(fact.id.identity())),

@@ -8,7 +8,7 @@ use super::memo::key;
 use super::{Reason, code, mentions};
 use crate::fact::names::ends_with;
 use crate::fact::source::glob;
-use crate::git::{Missing, Mode, Oid};
+use crate::git::{Entry, Missing, Mode, Oid};
 
 /// With this share of its lines gone, a file is no longer the one that was described.
 const REWRITTEN_PERCENT: usize = 50;
@@ -137,7 +137,7 @@ impl Judge<'_> {
             });
         }
         let (mut reasons, mut place) = (Vec::new(), path.clone());
-        if self.site.entry(path)?.is_none() {
+        if self.entry(path)?.is_none() {
             let (last, removal) = self.follow(commit, path, None)?;
             // A bare file name may have come to mean another file, which then stands comparison.
             let mut namesakes = self
@@ -155,7 +155,7 @@ impl Judge<'_> {
                 reasons.push(Reason::Moved { cited: cited.spelled.clone(), to: place.clone() });
             }
         }
-        match (cited.held, self.site.entry(&place)?) {
+        match (cited.held, self.entry(&place)?) {
             (Held::File(then), Some(now)) if now.oid != then && now.mode.is_file() && !code::is_lock_file(path) => {
                 let [all, naming] = self.loss(then, now.oid, names)?;
                 reasons.push(if all.gone >= FEWEST_LINES && all.percent() >= REWRITTEN_PERCENT {
@@ -172,6 +172,13 @@ impl Judge<'_> {
             _ => {}
         }
         Ok(reasons)
+    }
+
+    fn entry(&mut self, path: &str) -> Result<Option<Entry>, Missing> {
+        if let Some(&known) = self.memo.entries.get(path) {
+            return Ok(known);
+        }
+        self.site.entry(path).inspect(|&entry| _ = self.memo.entries.insert(path.into(), entry))
     }
 
     /// A glob that matches nothing now may have moved with the directory that it starts in.

@@ -110,8 +110,7 @@ impl<'a> Site<'a> {
         let mut touched = FxHashSet::default();
         for &commit in (commits.len() < MOST_COMMITS).then_some(&commits)? {
             for change in self.objects.changes_of(&self.objects.commit(commit).ok()?, &self.settings.dir).ok()? {
-                touched.extend(change.path.match_indices('/').map(|(end, _)| change.path[..end].to_owned()));
-                touched.insert(change.path);
+                touched.extend(change.paths().map(String::from));
             }
         }
         Some(touched)
@@ -178,7 +177,11 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
         Standing::Since(baseline) if baseline.commit != site.tip => Some((claim, baseline.commit)),
         _ => None,
     }));
-    let mut cases: Vec<Option<Case>> = claims.iter().map(|claim| judge.open_case(claim)).collect();
+    let texts: Vec<&str> = claims.iter().map(|claim| claim.text).collect();
+    let names =
+        crate::parallel::chunks(&texts, 200, |texts| texts.iter().map(|text| mentions::identifiers(text)).collect());
+    let mut cases: Vec<Option<Case>> =
+        claims.iter().zip(names).map(|(claim, names)| judge.open_case(claim, names)).collect();
     judge.check_names(&mut cases.iter_mut().flatten().collect::<Vec<_>>());
     judge.memo.save(site);
 
@@ -200,7 +203,7 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
 }
 
 impl Judge<'_> {
-    fn open_case<'c>(&mut self, claim: &'c Claim) -> Option<Case<'c>> {
+    fn open_case<'c>(&mut self, claim: &'c Claim, names: Vec<&'c str>) -> Option<Case<'c>> {
         let Standing::Since(baseline) = &claim.standing else { return None };
         let reasons =
             baseline.doubt.clone().into_iter().chain(baseline.reverted_by.map(|by| Reason::Reverted { by })).collect();
@@ -209,7 +212,7 @@ impl Judge<'_> {
         let unchanged =
             baseline.commit == self.site.tip && self.site.objects.tree_of(self.site.tip) == Ok(self.site.tree);
         if !unchanged || case.carried_from.is_some() {
-            case.names = mentions::identifiers(claim.text);
+            case.names = names;
             if self.check_paths(claim, &mut case).is_err() {
                 case.reasons.push(Reason::ObjectsMissing);
             }

@@ -21,10 +21,12 @@ const MOST_ANSWERS: usize = 1_000_000;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Memo {
     setting: u64,
-    /// The tree that `present` describes, and the commit in whose history `traces` were found.
+    /// The tree that `present` and `entries` describe, and the commit in whose history `traces` were found.
     pub seen: Option<(Oid, Oid)>,
     /// Whether a name is anywhere in the code.
     pub present: FxHashMap<String, bool>,
+    /// What is at each cited path.
+    pub entries: FxHashMap<String, Option<crate::git::Entry>>,
     /// By commit, name and cited files: a file that held the name.
     pub witnesses: FxHashMap<u64, Option<String>>,
     /// By commit, text and sources.

@@ -52,12 +52,17 @@ pub fn code_blobs(site: &Site, changes: &[Change], side: impl Fn(&Change) -> Opt
 }
 
 impl Judge<'_> {
-    /// Corrects what is known about names in the tree `seen` by reading only the files that differ now.
+    /// Corrects what is known about names and paths in the tree `seen` by reading only the files that differ now.
     pub fn catch_up(&mut self, seen: Oid) {
         let site = self.site;
         let known = std::mem::take(&mut self.memo.present);
+        let Ok(changes) = site.objects.diff(Some(seen), Some(site.tree), &site.settings.dir) else {
+            return self.memo.entries.clear();
+        };
+        changes.iter().flat_map(Change::paths).for_each(|path| _ = self.memo.entries.remove(path));
+        // The comparison passes over the store, but a directory above it changes with it.
+        self.memo.entries.retain(|path, _| !crate::fact::source::is_within(&site.settings.dir, path));
         let corrected = || {
-            let changes = site.objects.diff(Some(seen), Some(site.tree), &site.settings.dir)?;
             let wanted: FxHashSet<&str> = known.keys().map(String::as_str).collect();
             let names = |side: fn(&Change) -> Option<Entry>| -> Result<FxHashSet<String>, Missing> {
                 let found = scan(site, &code_blobs(site, &changes, side), &wanted)

@@ -90,14 +90,16 @@ pub fn digest(text: &str) -> String {
     Sha256::digest(text).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The text without what retyping it changes: wrapping, a final full stop, and letter case outside backticks.
+/// The text without what retyping it changes: wrapping, a final full stop and letter case.
+/// A short flag keeps its case, since `-r` and `-R` are different claims.
 pub fn normalised(text: &str) -> impl Iterator<Item = char> {
     let words = text.trim_end().trim_end_matches(['.', '。']).split_whitespace();
-    let mut in_code = false;
-    words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1).map(move |c| {
-        in_code ^= c == '`';
-        if in_code { c } else { c.to_lowercase().next().unwrap_or(c) }
-    })
+    let letters = words.flat_map(|word| {
+        let is_flag = word.trim_start_matches(['`', '(']).strip_prefix('-').is_some_and(|name| !name.starts_with('-'));
+        let fold = move |c: char| if is_flag { c } else { c.to_lowercase().next().unwrap_or(c) };
+        std::iter::once(' ').chain(word.chars().map(fold))
+    });
+    letters.skip(1)
 }
 
 pub fn same_text(one: &str, other: &str) -> bool {

@@ -21,7 +21,7 @@ impl From<Missing> for Error {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Mode {
     File,
     Executable,
@@ -46,7 +46,7 @@ impl Mode {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Entry {
     pub oid: Oid,
     pub mode: Mode,
@@ -64,6 +64,13 @@ pub struct Change {
     pub path: String,
     pub old: Option<Entry>,
     pub new: Option<Entry>,
+}
+
+impl Change {
+    /// Its path and each directory above it.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.path.match_indices('/').map(|(end, _)| &self.path[..end]).chain([self.path.as_str()])
+    }
 }
 
 #[derive(Clone, Debug)]

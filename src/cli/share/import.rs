@@ -74,7 +74,9 @@ pub fn cmd_import(ui: &mut Ui, args: &ImportArgs) -> Result<Outcome> {
             "Mend what was refused and import again. Where only the wording is at fault, --force takes it as it is.",
         );
     }
-    let proposals = count(|became| matches!(became, Became::Imported { status: Status::Proposed, .. }));
+    let proposals = count(|became| {
+        matches!(became, Became::Imported { status: Status::Proposed, scope: crate::store::Scope::Local, .. })
+    });
     if proposals > 0 && !args.dry_run {
         ui.remark(format!("{} to look at: git memory review", text::count(proposals, "local proposal")));
     }
