@@ -103,7 +103,10 @@ pub fn normalised(text: &str) -> impl Iterator<Item = char> {
 }
 
 pub fn same_text(one: &str, other: &str) -> bool {
-    normalised(one).eq(normalised(other))
+    // Most texts differ in their first letter.
+    let first =
+        |text: &str| text.bytes().next().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+    first(one).zip(first(other)).is_none_or(|(one, other)| one == other) && normalised(one).eq(normalised(other))
 }
 
 #[cfg(test)]

@@ -44,6 +44,8 @@ pub fn render(facts: &[&Fact], options: Options) -> Rendered {
         return Rendered { layout, left_out: Vec::new() };
     }
     let mut ranked = facts.to_vec();
+    // A store comes oldest first, so this leaves the sort little to do.
+    ranked.reverse();
     ranked.sort_by_cached_key(|fact| (fact.is_machine_made(), Reverse((fact.at, &fact.id))));
 
     let overview = ranked.iter().find(|fact| fact.kind == Kind::Overview);
@@ -51,7 +53,7 @@ pub fn render(facts: &[&Fact], options: Options) -> Rendered {
         let room = options.bytes.saturating_sub(layout.size()) / 2;
         layout.overview = overview_lines(overview, room.min(OVERVIEW_BYTES));
     }
-    let mut filling = Filling { room: options.bytes.saturating_sub(layout.size()), layout };
+    let mut filling = Filling { room: options.bytes.saturating_sub(layout.size()), layout, shown: Default::default() };
 
     let pinned: Vec<&Fact> =
         ranked.iter().copied().filter(|fact| fact.pinned).filter(|fact| filling.put(fact, ENTRY_CHARS)).collect();
@@ -69,19 +71,18 @@ pub fn render(facts: &[&Fact], options: Options) -> Rendered {
         }
     }
 
-    let layout = filling.layout;
-    let shown = |fact: &&&Fact| Some(*fact) == overview || layout.entries.contains_key(fact.id.short());
-    let left_out = Kind::ALL
-        .into_iter()
-        .map(|kind| (kind, ranked.iter().filter(|fact| fact.kind == kind).filter(|fact| !shown(fact)).count()))
-        .filter(|(_, count)| *count > 0)
-        .collect();
+    let Filling { layout, mut shown, .. } = filling;
+    shown[Kind::Overview as usize] = usize::from(overview.is_some());
+    let left_out = |kind| (kind, ranked.iter().filter(|fact| fact.kind == kind).count() - shown[kind as usize]);
+    let left_out = Kind::ALL.into_iter().map(left_out).filter(|(_, count)| *count > 0).collect();
     Rendered { layout, left_out }
 }
 
 struct Filling {
     layout: Layout,
     room: usize,
+    /// How many entries there are of each kind.
+    shown: [usize; Kind::ALL.len()],
 }
 
 impl Filling {
@@ -95,7 +96,8 @@ impl Filling {
             if entries.values().any(|(other, _)| *other == section) { 0 } else { section.heading().len() + 6 };
         let Some(room) = (self.room + freed).checked_sub(line.len() + 2 + heading) else { return false };
         self.room = room;
-        entries.insert(fact.id.short().into(), (section, line));
+        let is_new = entries.insert(fact.id.short().into(), (section, line)).is_none();
+        self.shown[fact.kind as usize] += usize::from(is_new);
         true
     }
 }

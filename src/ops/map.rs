@@ -117,5 +117,9 @@ pub fn refresh(workspace: &Workspace) -> Result<Refreshed> {
     let lock = Lock::take(&workspace.repo)?;
     let store = workspace.store()?;
     let plan = MapPlan::for_work_tree(workspace, &store, None)?;
-    Ok(Refreshed { left_out: plan.left_out.clone(), report: plan.apply(workspace, &lock)?, broken: store.broken })
+    Ok(Refreshed {
+        left_out: plan.left_out.clone(),
+        report: plan.apply(workspace, &lock)?,
+        broken: store.broken.clone(),
+    })
 }

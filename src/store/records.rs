@@ -86,6 +86,17 @@ pub struct Store {
     pub broken: Vec<Broken>,
 }
 
+/// Freeing a large store takes a tenth of a command's time, and most commands exit before a thread has done it.
+impl Drop for Store {
+    fn drop(&mut self) {
+        const LARGE: usize = 2000;
+        if self.records.len() > LARGE {
+            let records = std::mem::take(&mut self.records);
+            let _ = std::thread::Builder::new().spawn(move || drop(records));
+        }
+    }
+}
+
 impl Store {
     pub fn new(files: Vec<FactFile>) -> Self {
         let mut store = Self { records: Vec::with_capacity(files.len()), broken: Vec::new() };

@@ -166,7 +166,7 @@ fn read_directory(directory: &Path, shown: &str, scope: Scope) -> Result<Vec<Fac
     let mut names = Vec::new();
     for entry in if_exists(fs::read_dir(directory)).on("read", shown)?.into_iter().flatten() {
         let entry = entry.on("read", shown)?;
-        let (name, kind) = (entry.file_name(), entry.file_type().on("read", entry.path())?);
+        let (name, kind) = (entry.file_name(), entry.file_type().on("read", shown)?);
         if is_fact_name(&name.to_string_lossy()) && !kind.is_dir() {
             names.push((name, kind.is_file()));
             // The README is not a fact.
@@ -184,7 +184,9 @@ fn read_directory(directory: &Path, shown: &str, scope: Scope) -> Result<Vec<Fac
             };
             Some(FactFile::new(format!("{shown}/{}", name.to_string_lossy()), scope, content.as_deref()))
         });
-        files.collect::<Vec<_>>()
+        let mut read = Vec::with_capacity(names.len());
+        read.extend(files);
+        read
     };
     Ok(crate::parallel::chunks(&names, FILES_PER_THREAD, read))
 }
