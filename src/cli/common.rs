@@ -82,3 +82,9 @@ fn run_editor(workspace: &Workspace, path: &std::path::Path) -> Result<()> {
         _ => Err(failed(format!("The editor `{editor}` failed, so nothing was changed."))),
     }
 }
+
+/// Paths from the top of the work tree, as they are typed in the current directory.
+pub fn arguments(workspace: &Workspace, paths: &[String]) -> String {
+    let up = "../".repeat(workspace.repo.prefix.matches('/').count());
+    paths.iter().map(|path| crate::text::shell_word(&format!("{up}{path}"))).collect::<Vec<_>>().join(" ")
+}

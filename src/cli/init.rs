@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::{Outcome, man};
+use super::{Outcome, common, man};
 use crate::error::Result;
 use crate::install::engines::{self, Engine, Place};
 use crate::install::manual;
@@ -10,7 +10,7 @@ use crate::map::Style;
 use crate::ops::init;
 use crate::report;
 use crate::store::Workspace;
-use crate::text::{count, shell_word};
+use crate::text::count;
 use crate::ui::Ui;
 
 /// Remove this clone's driver and hooks, and our entries in the engines' settings
@@ -65,13 +65,7 @@ pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<Vec<String>> {
 
 /// The command that commits `paths`, which are given from the top of the work tree.
 pub fn commit_command(workspace: &Workspace, paths: &[String]) -> String {
-    format!("git add {} && git commit", arguments(workspace, paths))
-}
-
-/// Paths from the top of the work tree, as they are typed in the current directory.
-fn arguments(workspace: &Workspace, paths: &[String]) -> String {
-    let up = "../".repeat(workspace.repo.prefix.matches('/').count());
-    paths.iter().map(|path| shell_word(&format!("{up}{path}"))).collect::<Vec<_>>().join(" ")
+    format!("git add {} && git commit", common::arguments(workspace, paths))
 }
 
 pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
@@ -103,7 +97,7 @@ fn point_out_tracked(ui: &mut Ui, workspace: &Workspace, files: &[String]) -> Re
             "That changed {}. To keep your team's settings as git has them, without any unstaged edits:",
             count(tracked.len(), "tracked file")
         ));
-        ui.detail(format!("git restore {}", arguments(workspace, &tracked)));
+        ui.detail(format!("git restore {}", common::arguments(workspace, &tracked)));
     }
     Ok(())
 }

@@ -8,7 +8,6 @@ use crate::error::Result;
 use crate::ops::arrival;
 use crate::ops::resolve::{self, Left};
 use crate::report;
-use crate::text::shell_word;
 use crate::ui::Ui;
 
 /// Finish the conflicts in facts and the block that no driver could
@@ -47,7 +46,7 @@ pub fn cmd_resolve(ui: &mut Ui, args: &ResolveArgs) -> Result<Outcome> {
         .filter(|path| !done.resolved.contains(path))
         .for_each(|path| ui.out(format!("updated   {path}")));
     for (path, reason) in &done.left {
-        let word = shell_word(&format!("{}{path}", "../".repeat(workspace.repo.prefix.matches('/').count())));
+        let word = common::arguments(&workspace, std::slice::from_ref(path));
         ui.out(match reason {
             Left::Conflict => format!("left      {path}: both sides changed the same lines. Edit it."),
             Left::Disputed => format!("left      {path}: one side removed it and the other changed it. Run `git add {word}` or `git rm {word}`."),

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::{LastCopy, Location, Member};
 use crate::config::{self, Settings};
 use crate::error::{Error, IoContext, Result};
+use crate::git::Repo;
 use crate::git::remote::{ThinClone, Url};
-use crate::git::{Objects, Oid, Repo};
-use crate::limits::{self, Limit};
+use crate::limits;
 use crate::store::{FactFile, Record, Scope, Store, Workspace, is_fact_name};
 
 /// What a member shares, and the one warning about it if there is something to say.
@@ -76,8 +76,7 @@ fn from_work_tree(repo: &Repo, member: &Member, path: &Path) -> Result<Taken> {
 /// `None` if the `last` copy is still right.
 fn from_remote(repo: &Repo, member: &Member, address: &str, last: Option<&LastCopy>) -> Result<Option<Taken>> {
     // Linked worktrees share the copies, so a relative path must mean the same in all of them.
-    let main = repo.common_dir.parent().filter(|_| repo.common_dir.ends_with(".git"));
-    let url = Url::parse(address, main.unwrap_or(&repo.root))?;
+    let url = Url::parse(address, repo.main_checkout())?;
     // Members often share one list. This repository's pushed facts must not outlive their removal here.
     if repo.is_origin(&url)? {
         return Ok(Some(take(member, &Store::default(), |_| None)));
@@ -104,8 +103,7 @@ fn fact_files(repo: &Repo, clone: &ThinClone) -> Result<FxHashMap<String, std::i
     let mut settings = Settings::default();
     if let Some(entry) = objects.lookup(tree, config::FILE)?.filter(|entry| entry.mode.is_file()) {
         clone.fetch([entry.oid])?;
-        settings =
-            Settings::parse(&repo.root, &text(&objects, entry.oid, limits::MAP_FILE)?.on("read", config::FILE)?)?;
+        settings = Settings::parse(&repo.root, &objects.text(entry.oid, limits::MAP_FILE)?.on("read", config::FILE)?)?;
     }
     let mut entries =
         objects.subtree(tree, &settings.dir)?.map(|tree| objects.list(tree)).transpose()?.unwrap_or_default();
@@ -114,13 +112,6 @@ fn fact_files(repo: &Repo, clone: &ThinClone) -> Result<FxHashMap<String, std::i
     clone.fetch(entries.iter().map(|(_, entry)| entry.oid))?;
     entries
         .iter()
-        .map(|(name, entry)| Ok((settings.in_store(name), text(&objects, entry.oid, limits::FACT_FILE)?)))
+        .map(|(name, entry)| Ok((settings.in_store(name), objects.text(entry.oid, limits::FACT_FILE)?)))
         .collect()
-}
-
-fn text(objects: &Objects, blob: Oid, limit: Limit) -> Result<std::io::Result<String>> {
-    Ok(match limit.admit(objects.size(blob)?) {
-        Ok(()) => limit.text(objects.blob(blob)?),
-        Err(too_large) => Err(too_large),
-    })
 }

@@ -253,10 +253,7 @@ fn events(site: &Site, log: Vec<Logged>, dirs: &[&str]) -> Result<Vec<(Oid, Even
 
 /// `None` if the blob is no readable fact.
 fn version(objects: &Objects, path: &str, blob: Oid) -> Result<Option<Version>, Missing> {
-    if limits::FACT_FILE.admit(objects.size(blob)?).is_err() {
-        return Ok(None);
-    }
-    let content = limits::FACT_FILE.text(objects.blob(blob)?);
+    let content = objects.text(blob, limits::FACT_FILE)?;
     Ok(FactFile::new(path.into(), Scope::Shared, content.as_deref()).parsed.ok().flatten().as_ref().map(Version::of))
 }
 

@@ -230,6 +230,11 @@ impl Entry<'_> {
         yaml::parse::<String>(value).map(|read| read.trim().to_owned().into()).map_err(|cause| self.yaml_error(&cause))
     }
 
+    /// The same for free text, where `"Bob" Smith` only looks quoted and is taken literally.
+    pub fn free_text(&self) -> String {
+        self.scalar().map_or_else(|_| self.after_colon().trim().into(), String::from)
+    }
+
     /// A value that can't hold ` #`, so that what follows one is a comment.
     pub fn word(&self) -> Result<Cow<'_, str>, ParseError> {
         Ok(match self.scalar()? {

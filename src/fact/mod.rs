@@ -92,11 +92,7 @@ impl Fact {
         Ok(Self {
             kind,
             text,
-            // `by: "Bob" Smith` only looks quoted.
-            by: entry(Key::By)
-                .map(|by| by.scalar().unwrap_or_else(|_| by.raw.split_once(':').unwrap_or_default().1.trim().into()))
-                .unwrap_or_default()
-                .into_owned(),
+            by: entry(Key::By).map(Entry::free_text).unwrap_or_default(),
             at: read(entry(Key::At), str::parse)?.or_else(|| id.time()),
             updated: read(entry(Key::Updated), str::parse)?,
             tags: list(Key::Tags)?,

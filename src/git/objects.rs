@@ -7,6 +7,7 @@ use git2::{ObjectFormat, Odb, Repository};
 
 use super::Oid;
 use crate::error::{Error, Result};
+use crate::limits::Limit;
 use crate::time::Timestamp;
 
 /// An object that a shallow or partial clone does not have.
@@ -109,6 +110,14 @@ impl Objects {
 
     pub fn blob(&self, oid: Oid) -> Result<Vec<u8>, Missing> {
         self.0.odb().and_then(|odb| odb.read(oid.0).map(|blob| blob.data().to_vec())).map_err(|_| Missing(oid))
+    }
+
+    /// A blob's text, or why it can't serve as text. One that is past `limit` is not read.
+    pub fn text(&self, oid: Oid, limit: Limit) -> Result<std::io::Result<String>, Missing> {
+        Ok(match limit.admit(self.size(oid)?) {
+            Ok(()) => limit.text(self.blob(oid)?),
+            Err(too_large) => Err(too_large),
+        })
     }
 
     /// An object's size, without reading it.

@@ -85,6 +85,11 @@ impl Repo {
         self.common_dir.join("memory")
     }
 
+    /// The work tree that linked worktrees belong to.
+    pub fn main_checkout(&self) -> &Path {
+        self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git")).unwrap_or(&self.root)
+    }
+
     pub fn is_shallow(&self) -> bool {
         self.common_dir.join("shallow").exists()
     }

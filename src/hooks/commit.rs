@@ -43,7 +43,7 @@ pub fn pre_commit(ui: &mut Ui) -> Result<Outcome> {
         return Ok(Outcome::Finding);
     }
 
-    match staged::sync_each(&workspace, &objects, &staged, |path| framework::reach(repo, path)) {
+    match staged::sync_map(&workspace, &objects, &staged, |path| framework::reach(repo, path)) {
         Ok(synced) if synced.map.written.is_empty() => {}
         Ok(synced) => {
             report::map_changes(ui, &synced.map);
@@ -115,8 +115,9 @@ pub fn post_commit(ui: &mut Ui) -> Result<()> {
         _ => None,
     };
     let declared = harvest::screened(&commit.message, &workspace.settings).into_iter().flatten();
-    let waiting =
-        declared.filter(|declaration| !harvest::is_harvested(&workspace, &declaration.id(commit.authored))).count();
+    let waiting = declared
+        .filter(|declaration| !harvest::is_harvested(&workspace, declaration.id(commit.authored).identity()))
+        .count();
     // An amended message may have dropped a trailer whose fact the commit still holds.
     let may_differ =
         waiting > 0 || amend::entered_by(&workspace, &objects, &commit).is_ok_and(|entered| !entered.is_empty());

@@ -62,13 +62,7 @@ impl<'a> Page<'a> {
                         let bare = |word: &str| word.trim_matches([' ', '\t', '{', '}', '"', '\'']).to_owned();
                         fields.extend(pairs.map(|(name, value)| Field { name: bare(name), value: bare(value), line }));
                     }
-                    Some(name) => {
-                        let value = entry.scalar().map_or_else(
-                            |_| entry.raw.split_once(':').unwrap_or_default().1.trim().into(),
-                            String::from,
-                        );
-                        fields.push(Field { name: name.into(), value, line });
-                    }
+                    Some(name) => fields.push(Field { name: name.into(), value: entry.free_text(), line }),
                     None => {}
                 }
                 line += entry.raw.lines().count();

@@ -73,7 +73,7 @@ pub fn amend(workspace: &Workspace, dry_run: bool) -> Result<Harvest> {
             if objects.lookup(commit.tree, &ledger_path(id.identity()))?.is_some() {
                 return Ok(());
             }
-            if !ops::is_harvested(workspace, &id) {
+            if !ops::is_harvested(workspace, id.identity()) {
                 ops::write(&mut writer, draft, &mut result)?;
             } else if let Some(earlier) = writer.store().by_identity(id.identity()).map(|record| record.fact.id.clone())
             {

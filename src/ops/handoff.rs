@@ -43,15 +43,10 @@ pub fn modified(path: &Path) -> Option<Timestamp> {
     Some(Timestamp::from_seconds(age.as_secs().try_into().ok()?))
 }
 
-/// The work tree that linked worktrees belong to. Other tools name their folders after it.
-pub fn main_checkout(repo: &Repo) -> &Path {
-    repo.common_dir.parent().filter(|_| repo.common_dir.ends_with(".git")).unwrap_or(&repo.root)
-}
-
 /// The folders that hold handoffs: lpm's where there is one, then ours. New ones go to the first.
 pub fn folders(repo: &Repo) -> Vec<PathBuf> {
     let named = std::env::var_os("LPM_MEMORY_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let usual = || Some(std::env::home_dir()?.join(".lpm").join("memory").join(main_checkout(repo).file_name()?));
+    let usual = || Some(std::env::home_dir()?.join(".lpm").join("memory").join(repo.main_checkout().file_name()?));
     let lpm = named.or_else(|| usual().filter(|folder| folder.is_dir()));
     lpm.into_iter().chain([repo.state_dir().join("handoffs")]).collect()
 }

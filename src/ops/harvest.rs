@@ -67,9 +67,9 @@ pub fn screened(message: &str, settings: &Settings) -> Vec<Result<Declaration>> 
     harvest::trailers(message, &settings.trailers).into_iter().map(screen).collect()
 }
 
-/// Whether the declaration with this id has been written before, whatever became of its fact.
-pub fn is_harvested(workspace: &Workspace, id: &FactId) -> bool {
-    let path = workspace.settings.in_store(&harvest::ledger_name(id.identity()));
+/// Whether the ledger has `identity`: its fact has been written before, whatever became of it.
+pub fn is_harvested(workspace: &Workspace, identity: &str) -> bool {
+    let path = workspace.settings.in_store(&harvest::ledger_name(identity));
     workspace.repo.root.join(&path).exists() || workspace.is_absent(&path)
 }
 
@@ -99,7 +99,7 @@ pub fn pending(workspace: &Workspace, objects: &Objects, range: Option<&str>) ->
         let declared = commits.iter().flat_map(|commit| {
             screened(&commit.message, &workspace.settings).into_iter().flatten().map(|found| found.id(commit.authored))
         });
-        Ok(declared.filter(|id| !is_harvested(workspace, id)).map(|id| id.identity().into()).collect())
+        Ok(declared.filter(|id| !is_harvested(workspace, id.identity())).map(|id| id.identity().into()).collect())
     };
     let Some(range) = range else { return Ok(waiting(&[&format!("--max-count={RECENT}"), "HEAD"])?.len()) };
     let brought = waiting(&[range])?;
@@ -150,10 +150,12 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
     for commit in &commits {
         for declared in screened(&commit.message, &workspace.settings) {
             let written = declared.and_then(|declaration| {
-                let draft =
-                    Draft { commit: Some(commit.oid.to_string()), ..draft(workspace, &objects, commit, &declaration) };
-                let is_due = !is_harvested(workspace, &draft.id) && seen.insert(draft.id.identity().to_owned());
-                if is_due { write(&mut writer, draft, &mut result) } else { Ok(()) }
+                let id = declaration.id(commit.authored);
+                if is_harvested(workspace, id.identity()) || !seen.insert(id.identity().to_owned()) {
+                    return Ok(());
+                }
+                let draft = draft(workspace, &objects, commit, &declaration);
+                write(&mut writer, Draft { commit: Some(commit.oid.to_string()), ..draft }, &mut result)
             });
             result.refused.extend(
                 written

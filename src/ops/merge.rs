@@ -146,8 +146,8 @@ impl<'a> Integration<'a> {
             // What is not text is no fact, and stays git's business.
             let texts = differing.filter_map(|(name, entry)| {
                 self.objects
-                    .blob(entry.oid)
-                    .map(|blob| Some((name.clone(), crate::limits::FACT_FILE.text(blob).ok()?)))
+                    .text(entry.oid, crate::limits::FACT_FILE)
+                    .map(|text| Some((name.clone(), text.ok()?)))
                     .transpose()
             });
             files.insert(*commit, texts.collect::<Result<_, _>>()?);

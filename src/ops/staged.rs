@@ -2,7 +2,7 @@
 
 use super::map::{self, MapReport};
 use crate::error::Result;
-use crate::git::{Mode, Objects};
+use crate::git::{Entry, Mode, Objects};
 use crate::store::disk::Lock;
 use crate::store::{Snapshot, Workspace};
 use crate::{fact, limits, text};
@@ -26,12 +26,7 @@ pub struct Synced {
 
 /// Splices the block that the facts in `staged` give into each staged map file and, separately, into
 /// its working file, so that unstaged prose stays unstaged.
-pub fn sync_map(workspace: &Workspace, objects: &Objects, staged: &Snapshot, reach: Reach) -> Result<MapReport> {
-    sync_each(workspace, objects, staged, |_| reach).map(|synced| synced.map)
-}
-
-/// The same, with a reach for each map file.
-pub fn sync_each(
+pub fn sync_map(
     workspace: &Workspace,
     objects: &Objects,
     staged: &Snapshot,
@@ -95,15 +90,16 @@ pub fn copy_blocks(workspace: &Workspace, objects: &Objects, committed: &Snapsho
             }
             continue;
         };
-        let content = limits::MAP_FILE.text(objects.blob(staged.entry.oid)?).ok();
-        let staged_target = crate::map::Target { path: target.path.clone(), content };
-        for update in map::updates(
-            Vec::from_iter(staged_target.content.is_some().then_some(staged_target)),
-            &text::clean(block),
-            "",
-        )? {
-            workspace.repo.stage_content(&update.path, staged.entry.mode, &update.new)?;
-        }
+        stage_block(workspace, objects, &target.path, staged.entry, &text::clean(block))?;
+    }
+    Ok(())
+}
+
+/// Stages the map file at `path`, whose staged version is `entry`, with `block` in it. One that is not text is left alone.
+pub fn stage_block(workspace: &Workspace, objects: &Objects, path: &str, entry: Entry, block: &str) -> Result<()> {
+    let Ok(file) = objects.text(entry.oid, limits::MAP_FILE)? else { return Ok(()) };
+    for update in map::updates(vec![crate::map::Target { path: path.into(), content: Some(file) }], block, "")? {
+        workspace.repo.stage_content(path, entry.mode, &update.new)?;
     }
     Ok(())
 }

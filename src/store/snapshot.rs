@@ -120,8 +120,5 @@ pub(super) fn read_blob(objects: &Objects, entry: Entry, limit: Limit) -> Result
     if !entry.mode.is_file() {
         return Ok(Err(io::Error::other(NOT_A_FILE)));
     }
-    Ok(match limit.admit(objects.size(entry.oid)?) {
-        Ok(()) => limit.text(objects.blob(entry.oid)?),
-        Err(too_large) => Err(too_large),
-    })
+    objects.text(entry.oid, limit)
 }

@@ -64,7 +64,7 @@ pub fn find(workspace: &Workspace, format: Format, path: Option<&Path>) -> Resul
             if usual.is_empty() { vec![path] } else { usual }
         }
         (None, Format::Lpm) => handoff::folders(repo),
-        (None, Format::Claude) => claude_folder(handoff::main_checkout(repo), &repo.root).into_iter().collect(),
+        (None, Format::Claude) => claude_folder(repo.main_checkout(), &repo.root).into_iter().collect(),
         (None, _) => usual(format, &repo.root),
     };
     let in_tree = |place: &Path| map::within_tree("", &place.strip_prefix(&repo.root).ok()?.to_string_lossy());

@@ -253,9 +253,7 @@ impl<'a> Run<'a> {
     }
 
     fn is_marked(&self, identity: &str, scope: Scope) -> bool {
-        let shared = self.workspace.settings.in_store(&ledger_name(identity));
-        self.workspace.is_absent(&shared)
-            || self.workspace.repo.root.join(&shared).exists()
+        super::harvest::is_harvested(self.workspace, identity)
             || (scope == Scope::Local && self.local_mark(identity).exists())
     }
 

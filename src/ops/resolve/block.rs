@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::fact::{Fact, Kind};
 use crate::git::Objects;
 use crate::merge::{self, Sides, is_marker};
-use crate::ops::map::{self, MapReport};
+use crate::ops::map::MapReport;
 use crate::ops::merge as ops;
 use crate::ops::staged::{self, Reach};
 use crate::store::{Snapshot, Store, Workspace};
@@ -65,31 +65,21 @@ pub(super) fn stage(
     let repo = &workspace.repo;
     // The index is no tree while any conflict is left. Then the next `resolve` or pre-commit stages the block.
     if let Ok(tree) = repo.index_tree() {
-        let synced =
-            staged::sync_map(workspace, objects, &Snapshot::of_tree(repo, objects, tree)?, Reach::IndexAndWorkTree)?;
+        let synced = staged::sync_map(workspace, objects, &Snapshot::of_tree(repo, objects, tree)?, |_| {
+            Reach::IndexAndWorkTree
+        })?
+        .map;
         result.map.typed.extend(synced.typed);
         result.map.written.extend(synced.written);
     } else {
         for path in targets.iter().filter(|path| !result.left.iter().any(|(left, _)| left == *path)) {
-            stage_block(workspace, objects, path, content)?;
+            for staged in repo.index_entries(&[path])?.iter().filter(|staged| staged.stage == 0) {
+                staged::stage_block(workspace, objects, path, staged.entry, content)?;
+            }
         }
     }
     result.map.written.sort();
     result.map.written.dedup();
-    Ok(())
-}
-
-fn stage_block(workspace: &Workspace, objects: &Objects, path: &str, content: &str) -> Result<()> {
-    for staged in workspace.repo.index_entries(&[path])?.iter().filter(|staged| staged.stage == 0) {
-        let file = limits::MAP_FILE.text(objects.blob(staged.entry.oid)?).ok();
-        for update in map::updates(
-            Vec::from_iter(file.map(|file| block::Target { path: path.into(), content: Some(file) })),
-            content,
-            "",
-        )? {
-            workspace.repo.stage_content(path, staged.entry.mode, &update.new)?;
-        }
-    }
     Ok(())
 }
 

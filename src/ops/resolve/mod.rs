@@ -87,7 +87,7 @@ fn stages(workspace: &Workspace, objects: &Objects, targets: &[String]) -> Resul
         let sides = stages.entry(staged.path).or_insert(Sides { base: None, ours: None, theirs: None });
         let side = [&mut sides.base, &mut sides.ours, &mut sides.theirs].into_iter().nth(usize::from(staged.stage) - 1);
         if let Some(side) = side {
-            *side = limits::MAP_FILE.text(objects.blob(staged.entry.oid)?).ok();
+            *side = objects.text(staged.entry.oid, limits::MAP_FILE)?.ok();
         }
     }
     Ok(stages)
