@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::error::{Error, IoContext, Result};
+use crate::error::{IoContext, Result};
 use crate::git::{Objects, Repo};
 use crate::merge::{self, Markers, Merged, Sides};
 use crate::ops::merge::{self as ops, Integration};
@@ -52,12 +52,8 @@ pub fn run(ui: &mut Ui, args: &DriverArgs) -> Result<Outcome> {
     let history = repo.as_ref().zip(objects.as_ref());
     let markers =
         ops::markers(repo.as_ref(), args.marker_size.into(), Sides { base: name(1), ours: name(2), theirs: name(3) });
-    let later = |one: &str, other: &str| {
-        history.map_or(Ordering::Equal, |(repo, objects)| ops::later(repo, objects, one, other))
-    };
 
-    let is_small = files.in_git_order().iter().all(|file| limits::FACT_FILE.admit(file.len()).is_ok());
-    let merged = match is_small.then(|| merge::merge_fact(files, &later, &markers)).flatten() {
+    let merged = match merge_fact(history, path, files, &markers) {
         Some(merged) => merged,
         None => merge_map(ui, history, path, files, &markers)?.map_or_else(|| ops::merge_text(files, &markers), Ok)?,
     };
@@ -69,6 +65,19 @@ pub fn run(ui: &mut Ui, args: &DriverArgs) -> Result<Outcome> {
         ui.remark(format!("Git took two different facts for a rename at {path}. Run `git memory resolve`."));
     }
     Ok(if merged.clean { Outcome::Success } else { Outcome::Conflict })
+}
+
+/// `None` if a side is not a readable fact.
+fn merge_fact(history: Option<(&Repo, &Objects)>, path: &str, files: Sides<&str>, markers: &Markers) -> Option<Merged> {
+    files.map(|file| limits::FACT_FILE.admit(file.len()).ok()).transpose()?;
+    let later = |one: &str, other: &str| {
+        history.map_or(Ordering::Equal, |(repo, objects)| ops::later(repo, objects, one, other))
+    };
+    let merged = merge::merge_fact(files, &later, markers)?;
+    let from_shared = history.filter(|_| !merged.clean).and_then(|(repo, objects)| {
+        Integration::under_way(repo, objects, path, files, markers)?.merge_from_shared(path, files.ours, files.theirs)
+    });
+    Some(from_shared.map_or(merged, |text| Merged { text, clean: true }))
 }
 
 fn is_false_rename(files: Sides<&str>) -> bool {
@@ -93,7 +102,8 @@ fn merge_map(
         return Ok(None);
     };
     let blocks = blocks.as_ref().map(String::as_str);
-    let content = match history.and_then(|(repo, objects)| exact_block(repo, objects, path, files, markers).ok()) {
+    let integration = history.and_then(|(repo, objects)| Integration::under_way(repo, objects, path, files, markers));
+    let content = match integration.and_then(|integration| integration.block().ok()) {
         Some(exact) => exact,
         None => {
             let settings =
@@ -108,22 +118,4 @@ fn merge_map(
     }
     report::typed_lines(ui, path, typed);
     merge::merge_prose(files, &content, |prose| ops::merge_text(prose, markers))
-}
-
-/// The block that the merged facts give, if the commits being merged can be found.
-fn exact_block(repo: &Repo, objects: &Objects, path: &str, files: Sides<&str>, markers: &Markers) -> Result<String> {
-    let labels = [markers.labels.theirs.as_str(), markers.labels.base.as_str()];
-    for (head, incoming) in
-        repo.incoming_guesses(objects, &labels).into_iter().filter_map(|guess| Some((repo.head?, guess)))
-    {
-        let integration = Integration::new(repo, objects, head, incoming);
-        let Ok(found) = integration.file(path) else { continue };
-        let same = |found: &Option<String>, given: &str| {
-            found.as_ref().is_none_or(|found| text::clean(found) == text::clean(given))
-        };
-        if same(&found.ours, files.ours) && same(&found.theirs, files.theirs) && same(&found.base, files.base) {
-            return integration.block();
-        }
-    }
-    Err(Error::failed("The commits being merged are not known."))
 }

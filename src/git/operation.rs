@@ -93,7 +93,12 @@ impl Repo {
     /// Where HEAD was before the merge or the rebase that is just ending.
     pub fn head_before(&self) -> Option<Oid> {
         // A `git reset` in the middle of a rebase overwrites ORIG_HEAD.
-        self.rebase_commit("orig-head").or_else(|| self.resolve("ORIG_HEAD"))
+        self.rebased_tip().or_else(|| self.resolve("ORIG_HEAD"))
+    }
+
+    /// The old tip of the branch whose rebase is under way, or just ending.
+    pub fn rebased_tip(&self) -> Option<Oid> {
+        self.rebase_commit("orig-head")
     }
 
     /// What the rebase that is under way, or just ending, builds on.

@@ -8,12 +8,13 @@ use crate::error::{Error, Result};
 use crate::git::{self, Entry, Incoming, Objects, Oid, Repo};
 use crate::merge::{self, Fate, Files, Markers, Merged, Sides};
 use crate::store::{FactFile, Scope, Snapshot, Store};
+use crate::{limits, text};
 
 /// How to write conflicts here. `labels` are git's own, where it gives them.
 pub fn markers(repo: Option<&Repo>, size: usize, labels: Sides<Option<&str>>) -> Markers {
     let style = repo.and_then(|repo| repo.config().ok()?.get("merge.conflictStyle"));
     let default = Markers::default().labels;
-    let labels = labels.transpose().map_or(default, |labels| labels.map(crate::text::one_line));
+    let labels = labels.transpose().map_or(default, |labels| labels.map(text::one_line));
     Markers { size, labels, with_base: style.is_some_and(|style| style.ends_with("diff3")) }
 }
 
@@ -68,6 +69,8 @@ impl Base {
 pub struct Integration<'a> {
     repo: &'a Repo,
     objects: &'a Objects,
+    head: Oid,
+    incoming: Incoming,
     sides: Sides<Base>,
 }
 
@@ -87,11 +90,62 @@ impl<'a> Integration<'a> {
             Incoming::Merge(theirs) => (Base::of(repo, head, &[theirs]), theirs),
             Incoming::Change { base, theirs } => (base.map_or(Base::Empty, Base::Commit), theirs),
         };
-        Self { repo, objects, sides: Sides { base, ours: Base::Commit(head), theirs: Base::Commit(theirs) } }
+        let sides = Sides { base, ours: Base::Commit(head), theirs: Base::Commit(theirs) };
+        Self { repo, objects, head, incoming, sides }
+    }
+
+    /// The integration for which git has handed the driver these `files` of `path`, if it can be found.
+    pub fn under_way(
+        repo: &'a Repo,
+        objects: &'a Objects,
+        path: &str,
+        files: Sides<&str>,
+        markers: &Markers,
+    ) -> Option<Self> {
+        let (head, labels) = (repo.head?, [markers.labels.theirs.as_str(), markers.labels.base.as_str()]);
+        let same = |found: &Option<String>, given: &str| {
+            found.as_ref().is_none_or(|found| text::clean(found) == text::clean(given))
+        };
+        let is_confirmed = |guess: &Self| {
+            guess.file(path).is_ok_and(|found| {
+                same(&found.ours, files.ours) && same(&found.theirs, files.theirs) && same(&found.base, files.base)
+            })
+        };
+        let guesses = repo.incoming_guesses(objects, &labels).into_iter();
+        guesses.map(|guess| Self::new(repo, objects, head, guess)).find(is_confirmed)
+    }
+
+    /// Merges a fact that conflicts once more, from the last version that both sides have had. A squash or a
+    /// pick copies a version without its history, and so leaves git with an older base, or none.
+    pub fn merge_from_shared(&self, path: &str, ours: &str, theirs: &str) -> Option<String> {
+        let base = match self.incoming {
+            Incoming::Merge(tip) => self.objects.text(self.last_shared(path, tip)?.1, limits::FACT_FILE).ok()?.ok()?,
+            // Our side has this commit's version already, or one that the branch goes on to.
+            Incoming::Change { theirs: replayed, .. } => {
+                let (commit, _) = self.last_shared(path, self.repo.rebased_tip()?)?;
+                self.repo.is_ancestor(replayed, commit).then(|| theirs.to_owned())?
+            }
+        };
+        let later = |one: &str, other: &str| later(self.repo, self.objects, one, other);
+        let merged = merge::merge_fact(Sides { base: &base, ours, theirs }, &later, &Markers::default())?;
+        merged.clean.then_some(merged.text)
+    }
+
+    /// The newest blob that HEAD and `tip` have each had at `path` since they parted, with the commit that gave
+    /// it to `tip`. `None` if they had such blobs in different orders, as after a revert.
+    fn last_shared(&self, path: &str, tip: Oid) -> Option<(Oid, Oid)> {
+        let versions = |side: Oid, other: Oid| {
+            let log = self.repo.changes_under(&format!("{other}..{side}"), &[path]).unwrap_or_default();
+            log.iter().filter_map(|logged| Some((logged.commit, logged.changes.first()?.new?))).collect::<Vec<_>>()
+        };
+        let (ours, theirs) = (versions(self.head, tip), versions(tip, self.head));
+        let [by_us, by_them] = [(&ours, &theirs), (&theirs, &ours)]
+            .map(|(own, other)| own.iter().find(|(_, blob)| other.iter().any(|(_, known)| known == blob)).copied());
+        by_them.filter(|(_, blob)| by_us.is_some_and(|(_, own)| own == *blob))
     }
 
     /// The text of `path` on each side, empty where there is none. `None` for a base that is itself a merge.
-    pub fn file(&self, path: &str) -> Result<Sides<Option<String>>> {
+    fn file(&self, path: &str) -> Result<Sides<Option<String>>> {
         let read = |side: &Base| match side {
             Base::Empty => Ok(Some(String::new())),
             Base::Merged(_) => Ok::<_, Error>(None),
@@ -145,17 +199,22 @@ impl<'a> Integration<'a> {
             let differing = listing.iter().filter(|(name, entry)| !same.contains(name) && entry.mode.is_file());
             // What is not text is no fact, and stays git's business.
             let texts = differing.filter_map(|(name, entry)| {
-                self.objects
-                    .text(entry.oid, crate::limits::FACT_FILE)
-                    .map(|text| Some((name.clone(), text.ok()?)))
-                    .transpose()
+                self.objects.text(entry.oid, limits::FACT_FILE).map(|text| Some((name.clone(), text.ok()?))).transpose()
             });
             files.insert(*commit, texts.collect::<Result<_, _>>()?);
         }
         let sides = self.sides.as_ref().map(|side| self.files_of(side, &files));
-        let fates =
+        let mut fates =
             merge::merge_store(sides.as_ref(), &|one, other| later(self.repo, self.objects, one, other), markers);
-        Ok(MergedStore { settings: self.settings()?, sides, fates, untouched })
+        let settings = self.settings()?;
+        for (name, fate) in fates.iter_mut().filter(|(_, fate)| matches!(fate, Fate::Conflict(Some(_)))) {
+            if let Some((ours, theirs)) = sides.ours.get(name).zip(sides.theirs.get(name))
+                && let Some(merged) = self.merge_from_shared(&settings.in_store(name), ours, theirs)
+            {
+                *fate = Fate::Kept(merged);
+            }
+        }
+        Ok(MergedStore { settings, sides, fates, untouched })
     }
 
     fn files_of(&self, side: &Base, files: &BTreeMap<Oid, Files>) -> Files {

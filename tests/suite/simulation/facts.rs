@@ -1,7 +1,7 @@
 //! One fact that both sides changed.
 
 use super::{MAP, assert_exact, diverge, merge, reword, rule, start, unmerged};
-use crate::support::file_of;
+use crate::support::{Repo, file_of};
 
 #[test]
 fn an_unknown_key_and_a_comment_survive_changes_to_other_keys() {
@@ -144,5 +144,52 @@ fn a_binary_that_is_gone_or_crashes_never_leaves_ours_alone() {
         }
         let merged = repo.read(&file_of(&other));
         assert!(merged.contains("kind: contract") && merged.contains("any account"), "{fault}: {merged}");
+    }
+}
+
+/// `side` adds a fact and rewords it, main squashes that, and both go on. Returns the fact's id.
+fn squashed(repo: &Repo) -> String {
+    let ((), id) = diverge(repo, || (), || repo.add("gotcha", &rule("B"), &["--tags", "draft"]));
+    repo.git(&["switch", "-q", "side"]);
+    reword(repo, &id, "C");
+    repo.commit("Reword it");
+    repo.git(&["switch", "-q", "main"]);
+    repo.git(&["merge", "--squash", "side"]);
+    repo.commit("Squash");
+    id
+}
+
+#[test]
+fn work_goes_on_after_a_squash_without_a_conflict() {
+    for command in [&["merge", "--no-edit", "main"][..], &["rebase", "main"]] {
+        let (repo, _) = start();
+        let id = squashed(&repo);
+        repo.memory(&["append", &id, "Main knows more."]).ok();
+        repo.commit("Append");
+        repo.git(&["switch", "-q", "side"]);
+        repo.memory(&["edit", &id, &rule("D"), "--tags", "final"]).ok();
+        repo.commit("Reword it again");
+        repo.git(command);
+        let fact = repo.show(&id);
+        assert_eq!(fact["text"], format!("{}\n\nMain knows more.", rule("D")), "{command:?}");
+        assert_eq!(fact["tags"], serde_json::json!(["final"]));
+        assert_exact(&repo);
+    }
+}
+
+#[test]
+fn a_disagreement_after_a_squash_is_still_a_conflict() {
+    for command in [&["merge", "--no-edit", "main"][..], &["rebase", "main"]] {
+        let (repo, _) = start();
+        let id = squashed(&repo);
+        for (branch, name) in [("main", "D"), ("side", "E")] {
+            repo.git(&["switch", "-q", branch]);
+            reword(&repo, &id, name);
+            repo.commit("Reword it again");
+        }
+        repo.try_git(command).exits(1);
+        repo.memory(&["resolve"]).exits(1);
+        let file = repo.read(&file_of(&id));
+        assert!(file.contains("rule D") && file.contains("rule E"), "{file}");
     }
 }

@@ -21,12 +21,16 @@ impl Team<'_> {
             self.count(if needed_a_person { "stops: for a person" } else { "stops: finished by `resolve` alone" });
         }
         let mut picture = Picture { harvested: three.harvested(), ..Picture::default() };
-        let (mut kept, mut retyped) = (BTreeSet::new(), BTreeSet::new());
+        let (mut kept, mut retyped, mut from_shared) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         for number in three.numbers() {
             let verdict = three.fact(number);
             let id = &three.versions(number).into_iter().flatten().next().unwrap().id;
             let reason = left.remove(&file_of(id));
             self.weigh(&format!("fact {number}"), verdict.need, reason.is_some());
+            if verdict.need == Need::Perhaps && reason.is_none() && !verdict.is_disputed {
+                self.count("facts merged from a version that both sides had, where git's base hides it");
+                from_shared.insert(number);
+            }
             let fact = match reason {
                 None => verdict.meant.filter(|_| !verdict.is_disputed),
                 Some(reason) => {
@@ -53,8 +57,16 @@ impl Team<'_> {
             meant.sort();
             assert_eq!(notes, meant, "the notes of fact {number}");
             fact.notes = seen.notes();
-            // The model has no opinion on the verification in a base that is itself a merge.
-            if !is_criss_cross && !retyped.contains(&number) {
+            // The model has no opinion on the bookkeeping in a base that git doesn't have as one commit.
+            if from_shared.contains(&number) {
+                let [_, ours, theirs] = three.versions(number).map(|fact| fact.map(|fact| &fact.tags));
+                let (ours, theirs) = ours.zip(theirs).unwrap();
+                assert!(
+                    (ours & theirs).is_subset(&seen.tags) && seen.tags.is_subset(&(ours | theirs)),
+                    "tags of {number}"
+                );
+                fact.tags = seen.tags;
+            } else if !is_criss_cross && !retyped.contains(&number) {
                 let mut allowed = three.verifications(number, fact);
                 let commit = |name: &Option<String>| self.history.find(name.as_ref()?).filter(|at| known.contains(at));
                 if allowed.iter().all(|name| commit(name).is_some()) {
