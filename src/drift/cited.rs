@@ -16,6 +16,8 @@ const REWRITTEN_PERCENT: usize = 50;
 const FEWEST_LINES: usize = 2;
 /// The same among the lines that name what a fact names, where an ordinary edit is likelier to fall.
 const FEWEST_NAMING_LINES: usize = 3;
+/// Those lines also go in any small refactoring, so they count only in a file that has lost this share of all.
+const REWORKED_PERCENT: usize = 25;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cited {
@@ -23,6 +25,14 @@ pub struct Cited {
     pub spelled: String,
     pub path: String,
     held: Held,
+}
+
+/// What a claim cites at one commit.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Citations {
+    pub found: Vec<Cited>,
+    /// What looks like a file's whole path, but is not there.
+    pub absent: Vec<String>,
 }
 
 /// What the path held when it was cited.
@@ -55,13 +65,13 @@ impl Judge<'_> {
     }
 
     /// What `claim` cites among the files of `commit`.
-    pub fn cited(&mut self, claim: &Claim, commit: Oid) -> Result<Vec<Cited>, Missing> {
+    pub fn cited(&mut self, claim: &Claim, commit: Oid) -> Result<Citations, Missing> {
         let memo_key = cited_key(claim, commit);
         if let Some(cited) = self.memo.cited.get(&memo_key) {
             return Ok(cited.clone());
         }
         let tree = self.site.objects.tree_of(commit)?;
-        let mut found: Vec<Cited> = Vec::new();
+        let (mut found, mut absent) = (Vec::<Cited>::new(), Vec::new());
         for (spelled, is_source) in claim
             .sources
             .iter()
@@ -83,6 +93,10 @@ impl Judge<'_> {
                     None => self.by_suffix(commit, tree, spelled)?,
                 };
             }
+            let is_whole_path = is_source || (spelled.contains('/') && code::file_name(spelled).contains('.'));
+            if resolved.is_none() && is_whole_path && code::could_be_tracked(spelled, self.site.settings) {
+                absent.push(spelled.into());
+            }
             let counts = |path: &String| {
                 !code::is_bookkeeping(path, self.site.settings)
                     && !found.iter().any(|known| known.path == *path && known.spelled == spelled)
@@ -93,8 +107,9 @@ impl Judge<'_> {
                 held,
             }));
         }
-        self.memo.cited.insert(memo_key, found.clone());
-        Ok(found)
+        let citations = Citations { found, absent };
+        self.memo.cited.insert(memo_key, citations.clone());
+        Ok(citations)
     }
 
     fn by_suffix(&mut self, commit: Oid, tree: Oid, suffix: &str) -> Result<Option<(String, Held)>, Missing> {
@@ -160,7 +175,10 @@ impl Judge<'_> {
                 let [all, naming] = self.loss(then, now.oid, names)?;
                 reasons.push(if all.gone >= FEWEST_LINES && all.percent() >= REWRITTEN_PERCENT {
                     Reason::Rewritten { path: place, percent: all.percent() }
-                } else if naming.gone >= FEWEST_NAMING_LINES && naming.percent() >= REWRITTEN_PERCENT {
+                } else if naming.gone >= FEWEST_NAMING_LINES
+                    && naming.percent() >= REWRITTEN_PERCENT
+                    && all.percent() >= REWORKED_PERCENT
+                {
                     Reason::Reworked { path: place, gone: naming.gone, of: naming.of }
                 } else {
                     Reason::Changed { path: place }
@@ -174,7 +192,7 @@ impl Judge<'_> {
         Ok(reasons)
     }
 
-    fn entry(&mut self, path: &str) -> Result<Option<Entry>, Missing> {
+    pub fn entry(&mut self, path: &str) -> Result<Option<Entry>, Missing> {
         if let Some(&known) = self.memo.entries.get(path) {
             return Ok(known);
         }

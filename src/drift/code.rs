@@ -1,5 +1,7 @@
 //! What counts as code, and the words and lines in it. Pure.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use crate::config::Settings;
@@ -25,6 +27,13 @@ pub fn is_bookkeeping(path: &str, settings: &Settings) -> bool {
         || settings.map_files.iter().any(|file| file == path)
         || path == crate::config::FILE
         || path.split('/').any(|part| part.starts_with('.') && NOTE_STORES.contains(&part))
+}
+
+/// Whether `path` is spelt as git would name a file of the project.
+pub fn could_be_tracked(path: &str, settings: &Settings) -> bool {
+    path.split('/').all(|part| !["", ".", "..", ".git"].contains(&part))
+        && !path.contains(['*', '?', '{', '\\', '\0'])
+        && !is_bookkeeping(path, settings)
 }
 
 pub fn is_lock_file(path: &str) -> bool {
@@ -103,19 +112,26 @@ pub fn loss(old: &[u8], new: &[u8], names: &[&str]) -> [Loss; 2] {
     }
     let squeeze =
         |text: &[u8]| -> Vec<u8> { text.iter().filter(|byte| is_kept(byte)).map(u8::to_ascii_lowercase).collect() };
-    let (untouched, whole): (FxHashSet<&[u8]>, _) = (lines(new).collect(), std::cell::LazyCell::new(|| squeeze(new)));
-    let among = |lines: Vec<&[u8]>| {
-        let sample: Vec<&[u8]> = lines.iter().copied().step_by(lines.len().div_ceil(SAMPLE).max(1)).collect();
-        let is_gone =
-            |line: &&&[u8]| !untouched.contains(**line) && memchr::memmem::find(&whole, &squeeze(line)).is_none();
-        Loss { gone: sample.iter().filter(is_gone).count(), of: sample.len() }
+    let old: Vec<&[u8]> = lines(old).collect();
+    let untouched: FxHashSet<&[u8]> = lines(new).collect();
+    let respaced = LazyCell::new(|| lines(new).map(squeeze).collect::<FxHashSet<_>>());
+    let whole = LazyCell::new(|| squeeze(new));
+    let is_gone = |&at: &usize| {
+        // The letters of a short line turn up anywhere, so a rewrapped one is known by a neighbour.
+        let is_in_new = |lines: &[&[u8]]| memchr::memmem::find(&whole, &squeeze(&lines.concat())).is_some();
+        let has_neighbour =
+            || old[at.saturating_sub(1)..old.len().min(at + 2)].windows(old.len().min(2)).any(is_in_new);
+        let is_rewrapped = || is_in_new(&old[at..=at]) && has_neighbour();
+        !(untouched.contains(old[at]) || respaced.contains(&squeeze(old[at])) || is_rewrapped())
     };
-    let present: Vec<&str> =
-        names.iter().copied().filter(|name| memchr::memmem::find(old, name.as_bytes()).is_some()).collect();
-    let finders: Vec<_> = present.iter().map(|name| (memchr::memmem::Finder::new(name), name)).collect();
+    let among = |lines: Vec<usize>| {
+        let sample: Vec<usize> = lines.iter().copied().step_by(lines.len().div_ceil(SAMPLE).max(1)).collect();
+        Loss { gone: sample.iter().filter(|at| is_gone(at)).count(), of: sample.len() }
+    };
+    let finders: Vec<_> = names.iter().map(|name| (memchr::memmem::Finder::new(name), name)).collect();
     let names_one =
-        |line: &&[u8]| finders.iter().any(|(finder, name)| finder.find(line).is_some() && has_word(line, name));
-    [among(lines(old).collect()), among(lines(old).filter(names_one).collect())]
+        |&at: &usize| finders.iter().any(|(finder, name)| finder.find(old[at]).is_some() && has_word(old[at], name));
+    [among((0..old.len()).collect()), among((0..old.len()).filter(names_one).collect())]
 }
 
 #[cfg(test)]
@@ -155,5 +171,10 @@ mod tests {
         assert_eq!(loss(old, formatted, &[])[0], Loss { gone: 0, of: 4 });
         let changed = loss(old, b"call(first, second)\nother()\nif (y) {}\n", &["let"]);
         assert_eq!(changed, [Loss { gone: 2, of: 4 }, Loss { gone: 1, of: 1 }]);
+    }
+
+    #[test]
+    fn a_short_line_is_gone_though_its_letters_remain() {
+        assert_eq!(loss(b"open()\nflush()\nend\n", b"reopen_and_send(autoflush)\n", &[])[0], Loss { gone: 3, of: 3 });
     }
 }

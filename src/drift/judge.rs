@@ -5,6 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::baseline::{Baseline, Standing};
+use super::cited::Citations;
 use super::inventory::Inventory;
 use super::memo::{self, Memo};
 use super::presence::Question;
@@ -156,6 +157,8 @@ struct Case<'a> {
     /// The commit that was current when the text was written, if a rebase or a squash carried it past others.
     carried_from: Option<Oid>,
     cited: Vec<String>,
+    /// Paths that neither the baseline nor the code now has.
+    awaited: Vec<String>,
     names: Vec<&'a str>,
     reasons: Vec<Reason>,
 }
@@ -167,10 +170,12 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
         if tree != site.tree {
             judge.catch_up(tree);
         }
-        if tip != site.tip && !judge.memo.traces.is_empty() {
+        if tip != site.tip && !(judge.memo.traces.is_empty() && judge.memo.arrivals.is_empty()) {
             // What has come back to a file can go again, in another commit.
             let touched = site.touched_since(tip);
-            judge.memo.traces.retain(|_, (path, _)| touched.as_ref().is_some_and(|touched| !touched.contains(path)));
+            let is_untouched = |path: &String| touched.as_ref().is_some_and(|touched| !touched.contains(path));
+            judge.memo.traces.retain(|_, (path, _)| is_untouched(path));
+            judge.memo.arrivals.retain(|_, (path, _)| is_untouched(path));
         }
     }
     judge.prepare_suffixes(claims.iter().filter_map(|claim| match &claim.standing {
@@ -182,6 +187,7 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
         crate::parallel::chunks(&texts, 200, |texts| texts.iter().map(|text| mentions::identifiers(text)).collect());
     let mut cases: Vec<Option<Case>> =
         claims.iter().zip(names).map(|(claim, names)| judge.open_case(claim, names)).collect();
+    judge.check_awaited(claims, &mut cases);
     judge.check_names(&mut cases.iter_mut().flatten().collect::<Vec<_>>());
     judge.memo.save(site);
 
@@ -207,8 +213,14 @@ impl Judge<'_> {
         let Standing::Since(baseline) = &claim.standing else { return None };
         let reasons =
             baseline.doubt.clone().into_iter().chain(baseline.reverted_by.map(|by| Reason::Reverted { by })).collect();
-        let mut case =
-            Case { baseline, carried_from: self.carried_from(baseline), cited: Vec::new(), names: Vec::new(), reasons };
+        let mut case = Case {
+            baseline,
+            carried_from: self.carried_from(baseline),
+            cited: Vec::new(),
+            awaited: Vec::new(),
+            names: Vec::new(),
+            reasons,
+        };
         let unchanged =
             baseline.commit == self.site.tip && self.site.objects.tree_of(self.site.tip) == Ok(self.site.tree);
         if !unchanged || case.carried_from.is_some() {
@@ -244,21 +256,24 @@ impl Judge<'_> {
     }
 
     fn check_paths(&mut self, claim: &Claim, case: &mut Case) -> Result<(), Missing> {
-        let cited = self.cited(claim, case.baseline.commit)?;
+        let Citations { found: cited, absent } = self.cited(claim, case.baseline.commit)?;
+        for path in absent {
+            case.awaited.extend(self.entry(&path)?.is_none().then_some(path));
+        }
         case.cited = cited.iter().map(|cited| cited.path.clone()).collect();
         for cited in &cited {
             case.reasons.extend(self.fate(cited, case.baseline.commit, &case.names)?);
         }
         if let Some(later) = case.baseline.cited_at {
             for added in
-                self.cited(claim, later)?.iter().filter(|new| !cited.iter().any(|old| old.spelled == new.spelled))
+                self.cited(claim, later)?.found.iter().filter(|new| !cited.iter().any(|old| old.spelled == new.spelled))
             {
                 case.reasons.extend(self.fate(added, later, &case.names)?);
             }
         }
         let Some(earlier) = case.carried_from else { return Ok(()) };
         for gone in
-            self.cited(claim, earlier)?.iter().filter(|then| !cited.iter().any(|now| now.spelled == then.spelled))
+            self.cited(claim, earlier)?.found.iter().filter(|then| !cited.iter().any(|now| now.spelled == then.spelled))
         {
             let fate = self.fate(gone, earlier, &case.names)?.into_iter();
             case.reasons.extend(
@@ -266,6 +281,23 @@ impl Judge<'_> {
             );
         }
         Ok(())
+    }
+
+    /// Looks for the awaited paths that came after their baseline, and have gone again.
+    fn check_awaited(&mut self, claims: &[Claim], cases: &mut [Option<Case>]) {
+        let asked =
+            cases.iter().flatten().flat_map(|case| case.awaited.iter().map(|path| (case.baseline.commit, &**path)));
+        let mut arrivals = self.arrivals(&asked.collect::<Vec<_>>()).into_iter();
+        for (claim, case) in claims.iter().zip(cases).filter_map(|(claim, case)| Some((claim, case.as_mut()?))) {
+            for (path, arrival) in case.awaited.iter().zip(&mut arrivals) {
+                let fate = arrival.and_then(|arrival| {
+                    let Some(commit) = arrival else { return Ok(Vec::new()) };
+                    let cited = self.cited(claim, commit)?.found.into_iter().find(|cited| cited.path == *path);
+                    cited.map_or(Ok(Vec::new()), |cited| self.fate(&cited, commit, &case.names))
+                });
+                case.reasons.extend(fate.unwrap_or_else(|_| vec![Reason::ObjectsMissing]));
+            }
+        }
     }
 
     fn check_names(&mut self, cases: &mut [&mut Case]) {

@@ -8,7 +8,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::cited::Cited;
+use super::cited::Citations;
 use super::judge::Site;
 use super::removal::Trace;
 use crate::config::Settings;
@@ -21,7 +21,8 @@ const MOST_ANSWERS: usize = 1_000_000;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Memo {
     setting: u64,
-    /// The tree that `present` and `entries` describe, and the commit in whose history `traces` were found.
+    /// The tree that `present` and `entries` describe, and the commit in whose history `traces` and
+    /// `arrivals` were found.
     pub seen: Option<(Oid, Oid)>,
     /// Whether a name is anywhere in the code.
     pub present: FxHashMap<String, bool>,
@@ -30,13 +31,15 @@ pub struct Memo {
     /// By commit, name and cited files: a file that held the name.
     pub witnesses: FxHashMap<u64, Option<String>>,
     /// By commit, text and sources.
-    pub cited: FxHashMap<u64, Vec<Cited>>,
+    pub cited: FxHashMap<u64, Citations>,
     /// By two blobs and some names.
     pub lost: FxHashMap<u64, [super::code::Loss; 2]>,
     /// By baseline and time: the commit that was current then, if it is not the baseline's parent.
     pub written_at: FxHashMap<u64, Option<Oid>>,
     /// By commit, path and name, with that path.
     pub traces: FxHashMap<u64, (String, Option<Trace>)>,
+    /// By baseline and path, with that path: the commit that brought it.
+    pub arrivals: FxHashMap<u64, (String, Option<Oid>)>,
 }
 
 impl Memo {

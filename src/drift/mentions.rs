@@ -90,8 +90,12 @@ fn relied_on<'a>(text: &str, mentions: Vec<&'a str>) -> Vec<&'a str> {
 
 /// Whether `after` says that what precedes it is no longer there.
 fn is_called_gone(after: &str) -> bool {
-    let rest = after.trim_start_matches(['`', '(', ')', ' ']);
-    let verb = ["was ", "were ", "has been ", "have been "].iter().find_map(|verb| rest.strip_prefix(verb));
+    // Each name of a list such as `one/two` shares the verb.
+    let listed = after.strip_prefix('/').and_then(|list| list.split_once(' ')).map_or(after, |(_, rest)| rest);
+    let rest = listed.trim_start_matches(['`', '(', ')', ' ']);
+    let verb = ["was ", "were ", "is now ", "are now ", "are ", "has been ", "have been "]
+        .iter()
+        .find_map(|verb| rest.strip_prefix(verb));
     verb.is_some_and(|rest| ["renamed", "removed", "replaced", "deleted"].iter().any(|gone| rest.starts_with(gone)))
         || rest.starts_with("no longer exists")
 }
@@ -99,11 +103,12 @@ fn is_called_gone(after: &str) -> bool {
 /// Whether what follows `before` is given as the old way or as an example. A fact stays true when that goes.
 fn is_in_passing(before: &str) -> bool {
     const REACH: usize = 4;
-    const CUES: [&str; 14] = [
+    const CUES: [&str; 16] = [
         "instead",
         "rather",
         "replaces",
         "replaced",
+        "removes",
         "removed",
         "eliminates",
         "eliminated",
@@ -114,11 +119,12 @@ fn is_in_passing(before: &str) -> bool {
         "deprecated",
         "e.g.",
         "example",
+        "like",
     ];
     const TURNS: [&str; 14] =
         ["by", "with", "to", "in", "from", "use", "call", "but", "so", "when", "if", "because", "is", "are"];
     let (earlier, _same_word) = before.rsplit_once(char::is_whitespace).unwrap_or_default();
-    if earlier.ends_with(", not") {
+    if [", not", "(not", " such as"].iter().any(|cue| earlier.ends_with(cue)) {
         return true;
     }
     for (distance, word) in earlier.split_whitespace().rev().take(REACH).enumerate() {
@@ -146,6 +152,16 @@ mod tests {
         assert_eq!(paths(text), ["src/a.rs", "e.g"]);
         assert_eq!(identifiers("On GitHub use `read_it`, not `parse_it`; `load_it()` was renamed."), ["read_it"]);
         assert_eq!(identifiers("Billing::Invoice waits for TIMEOUT, NOT for ever."), ["Billing", "Invoice", "TIMEOUT"]);
+        for text in [
+            "keptName removes oldName.",
+            "keptName takes names like oldName.",
+            "keptName takes names such as oldName.",
+            "Call keptName (not oldName).",
+            "Call keptName; oldName/olderName are removed.",
+            "Call keptName; oldName is now deleted.",
+        ] {
+            assert_eq!(identifiers(text), ["keptName"], "{text}");
+        }
     }
 
     #[test]

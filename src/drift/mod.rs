@@ -1,5 +1,6 @@
 //! Finds the facts that the code has left behind. `docs/drift.md` gives the rules.
 
+mod arrival;
 mod baseline;
 mod change;
 mod cited;

@@ -59,6 +59,15 @@ impl Repo {
 
     /// Every commit in `range`, on every side of every merge, that changed something under `paths`.
     pub fn changes_under(&self, range: &str, paths: &[&str]) -> Result<Vec<Logged>> {
+        self.logged(&[range], paths)
+    }
+
+    /// The same in the history of `tip`, back to a time in seconds since 1970.
+    pub fn changes_since(&self, time: i64, tip: Oid, paths: &[&str]) -> Result<Vec<Logged>> {
+        self.logged(&[&format!("--max-age={}", time.max(0)), &tip.to_string()], paths)
+    }
+
+    fn logged(&self, commits: &[&str], paths: &[&str]) -> Result<Vec<Logged>> {
         let format = [
             "--format=%x01%H %ct",
             "-z",
@@ -69,7 +78,7 @@ impl Repo {
             "--no-relative",
             "--full-history",
         ];
-        let log = self.log(&format).arg(range).paths(paths).text()?;
+        let log = self.log(&format).args(commits).paths(paths).text()?;
         let mut commits: Vec<Logged> = Vec::new();
         let mut fields = log.split('\0').map(|field| field.trim_start_matches('\n'));
         while let Some(field) = fields.next() {

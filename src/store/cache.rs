@@ -11,7 +11,7 @@ use super::disk;
 use crate::git::Repo;
 
 /// Raise this when the shape or the meaning of any cached value changes.
-const LAYOUT: u64 = 6;
+const LAYOUT: u64 = 7;
 
 pub struct Cache(PathBuf);
 

@@ -97,14 +97,44 @@ fn each_level_of_a_cited_file() {
 
 #[test]
 fn reworking_the_lines_that_hold_its_names_makes_a_fact_suspect() {
-    let repo = Repo::initialised();
-    let uses = |call: &str| (1..4).map(|n| format!("{call}(retry_limit, {n});\n")).collect::<String>();
-    repo.write(FILE, code("other") + &uses("wait"));
-    repo.add("constraint", "import.rs waits up to retry_limit times for the lock.", &[]);
-    repo.commit("Wait");
-    repo.write(FILE, code("other") + &uses("give_up"));
-    repo.commit("Give up");
-    repo.memory(&["drift"]).exits(1).says("suspect").says("3 of the 3 lines of src/import.rs");
+    let reworked = |count: usize| {
+        let repo = Repo::initialised();
+        let uses = |call: &str| (0..count).map(|n| format!("{call}(retry_limit, {n});\n")).collect::<String>();
+        repo.write(FILE, code("other") + &uses("wait"));
+        repo.add("constraint", "import.rs waits up to retry_limit times for the lock.", &[]);
+        repo.commit("Wait");
+        repo.write(FILE, code("other") + &uses("give_up"));
+        repo.commit("Give up");
+        repo
+    };
+    reworked(4).memory(&["drift"]).exits(1).says("suspect").says("4 of the 4 lines of src/import.rs");
+    // Under a quarter of the file.
+    assert_eq!(levels(&reworked(3)), ["changed"]);
+}
+
+#[test]
+fn a_file_that_arrives_within_a_week_of_its_fact_is_watched() {
+    let arriving = |date: &str| {
+        let repo = Repo::initialised();
+        repo.add("gotcha", "The steps in src/export.rs must stay in order.", &[]);
+        repo.dated("2030-03-01T12:00:00Z").commit("Record a fact ahead of its code");
+        let repo = repo.dated(date);
+        repo.commit("Something else");
+        assert_eq!(levels(&repo), [""; 0]);
+        repo.write("src/export.rs", code("parse_header"));
+        repo.commit("The code");
+        assert_eq!(levels(&repo), [""; 0]);
+        repo.git(&["rm", "src/export.rs"]);
+        (repo.commit("Drop the exporter"), repo)
+    };
+    let (commit, repo) = arriving("2030-03-07T12:00:00Z");
+    commit.says("stale");
+    repo.memory(&["drift"]).exits(1).says("src/export.rs").says("Drop the exporter");
+    assert_eq!(levels(&repo.clone_to("again", &[])), ["stale"]);
+
+    let (commit, repo) = arriving("2030-03-09T12:00:00Z");
+    commit.never_says("stale");
+    assert_eq!(levels(&repo), [""; 0]);
 }
 
 #[test]
