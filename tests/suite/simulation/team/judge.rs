@@ -23,9 +23,12 @@ impl Team<'_> {
         let mut picture = Picture { harvested: three.harvested(), ..Picture::default() };
         let (mut kept, mut retyped, mut from_shared) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         for number in three.numbers() {
-            let verdict = three.fact(number);
+            let mut verdict = three.fact(number);
             let id = &three.versions(number).into_iter().flatten().next().unwrap().id;
             let reason = left.remove(&file_of(id));
+            if reason.is_none() && verdict.need == Need::Person && !verdict.is_disputed {
+                self.recall_choices(three, number, &mut verdict);
+            }
             self.weigh(&format!("fact {number}"), verdict.need, reason.is_some());
             if verdict.need == Need::Perhaps && reason.is_none() && !verdict.is_disputed {
                 self.count("facts merged from a version that both sides had, where git's base hides it");
@@ -98,6 +101,25 @@ impl Team<'_> {
         }
     }
 
+    /// Nobody need be asked twice: the file may follow a choice that a person has made between the same wordings.
+    fn recall_choices(&self, three: Three, number: u32, verdict: &mut Verdict) {
+        let [_, Some(ours), Some(theirs)] = three.versions(number) else { return };
+        let file = self.repo().read(&file_of(&ours.id));
+        let pairs = ours.sentences.iter().zip(&theirs.sentences);
+        for (sentence, (one, other)) in verdict.sentences.iter_mut().zip(pairs) {
+            let was_chosen = |(winner, loser): &(&Wording, &Wording)| {
+                file.contains(&files::sentence(number, winner))
+                    && winner.0.iter().any(|&taken| self.overruled.contains(&(loser.number(), taken)))
+            };
+            let choice = [(one, other), (other, one)].into_iter().find(was_chosen);
+            if let Some((winner, _)) = choice.filter(|_| sentence.need == Need::Person) {
+                *sentence = Sentence { need: Need::Perhaps, meant: winner.clone() };
+            }
+        }
+        verdict.need = verdict.sentences.iter().map(|sentence| sentence.need).max().unwrap();
+        verdict.meant.as_mut().unwrap().sentences = verdict.sentences.iter().map(|one| one.meant.clone()).collect();
+    }
+
     fn settle_fact(&mut self, three: Three, number: u32, verdict: Verdict) -> Option<Fact> {
         let mut fact = verdict.meant.unwrap();
         let path = file_of(&fact.id);
@@ -115,7 +137,7 @@ impl Team<'_> {
         }
         let (front, _) = file.split_once("\n---\n").unwrap();
         assert!(!front.contains("<<<<<<<"), "bookkeeping is in conflict:\n{file}");
-        fact.sentences = self.choose(&verdict.sentences, theirs);
+        fact.sentences = self.choose(&verdict.sentences, ours, theirs);
         self.repo().write(&path, format!("{front}\n---\n\n{}\n", files::text(number, &fact)));
         Some(fact)
     }
@@ -131,19 +153,22 @@ impl Team<'_> {
         for words in in_view(&sentences, &three.ours.prose, &three.theirs.prose).map(files::advice) {
             assert!(file.contains(&words), "{words:?} is lost:\n{file}");
         }
-        let prose = self.choose(&sentences, &three.theirs.prose);
+        let prose = self.choose(&sentences, &three.ours.prose, &three.theirs.prose);
         self.repo().write(files::MAP, files::map_file(&prose, &block));
         prose
     }
 
     /// The person takes the newer of two wordings, and in a disagreement theirs or a new one.
-    fn choose(&mut self, sentences: &[Sentence], theirs: &[Wording]) -> Vec<Wording> {
-        let choose = |(sentence, theirs): (&Sentence, &Wording)| match sentence.need {
-            Need::Person if self.rng.bool() => theirs.clone(),
+    fn choose(&mut self, sentences: &[Sentence], ours: &[Wording], theirs: &[Wording]) -> Vec<Wording> {
+        let choose = |(at, sentence): (usize, &Sentence)| match sentence.need {
+            Need::Person if self.rng.bool() => {
+                self.overruled.insert((ours[at].number(), theirs[at].number()));
+                theirs[at].clone()
+            }
             Need::Person => sentence.meant.replaced_by(self.fresh()),
             _ => sentence.meant.clone(),
         };
-        sentences.iter().zip(theirs).map(choose).collect()
+        sentences.iter().enumerate().map(choose).collect()
     }
 }
 

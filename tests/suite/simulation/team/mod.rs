@@ -35,6 +35,8 @@ struct Team<'a> {
     is_room: bool,
     /// The last number given to a fact, a wording or a note. It is also the clock.
     serial: u32,
+    /// Each wording that a person turned down in a conflict, with the one that they took.
+    overruled: BTreeSet<(u32, u32)>,
     /// The commands so far, with what they said.
     log: Vec<String>,
     counts: &'a mut Counts,
@@ -82,6 +84,7 @@ impl<'a> Team<'a> {
             history: History::default(),
             is_room,
             serial: 3,
+            overruled: BTreeSet::new(),
             log: Vec::new(),
             counts,
         };
