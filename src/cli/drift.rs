@@ -19,8 +19,9 @@ const SHOWN_REASONS: usize = 4;
 /// Name the facts that the code has left behind
 ///
 /// Compares what each fact cites and names, as of the commit that last wrote or verified it, with
-/// HEAD. Stale: a cited path or a named identifier is gone. Suspect: half of a cited file is gone.
-/// Moved: a cited file was renamed. Exits 1 if any fact is one of these.
+/// HEAD. Stale: a cited path or a named identifier is gone. Suspect: half of a cited file is gone,
+/// or a quarter of it and half of its lines that hold the fact's identifiers. Moved: a cited file was
+/// renamed. Exits 1 if any fact is one of these.
 #[derive(Args)]
 pub struct DriftArgs {
     /// Also list facts whose cited files merely changed, and those that can't be judged
