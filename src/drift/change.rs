@@ -10,7 +10,7 @@ use super::presence::code_blobs;
 use super::{Finding, Level, Reason, code, is_checked, judge_records, mentions};
 use crate::error::Result;
 use crate::fact::Fact;
-use crate::fact::source::is_within;
+use crate::fact::source::{WILDCARDS, is_within};
 use crate::git::{Change, Entry, Objects, Oid, Repo};
 use crate::store::{Record, Snapshot};
 
@@ -46,7 +46,7 @@ pub fn made_stale(repo: &Repo, objects: &Objects, old: Oid, tip: Oid, new: &Snap
     let removed_parts: FxHashSet<&str> = removed_paths.iter().flat_map(|path| path.split('/')).collect();
     let may_cite_removed = |fact: &Fact| {
         let mut cited = fact.sources.iter().filter_map(|source| source.path()).chain(mentions::paths(&fact.text));
-        cited.any(|path| removed_parts.contains(code::file_name(path)) || path.contains(['*', '?', '{']))
+        cited.any(|path| removed_parts.contains(code::file_name(path)) || path.contains(WILDCARDS))
     };
     let brings_a_revert = is_range
         && store.records.iter().any(|record| record.fact.commit.is_some())

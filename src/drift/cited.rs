@@ -7,7 +7,7 @@ use super::judge::{Claim, Judge};
 use super::memo::key;
 use super::{Reason, code, mentions};
 use crate::fact::names::ends_with;
-use crate::fact::source::glob;
+use crate::fact::source::{WILDCARDS, glob};
 use crate::git::{Entry, Missing, Mode, Oid};
 
 /// With this share of its lines gone, a file is no longer the one that was described.
@@ -201,7 +201,7 @@ impl Judge<'_> {
 
     /// A glob that matches nothing now may have moved with the directory that it starts in.
     fn fate_of_unmatched(&mut self, pattern: &str, commit: Oid) -> Result<Reason, Missing> {
-        let fixed = &pattern[..pattern.find(['*', '?', '{']).unwrap_or(0)];
+        let fixed = &pattern[..pattern.find(WILDCARDS).unwrap_or(0)];
         let mut removal = None;
         if let Some((directory, _)) = fixed.rsplit_once('/')
             && self.site.entry(directory)?.is_none()

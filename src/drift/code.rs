@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use crate::config::Settings;
-use crate::fact::source::is_within;
+use crate::fact::source::{WILDCARDS, is_within};
 
 /// Larger files are generated or data.
 pub const LARGEST_FILE: usize = 2 << 20;
@@ -32,7 +32,8 @@ pub fn is_bookkeeping(path: &str, settings: &Settings) -> bool {
 /// Whether `path` is spelt as git would name a file of the project.
 pub fn could_be_tracked(path: &str, settings: &Settings) -> bool {
     path.split('/').all(|part| !["", ".", "..", ".git"].contains(&part))
-        && !path.contains(['*', '?', '{', '\\', '\0'])
+        && !path.contains(WILDCARDS)
+        && !path.contains(['\\', '\0'])
         && !is_bookkeeping(path, settings)
 }
 
@@ -112,6 +113,11 @@ pub fn loss(old: &[u8], new: &[u8], names: &[&str]) -> [Loss; 2] {
     }
     let squeeze =
         |text: &[u8]| -> Vec<u8> { text.iter().filter(|byte| is_kept(byte)).map(u8::to_ascii_lowercase).collect() };
+    let finders: Vec<_> = names
+        .iter()
+        .map(|name| (memchr::memmem::Finder::new(name), name))
+        .filter(|(finder, _)| finder.find(old).is_some())
+        .collect();
     let old: Vec<&[u8]> = lines(old).collect();
     let untouched: FxHashSet<&[u8]> = lines(new).collect();
     let respaced = LazyCell::new(|| lines(new).map(squeeze).collect::<FxHashSet<_>>());
@@ -128,7 +134,6 @@ pub fn loss(old: &[u8], new: &[u8], names: &[&str]) -> [Loss; 2] {
         let sample: Vec<usize> = lines.iter().copied().step_by(lines.len().div_ceil(SAMPLE).max(1)).collect();
         Loss { gone: sample.iter().filter(|at| is_gone(at)).count(), of: sample.len() }
     };
-    let finders: Vec<_> = names.iter().map(|name| (memchr::memmem::Finder::new(name), name)).collect();
     let names_one =
         |&at: &usize| finders.iter().any(|(finder, name)| finder.find(old[at]).is_some() && has_word(old[at], name));
     [among((0..old.len()).collect()), among((0..old.len()).filter(names_one).collect())]

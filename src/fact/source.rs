@@ -56,9 +56,12 @@ pub fn is_within(path: &str, ancestor: &str) -> bool {
     path.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+/// A path that holds one of these is a glob.
+pub const WILDCARDS: [char; 3] = ['*', '?', '{'];
+
 /// The matcher for `pattern`, if it is a glob. As in git's pathspecs, `*` crosses directories.
 pub fn glob(pattern: &str) -> Option<globset::GlobMatcher> {
-    if !pattern.contains(['*', '?', '{']) {
+    if !pattern.contains(WILDCARDS) {
         return None;
     }
     globset::Glob::new(pattern).ok().map(|glob| glob.compile_matcher())

@@ -4,6 +4,7 @@ use super::map::MapReport;
 use super::writer::{Added, Writer};
 use crate::error::{Error, Result};
 use crate::fact::screen::Wording;
+use crate::fact::source::WILDCARDS;
 use crate::fact::{Draft, Kind, MACHINE, Source, Status, split_list};
 use crate::store::{Scope, Workspace};
 use crate::time::Timestamp;
@@ -113,7 +114,7 @@ pub fn sources(workspace: &Workspace, typed: &[String]) -> Result<Vec<Source>> {
 
 /// What may not be as the writer of `request` meant it, as sentences.
 pub fn cautions(workspace: &Workspace, request: &Request) -> Vec<String> {
-    let is_missing = |path: &&str| !path.contains(['*', '?', '{']) && !workspace.repo.root.join(path).exists();
+    let is_missing = |path: &&str| !path.contains(WILDCARDS) && !workspace.repo.root.join(path).exists();
     let sources = sources(workspace, &request.sources).unwrap_or_default();
     let missing = sources.iter().filter_map(Source::path).filter(is_missing);
     let mut cautions: Vec<String> = missing
