@@ -25,6 +25,8 @@ pub struct Settings {
     pub trailers: Vec<(String, Kind)>,
     /// Each context's member repositories.
     pub contexts: BTreeMap<String, Vec<String>>,
+    /// Keys that are misspelt, personal or of a later release. They have no effect.
+    pub unknown_keys: Vec<String>,
 }
 
 impl Default for Settings {
@@ -35,6 +37,7 @@ impl Default for Settings {
             map: map::Options::default(),
             trailers: Vec::new(),
             contexts: BTreeMap::new(),
+            unknown_keys: Vec::new(),
         }
     }
 }
@@ -56,7 +59,6 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Keys that a later release may add are passed over.
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         let path =
             || map::within_tree("", value).filter(|path| !path.is_empty()).ok_or("Give a path inside the work tree.");
@@ -74,12 +76,15 @@ impl Settings {
                     format!("Give a size from {} to {} bytes, such as 8192 or 8k.", allowed.start(), allowed.end());
                 self.map.bytes = size(value).filter(|bytes| allowed.contains(bytes)).ok_or(wanted)?;
             }
-            "map.version" if value != "1" => return Err("This release renders version 1; upgrade git-memory.".into()),
+            "map.version" if value == "1" => {}
+            "map.version" => return Err("This release renders version 1; upgrade git-memory.".into()),
             _ => {
                 if let Some(trailer) = named("trailer.", ".kind") {
                     self.trailers.push((trailer, value.parse::<Kind>().map_err(|unknown| unknown.to_string())?));
                 } else if let Some(context) = named("context.", ".repo") {
                     self.contexts.entry(context).or_default().push(value.into());
+                } else {
+                    self.unknown_keys.push(key.into());
                 }
             }
         }

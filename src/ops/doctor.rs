@@ -9,7 +9,7 @@ use crate::install::engines::{self, EngineStatus, Installed};
 use crate::install::manager::{self, Owner};
 use crate::install::{Hook, attributes, driver, manual};
 use crate::store::Workspace;
-use crate::text;
+use crate::{config, text};
 
 const OLDEST_GIT: (u32, u32) = (2, 39);
 /// How much of an instruction file each engine reads.
@@ -58,6 +58,7 @@ pub fn examine(workspace: &Workspace) -> Result<Vec<Diagnosis>> {
     let mut exam = Exam::default();
     clone(&mut exam, workspace)?;
     content(&mut exam, workspace)?;
+    passed_over(&mut exam, workspace)?;
     exam.0.extend(engines::status(workspace).into_iter().filter_map(engine));
     Ok(exam.0)
 }
@@ -197,6 +198,19 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
             );
             exam.fault(Health::Warning, "map", detail, "move the block, with its markers, nearer the top of the file");
         }
+    }
+    Ok(())
+}
+
+/// What someone wrote and every other command leaves unread.
+fn passed_over(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
+    for key in &workspace.settings.unknown_keys {
+        let detail = format!("`{key}` in {} is not a team setting, and has no effect", config::FILE);
+        exam.fault(Health::Warning, "settings", detail, "correct its name, or put it in git config if it is personal");
+    }
+    for path in workspace.misplaced_facts()? {
+        let fix = format!("git mv {} {}", text::shell_word(&path), text::shell_word(&workspace.settings.dir));
+        exam.fault(Health::Warning, "store", format!("{path} is in a subfolder, where facts are not read"), fix);
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use super::snapshot::read_blob;
 use super::{FactFile, Scope, Store, is_fact_name};
 use crate::config::{self, Settings};
 use crate::error::{Error, IoContext, Result};
+use crate::fact::Fact;
 use crate::git::{Entry, Repo};
 use crate::limits::{self, Limit};
 use crate::map::{self, Node, Target};
@@ -149,6 +150,18 @@ impl Workspace {
         }
         files.extend(read_directory(&self.local_dir(), &self.local_dir().to_string_lossy(), Scope::Local)?);
         Ok(Store::new(files))
+    }
+
+    /// Tracked facts in subfolders of the store, where no command reads them.
+    pub fn misplaced_facts(&self) -> Result<Vec<String>> {
+        let dir = &self.settings.dir;
+        let is_misplaced = |path: &String| {
+            let content = || self.read(path, limits::FACT_FILE).ok().flatten();
+            let is_fact = |content: String| matches!(Fact::parse(&content, "misplaced"), Ok(Some(_)));
+            path.rsplit_once('/').is_some_and(|(folder, name)| folder != dir && is_fact_name(name))
+                && content().is_some_and(is_fact)
+        };
+        Ok(self.repo.index_entries(&[dir])?.into_iter().map(|entry| entry.path).filter(is_misplaced).collect())
     }
 
     fn absent_facts(&self) -> impl Iterator<Item = (&String, &Entry)> {

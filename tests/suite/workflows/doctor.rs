@@ -55,3 +55,28 @@ fn engines_are_information() {
     repo.memory(&["hooks", "--install", "claude"]).ok();
     repo.memory(&["doctor"]).ok().says("claude has our hooks, MCP server, skills").says("trust");
 }
+
+#[test]
+fn a_setting_without_effect_is_a_warning() {
+    let repo = Repo::initialised();
+    let known = "[map]\nVersion = 1\nbytes = 8k\n[trailer \"Why\"]\nkind = decision\n";
+    repo.write(".gitmemory", known);
+    assert_eq!(named(&repo, "warning"), [""; 0]);
+    repo.write(".gitmemory", format!("{known}[map]\nstlye = pointer\n[memory]\nmodel = codex\n"));
+    assert_eq!(named(&repo, "warning"), ["settings", "settings"]);
+    repo.memory(&["doctor"]).ok().says("`map.stlye`").says("`memory.model`");
+}
+
+#[test]
+fn a_fact_in_a_subfolder_is_a_warning_until_it_is_moved_back() {
+    let repo = Repo::initialised();
+    repo.write("memory/old notes/README.md", "# Notes\n");
+    repo.write("memory/old notes/bom.md", "---\nkind: gotcha\n---\n\nThe importer rejects a byte-order mark.\n");
+    repo.git(&["add", "-A"]);
+    assert_eq!(named(&repo, "warning"), ["store"]);
+    let ran = repo.memory(&["doctor"]).ok().says("memory/old notes/bom.md is in a subfolder");
+    let fix = ran.stdout.lines().find_map(|line| line.trim().strip_prefix("fix: ")).unwrap();
+    repo.run("sh", &["-c", fix], "").ok();
+    assert_eq!(named(&repo, "warning"), [""; 0]);
+    repo.memory(&["ls"]).ok().says("byte-order mark");
+}
