@@ -13,7 +13,7 @@ use crate::fact::Fact;
 use crate::git::{Logged, Missing, Objects, Oid};
 use crate::harvest::{self, Trailer};
 use crate::store::cache::Cache;
-use crate::store::{FactFile, Record, Scope, is_fact_name};
+use crate::store::{FactFile, Record, Scope, fact_folder};
 use crate::time::Timestamp;
 use crate::{limits, parallel};
 
@@ -211,8 +211,7 @@ fn local_standing(site: &Site, fact: &Fact, verified: Option<Oid>, origin: Optio
 }
 
 fn events(site: &Site, log: Vec<Logged>, dirs: &[&str]) -> Result<Vec<(Oid, Event)>> {
-    let is_fact =
-        |path: &str| path.rsplit_once('/').is_some_and(|(dir, name)| dirs.contains(&dir) && is_fact_name(name));
+    let is_fact = |path: &str| fact_folder(path).is_some_and(|dir| dirs.contains(&dir));
     let repo = site.repo;
     let of_commits = |commits: &[Logged]| {
         let Ok(objects) = repo.objects() else { return Vec::new() };

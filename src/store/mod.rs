@@ -7,6 +7,6 @@ mod rivals;
 mod snapshot;
 mod workspace;
 
-pub use records::{Broken, FactFile, Record, Scope, Store, is_fact_name};
+pub use records::{Broken, FactFile, Record, Scope, Store, fact_folder, is_fact_name};
 pub use snapshot::Snapshot;
 pub use workspace::Workspace;

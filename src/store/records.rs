@@ -54,6 +54,11 @@ pub fn is_fact_name(name: &str) -> bool {
     !name.starts_with('.') && name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
+/// The folder that `path` is in, if it has a fact's name.
+pub fn fact_folder(path: &str) -> Option<&str> {
+    path.rsplit_once('/').filter(|(_, name)| is_fact_name(name)).map(|(folder, _)| folder)
+}
+
 fn stem(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)

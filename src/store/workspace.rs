@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk::if_exists;
 use super::snapshot::read_blob;
-use super::{FactFile, Scope, Store, is_fact_name};
+use super::{FactFile, Scope, Store, fact_folder, is_fact_name};
 use crate::config::{self, Settings};
 use crate::error::{Error, IoContext, Result};
 use crate::fact::Fact;
@@ -155,20 +155,17 @@ impl Workspace {
     /// Tracked facts in subfolders of the store, where no command reads them.
     pub fn misplaced_facts(&self) -> Result<Vec<String>> {
         let dir = &self.settings.dir;
-        let is_misplaced = |path: &String| {
-            let content = || self.read(path, limits::FACT_FILE).ok().flatten();
-            let is_fact = |content: String| matches!(Fact::parse(&content, "misplaced"), Ok(Some(_)));
-            path.rsplit_once('/').is_some_and(|(folder, name)| folder != dir && is_fact_name(name))
-                && content().is_some_and(is_fact)
+        let is_nested = |path: &String| fact_folder(path).is_some_and(|folder| folder != dir);
+        let holds_fact = |path: &String| {
+            let content = self.read(path, limits::FACT_FILE).ok().flatten();
+            content.is_some_and(|content| matches!(Fact::parse(&content, "misplaced"), Ok(Some(_))))
         };
-        Ok(self.repo.index_entries(&[dir])?.into_iter().map(|entry| entry.path).filter(is_misplaced).collect())
+        let tracked = self.repo.index_entries(&[dir])?.into_iter().map(|entry| entry.path);
+        Ok(tracked.filter(is_nested).filter(holds_fact).collect())
     }
 
     fn absent_facts(&self) -> impl Iterator<Item = (&String, &Entry)> {
-        let is_fact = |path: &str| {
-            path.rsplit_once('/').is_some_and(|(dir, name)| dir == self.settings.dir && is_fact_name(name))
-        };
-        self.absent.iter().filter(move |(path, _)| is_fact(path))
+        self.absent.iter().filter(|(path, _)| fact_folder(path) == Some(&self.settings.dir))
     }
 }
 

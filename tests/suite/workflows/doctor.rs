@@ -10,6 +10,13 @@ fn named(repo: &Repo, status: &str) -> Vec<String> {
     matching.map(|diagnosis| diagnosis["name"].as_str().unwrap().into()).collect()
 }
 
+/// Runs each command that `report` gives as a fix.
+fn run_fixes(repo: &Repo, report: &str) {
+    for fix in report.lines().filter_map(|line| line.trim().strip_prefix("fix: ")) {
+        repo.run("sh", &["-c", fix], "").ok();
+    }
+}
+
 #[test]
 fn each_problem_comes_with_the_command_that_mends_it() {
     let origin = Repo::initialised();
@@ -18,9 +25,7 @@ fn each_problem_comes_with_the_command_that_mends_it() {
     assert_eq!(named(&clone, "problem"), ["driver", "hooks", "map"]);
     let ran = clone.memory(&["doctor"]).exits(1);
     assert_eq!(clone.status(), "");
-    for fix in ran.stdout.lines().filter_map(|line| line.trim().strip_prefix("fix: ")) {
-        clone.run("sh", &["-c", fix], "").ok();
-    }
+    run_fixes(&clone, &ran.stdout);
     clone.memory(&["doctor"]).ok().never_says("fix:");
 }
 
@@ -75,8 +80,7 @@ fn a_fact_in_a_subfolder_is_a_warning_until_it_is_moved_back() {
     repo.git(&["add", "-A"]);
     assert_eq!(named(&repo, "warning"), ["store"]);
     let ran = repo.memory(&["doctor"]).ok().says("memory/old notes/bom.md is in a subfolder");
-    let fix = ran.stdout.lines().find_map(|line| line.trim().strip_prefix("fix: ")).unwrap();
-    repo.run("sh", &["-c", fix], "").ok();
+    run_fixes(&repo, &ran.stdout);
     assert_eq!(named(&repo, "warning"), [""; 0]);
     repo.memory(&["ls"]).ok().says("byte-order mark");
 }
