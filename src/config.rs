@@ -52,35 +52,60 @@ impl Settings {
         })?;
         let mut settings = Self::default();
         for (key, value) in config.iter() {
-            settings
-                .set(key, value)
-                .map_err(|wanted| Error::failed(format!("{FILE}: `{key}` can't be `{value}`.")).hint(wanted))?;
+            settings.set(key, value).map_err(|wanted| {
+                Error::failed(format!("{FILE}: `{key}` can't be `{value}`.")).hint(wanted)
+            })?;
         }
         Ok(settings)
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
-        let path =
-            || map::within_tree("", value).filter(|path| !path.is_empty()).ok_or("Give a path inside the work tree.");
-        let named = |section: &str, name: &str| key.strip_prefix(section)?.strip_suffix(name).map(String::from);
+        let path = || {
+            map::within_tree("", value)
+                .filter(|path| !path.is_empty())
+                .ok_or("Give a path inside the work tree.")
+        };
+        let named = |section: &str, name: &str| {
+            key.strip_prefix(section)?
+                .strip_suffix(name)
+                .map(String::from)
+        };
         match key {
             "memory.dir" => self.dir = path()?,
-            "map.file" if value.contains(", ") => return Err("Give each file on a line of its own.".into()),
+            "map.file" if value.contains(", ") => {
+                return Err("Give each file on a line of its own.".into());
+            }
             "map.file" => self.map_files.push(path()?),
-            "map.style" if value.eq_ignore_ascii_case("inline") => self.map.style = map::Style::Inline,
-            "map.style" if value.eq_ignore_ascii_case("pointer") => self.map.style = map::Style::Pointer,
+            "map.style" if value.eq_ignore_ascii_case("inline") => {
+                self.map.style = map::Style::Inline
+            }
+            "map.style" if value.eq_ignore_ascii_case("pointer") => {
+                self.map.style = map::Style::Pointer
+            }
             "map.style" => return Err("Use `inline` or `pointer`.".into()),
             "map.bytes" => {
                 let allowed = SMALLEST_MAP..=limits::MAP_FILE.bytes / 2;
-                let wanted =
-                    format!("Give a size from {} to {} bytes, such as 8192 or 8k.", allowed.start(), allowed.end());
-                self.map.bytes = size(value).filter(|bytes| allowed.contains(bytes)).ok_or(wanted)?;
+                let wanted = format!(
+                    "Give a size from {} to {} bytes, such as 8192 or 8k.",
+                    allowed.start(),
+                    allowed.end()
+                );
+                self.map.bytes = size(value)
+                    .filter(|bytes| allowed.contains(bytes))
+                    .ok_or(wanted)?;
             }
             "map.version" if value == "1" => {}
-            "map.version" => return Err("This release renders version 1; upgrade git-memory.".into()),
+            "map.version" => {
+                return Err("This release renders version 1; upgrade git-memory.".into());
+            }
             _ => {
                 if let Some(trailer) = named("trailer.", ".kind") {
-                    self.trailers.push((trailer, value.parse::<Kind>().map_err(|unknown| unknown.to_string())?));
+                    self.trailers.push((
+                        trailer,
+                        value
+                            .parse::<Kind>()
+                            .map_err(|unknown| unknown.to_string())?,
+                    ));
                 } else if let Some(context) = named("context.", ".repo") {
                     self.contexts.entry(context).or_default().push(value.into());
                 } else {
@@ -117,11 +142,18 @@ fn size(value: &str) -> Option<usize> {
 
 /// Who is writing: `user.name`, else the author that git would record.
 pub fn author(repo: &Repo) -> Result<String> {
-    if let Some(name) = repo.config()?.get("user.name").filter(|name| !name.is_empty()) {
+    if let Some(name) = repo
+        .config()?
+        .get("user.name")
+        .filter(|name| !name.is_empty())
+    {
         return Ok(name.into());
     }
     let ident = repo.git(&["var", "GIT_AUTHOR_IDENT"]).text().ok();
-    ident.and_then(|ident| Some(ident.split_once(" <")?.0.to_owned())).ok_or_else(|| {
-        Error::failed("Git does not know who you are.").hint("Run `git config --global user.name \"Your Name\"`.")
-    })
+    ident
+        .and_then(|ident| Some(ident.split_once(" <")?.0.to_owned()))
+        .ok_or_else(|| {
+            Error::failed("Git does not know who you are.")
+                .hint("Run `git config --global user.name \"Your Name\"`.")
+        })
 }

@@ -32,7 +32,11 @@ impl Error {
     }
 
     fn new(severity: Severity, message: impl Display) -> Self {
-        Self { severity, message: message.to_string(), hint: None }
+        Self {
+            severity,
+            message: message.to_string(),
+            hint: None,
+        }
     }
 
     /// Adds the next step.
@@ -62,11 +66,18 @@ pub trait IoContext<T> {
 impl<T> IoContext<T> for io::Result<T> {
     fn on(self, verb: &str, path: impl AsRef<Path>) -> Result<T> {
         self.map_err(|cause| {
-            let error = Error::failed(format!("Cannot {verb} {}: {cause}.", path.as_ref().display()));
+            let error = Error::failed(format!(
+                "Cannot {verb} {}: {cause}.",
+                path.as_ref().display()
+            ));
             match cause.kind() {
-                io::ErrorKind::StorageFull => error.hint("Free some disk space and run the command again."),
+                io::ErrorKind::StorageFull => {
+                    error.hint("Free some disk space and run the command again.")
+                }
                 io::ErrorKind::PermissionDenied => error.hint("Check its owner and permissions."),
-                io::ErrorKind::FileTooLarge if verb == "read" => error.hint("Move some of it to another file."),
+                io::ErrorKind::FileTooLarge if verb == "read" => {
+                    error.hint("Move some of it to another file.")
+                }
                 io::ErrorKind::InvalidData => error.hint("Save it as UTF-8."),
                 _ => error,
             }

@@ -6,9 +6,18 @@ use std::io::{self, Read};
 /// The most facts that a store may hold.
 pub const STORE_FACTS: usize = 100_000;
 
-pub const FACT_FILE: Limit = Limit { bytes: 256 << 10, what: "a fact file" };
-pub const MAP_FILE: Limit = Limit { bytes: 8 << 20, what: "a map file" };
-pub const PAYLOAD: Limit = Limit { bytes: 16 << 20, what: "an engine's payload" };
+pub const FACT_FILE: Limit = Limit {
+    bytes: 256 << 10,
+    what: "a fact file",
+};
+pub const MAP_FILE: Limit = Limit {
+    bytes: 8 << 20,
+    what: "a map file",
+};
+pub const PAYLOAD: Limit = Limit {
+    bytes: 16 << 20,
+    what: "an engine's payload",
+};
 
 /// A cap on the size of one kind of input. Displays as "the 256 KiB limit for a fact file".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +37,16 @@ impl Limit {
     /// Checks bytes that are already in memory.
     pub fn text(self, bytes: Vec<u8>) -> io::Result<String> {
         self.admit(bytes.len())?;
-        String::from_utf8(bytes).map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text"))
+        String::from_utf8(bytes)
+            .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text"))
     }
 
     pub fn admit(self, size: usize) -> io::Result<()> {
         if size > self.bytes {
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is past {self}")));
+            return Err(io::Error::new(
+                io::ErrorKind::FileTooLarge,
+                format!("it is past {self}"),
+            ));
         }
         Ok(())
     }

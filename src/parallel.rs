@@ -3,19 +3,32 @@
 const MOST_THREADS: usize = 4;
 
 /// Applies `work` to slices of at least `least` items each, and joins the results in order.
-pub fn chunks<T: Sync, R: Send>(items: &[T], least: usize, work: impl Fn(&[T]) -> Vec<R> + Sync) -> Vec<R> {
+pub fn chunks<T: Sync, R: Send>(
+    items: &[T],
+    least: usize,
+    work: impl Fn(&[T]) -> Vec<R> + Sync,
+) -> Vec<R> {
     if items.len() < 2 * least {
         return work(items);
     }
-    let threads =
-        std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS).min(items.len() / least);
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(MOST_THREADS)
+        .min(items.len() / least);
     let (own, rest) = items.split_at(items.len() / threads);
     std::thread::scope(|scope| {
         let size = rest.len().div_ceil(threads.max(2) - 1).max(1);
-        let others: Vec<_> = rest.chunks(size).map(|slice| scope.spawn(|| work(slice))).collect();
+        let others: Vec<_> = rest
+            .chunks(size)
+            .map(|slice| scope.spawn(|| work(slice)))
+            .collect();
         let mut results = work(own);
         for thread in others {
-            results.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            results.extend(
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
         }
         results
     })

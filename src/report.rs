@@ -19,6 +19,14 @@ pub fn is_credential(error: &crate::error::Error) -> bool {
 
 pub fn map_changes(ui: &mut Ui, report: &MapReport) {
     for path in &report.written {
-        typed_lines(ui, path, report.typed.iter().filter(|(file, _)| file == path).map(|(_, line)| line.as_str()));
+        typed_lines(
+            ui,
+            path,
+            report
+                .typed
+                .iter()
+                .filter(|(file, _)| file == path)
+                .map(|(_, line)| line.as_str()),
+        );
     }
 }

@@ -36,7 +36,11 @@ impl Eol {
 /// The text as a clean file would hold it: no BOM, LF endings.
 pub fn clean(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches(BOM);
-    if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n")) } else { Cow::Borrowed(text) }
+    if text.contains('\r') {
+        Cow::Owned(text.replace("\r\n", "\n"))
+    } else {
+        Cow::Borrowed(text)
+    }
 }
 
 /// The words of `text` with single spaces between them.
@@ -48,7 +52,10 @@ pub fn one_line(text: &str) -> String {
 pub fn clip(text: &str, chars: usize) -> String {
     let mut line = one_line(text);
     if let Some((end, _)) = line.char_indices().nth(chars) {
-        let cut = line[..end].rfind(' ').filter(|&space| space > end * 3 / 4).unwrap_or(end);
+        let cut = line[..end]
+            .rfind(' ')
+            .filter(|&space| space > end * 3 / 4)
+            .unwrap_or(end);
         line.truncate(cut);
         line.push('…');
     }
@@ -58,14 +65,21 @@ pub fn clip(text: &str, chars: usize) -> String {
 /// Replaces whatever could drive a terminal or reorder what it shows.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let unsafe_char = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    if text.contains(unsafe_char) { Cow::Owned(text.replace(unsafe_char, "\u{fffd}")) } else { Cow::Borrowed(text) }
+    if text.contains(unsafe_char) {
+        Cow::Owned(text.replace(unsafe_char, "\u{fffd}"))
+    } else {
+        Cow::Borrowed(text)
+    }
 }
 
 /// One shell word, for a command that we print or install.
 pub fn shell_word(word: &str) -> String {
-    shlex::try_quote(&printable(word)).map(Cow::into_owned).unwrap_or_default()
+    shlex::try_quote(&printable(word))
+        .map(Cow::into_owned)
+        .unwrap_or_default()
 }
 
 /// "1 fact", "2 facts".
@@ -81,12 +95,15 @@ pub fn line_at(text: &str, offset: usize) -> usize {
 /// The line on which git's conflict markers open, if the text holds a whole conflict.
 pub fn conflict_line(text: &str) -> Option<usize> {
     let marker = |run: &str, from: usize| {
-        text[from..].match_indices(run).map(|(at, _)| from + at).find(|&at| {
-            let before = &text[..at];
-            let rest = text[at..].trim_start_matches(&run[..1]);
-            (before.ends_with('\n') || before.trim_start_matches(BOM).is_empty())
-                && rest.chars().next().is_none_or(char::is_whitespace)
-        })
+        text[from..]
+            .match_indices(run)
+            .map(|(at, _)| from + at)
+            .find(|&at| {
+                let before = &text[..at];
+                let rest = text[at..].trim_start_matches(&run[..1]);
+                (before.ends_with('\n') || before.trim_start_matches(BOM).is_empty())
+                    && rest.chars().next().is_none_or(char::is_whitespace)
+            })
     };
     memchr::memchr(b'<', text.as_bytes())?;
     let open = marker("<<<<<<<", 0)?;
@@ -106,12 +123,18 @@ mod tests {
 
     #[test]
     fn escapes_cannot_reach_a_terminal() {
-        assert_eq!(printable("a\u{1b}[2J\r\u{9b}b\n"), "a\u{fffd}[2J\u{fffd}\u{fffd}b\n");
+        assert_eq!(
+            printable("a\u{1b}[2J\r\u{9b}b\n"),
+            "a\u{fffd}[2J\u{fffd}\u{fffd}b\n"
+        );
     }
 
     #[test]
     fn only_whole_conflicts_count() {
-        assert_eq!(conflict_line("a\n<<<<<<< ours\nb\n=======\nc\n>>>>>>> theirs\n"), Some(2));
+        assert_eq!(
+            conflict_line("a\n<<<<<<< ours\nb\n=======\nc\n>>>>>>> theirs\n"),
+            Some(2)
+        );
         assert_eq!(conflict_line("git writes <<<<<<< and\n>>>>>>> lines"), None);
         assert_eq!(conflict_line("<<<<<<< alone\n"), None);
     }

@@ -17,8 +17,17 @@ pub enum DateError {
     Unreadable(String),
 }
 
-const DAYS: [&str; 9] =
-    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y", "%Y%m%d"];
+const DAYS: [&str; 9] = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y.%m.%d",
+    "%d.%m.%Y",
+    "%d %B %Y",
+    "%d-%B-%Y",
+    "%B %d, %Y",
+    "%B %d %Y",
+    "%Y%m%d",
+];
 const DAY_FIRST: [&str; 2] = ["%d/%m/%Y", "%d-%m-%Y"];
 const MONTH_FIRST: [&str; 2] = ["%m/%d/%Y", "%m-%d-%Y"];
 const CLOCKS: [&str; 5] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "%H%M%S"];
@@ -42,7 +51,9 @@ impl Timestamp {
     }
 
     pub fn from_compact(text: &str) -> Option<Self> {
-        NaiveDateTime::parse_from_str(text, "%Y%m%d-%H%M%S").ok().map(|time| Self(time.and_utc().timestamp()))
+        NaiveDateTime::parse_from_str(text, "%Y%m%d-%H%M%S")
+            .ok()
+            .map(|time| Self(time.and_utc().timestamp()))
     }
 
     /// `2026-10-17`, in UTC.
@@ -52,7 +63,10 @@ impl Timestamp {
 
     /// `2026-10-17 22:13`, in the user's time zone.
     pub fn local_minute(self) -> String {
-        self.utc().with_timezone(&Local).format("%Y-%m-%d %H:%M").to_string()
+        self.utc()
+            .with_timezone(&Local)
+            .format("%Y-%m-%d %H:%M")
+            .to_string()
     }
 
     fn utc(self) -> DateTime<Utc> {
@@ -77,7 +91,9 @@ impl Timestamp {
                     "" | "Z" | "z" | "UTC" | "GMT" => 0,
                     zone => zone.parse::<chrono::FixedOffset>().ok()?.local_minus_utc(),
                 };
-                Some(Self(day.and_time(time).and_utc().timestamp() - i64::from(offset)))
+                Some(Self(
+                    day.and_time(time).and_utc().timestamp() - i64::from(offset),
+                ))
             })
         })
     }
@@ -91,12 +107,21 @@ impl FromStr for Timestamp {
         let exact = DateTime::parse_from_rfc3339(text)
             .or_else(|_| DateTime::parse_from_rfc2822(text))
             .or_else(|_| DateTime::parse_from_str(text, "%a %b %e %H:%M:%S %Y %z"));
-        if let Some(time) = exact.ok().map(|time| Self(time.timestamp())).or_else(|| Self::spelled(text, &DAYS)) {
+        if let Some(time) = exact
+            .ok()
+            .map(|time| Self(time.timestamp()))
+            .or_else(|| Self::spelled(text, &DAYS))
+        {
             return Ok(time);
         }
-        match (Self::spelled(text, &DAY_FIRST), Self::spelled(text, &MONTH_FIRST)) {
+        match (
+            Self::spelled(text, &DAY_FIRST),
+            Self::spelled(text, &MONTH_FIRST),
+        ) {
             (Some(one), Some(other)) if one != other => Err(DateError::Ambiguous(text.into())),
-            (one, other) => one.or(other).ok_or_else(|| DateError::Unreadable(text.into())),
+            (one, other) => one
+                .or(other)
+                .ok_or_else(|| DateError::Unreadable(text.into())),
         }
     }
 }
@@ -118,7 +143,8 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> String {
-        text.parse::<Timestamp>().map_or_else(|error| error.to_string(), |time| time.to_string())
+        text.parse::<Timestamp>()
+            .map_or_else(|error| error.to_string(), |time| time.to_string())
     }
 
     #[test]
@@ -135,9 +161,15 @@ mod tests {
         ] {
             assert_eq!(read(text), "2026-10-17T20:13:44Z", "{text}");
         }
-        for text in
-            ["2026-10-17", "2026/10/17", "17.10.2026", "17 Oct 2026", "October 17, 2026", "17/10/2026", "17-10-2026"]
-        {
+        for text in [
+            "2026-10-17",
+            "2026/10/17",
+            "17.10.2026",
+            "17 Oct 2026",
+            "October 17, 2026",
+            "17/10/2026",
+            "17-10-2026",
+        ] {
             assert_eq!(read(text), "2026-10-17T00:00:00Z", "{text}");
         }
     }

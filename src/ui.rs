@@ -42,7 +42,11 @@ pub struct Ui {
 
 impl Ui {
     pub fn new() -> Self {
-        Self { stdout: BufWriter::new(anstream::stdout()), failure: None, prefix: "" }
+        Self {
+            stdout: BufWriter::new(anstream::stdout()),
+            failure: None,
+            prefix: "",
+        }
     }
 
     /// Signs every remark from here on. For hooks and the driver.
@@ -57,17 +61,29 @@ impl Ui {
 
     /// One line of the result, from styled parts.
     pub fn row(&mut self, parts: &[(Style, &str)]) {
-        let line: String = parts.iter().map(|(style, text)| format!("{style}{}{style:#}", printable(text))).collect();
+        let line: String = parts
+            .iter()
+            .map(|(style, text)| format!("{style}{}{style:#}", printable(text)))
+            .collect();
         self.write(&line);
     }
 
     pub fn json(&mut self, value: &impl serde::Serialize) {
         let json = serde_json::to_string_pretty(value).unwrap_or_default();
         // JSON escapes the C0 controls by itself, but not DEL or the C1 ones.
-        let escape =
-            |c: char| if matches!(c, '\u{7f}'..='\u{9f}') { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+        let escape = |c: char| {
+            if matches!(c, '\u{7f}'..='\u{9f}') {
+                format!("\\u{:04x}", u32::from(c))
+            } else {
+                c.into()
+            }
+        };
         let needs_escapes = json.contains(|c| matches!(c, '\u{7f}'..='\u{9f}'));
-        self.write(&if needs_escapes { json.chars().map(escape).collect() } else { json });
+        self.write(&if needs_escapes {
+            json.chars().map(escape).collect()
+        } else {
+            json
+        });
     }
 
     fn write(&mut self, line: &str) {
@@ -98,7 +114,11 @@ impl Ui {
 
     fn tell(&mut self, style: Style, label: &str, message: impl Display) {
         self.flush();
-        let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}{}", printable(&message.to_string()));
+        let _ = writeln!(
+            anstream::stderr(),
+            "{style}{label}{style:#}{}",
+            printable(&message.to_string())
+        );
     }
 
     pub fn flush(&mut self) {
@@ -117,7 +137,9 @@ impl Ui {
         let (done, waiting) = std::sync::mpsc::channel::<()>();
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                if waiting.recv_timeout(Duration::from_millis(500)) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+                if waiting.recv_timeout(Duration::from_millis(500))
+                    == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
+                {
                     let spinner = indicatif::ProgressBar::new_spinner().with_message(message);
                     spinner.enable_steady_tick(Duration::from_millis(100));
                     let _ = waiting.recv();
@@ -132,7 +154,11 @@ impl Ui {
     /// Flushes the result. A reader that stopped listening is no failure.
     pub fn finish(&mut self) -> Result<(), Error> {
         self.flush();
-        match self.failure.as_ref().filter(|cause| cause.kind() != std::io::ErrorKind::BrokenPipe) {
+        match self
+            .failure
+            .as_ref()
+            .filter(|cause| cause.kind() != std::io::ErrorKind::BrokenPipe)
+        {
             Some(cause) => Err(Error::failed(format!("Cannot write the output: {cause}."))),
             None => Ok(()),
         }

@@ -12,7 +12,9 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
         b']' | b'}' => Some(depth.saturating_sub(1)),
         _ => Some(depth),
     };
-    text.bytes().try_fold(0, deeper).ok_or("too many brackets are open")?;
+    text.bytes()
+        .try_fold(0, deeper)
+        .ok_or("too many brackets are open")?;
     serde_yaml::from_str(text).map_err(|error| error.to_string())
 }
 
@@ -32,7 +34,12 @@ pub fn quoted(value: &str) -> String {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             // YAML forbids these or reads them as line breaks, even between quotes.
-            c if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') => {
+            c if c.is_control()
+                || matches!(
+                    c,
+                    '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+                ) =>
+            {
                 out.push_str(&format!("\\u{:04x}", u32::from(c)));
             }
             c => out.push(c),

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| git_memory_fuzz::driver(&String::from_utf8_lossy(input)));
+libfuzzer_sys::fuzz_target!(
+    |input: &[u8]| git_memory_fuzz::driver(&String::from_utf8_lossy(input))
+);

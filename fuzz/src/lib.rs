@@ -1,6 +1,10 @@
 //! The properties that the fuzzers check. git-memory is a binary, so its pure modules are included by path.
 
-#![allow(dead_code, unused_imports, reason = "the fuzzers call only part of each module")]
+#![allow(
+    dead_code,
+    unused_imports,
+    reason = "the fuzzers call only part of each module"
+)]
 
 #[path = "../../src/error.rs"]
 mod error;

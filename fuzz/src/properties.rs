@@ -19,7 +19,9 @@ fn fields<const N: usize>(input: &str) -> [&str; N] {
 pub fn front_matter(input: &str) {
     let [source, value, other] = fields(input);
     let _ = Fact::parse(source, "note");
-    let Ok(Some(document)) = Document::parse(source) else { return };
+    let Ok(Some(document)) = Document::parse(source) else {
+        return;
+    };
     assert_eq!(document.to_string(), source);
     for entry in &document.entries {
         let _ = (entry.word(), entry.list());
@@ -31,8 +33,15 @@ pub fn front_matter(input: &str) {
         let written = changed.to_string();
         let read = Document::parse(&written).unwrap().unwrap();
         let rest = |document: &Document| {
-            let others = document.entries.iter().filter(|entry| entry.key != Some(key));
-            (others.map(|entry| &*entry.raw).collect::<String>(), document.open.to_string(), document.body.to_string())
+            let others = document
+                .entries
+                .iter()
+                .filter(|entry| entry.key != Some(key));
+            (
+                others.map(|entry| &*entry.raw).collect::<String>(),
+                document.open.to_string(),
+                document.body.to_string(),
+            )
         };
         assert_eq!(rest(&read), rest(&document));
         check(&read);
@@ -41,12 +50,26 @@ pub fn front_matter(input: &str) {
         assert_eq!(file.entry(Key::By).unwrap().scalar().unwrap(), value.trim());
     });
     change(Key::Agent, &|file| file.set(Key::Agent, value), &|file| {
-        assert_eq!(file.entry(Key::Agent).unwrap().word().unwrap(), value.trim());
+        assert_eq!(
+            file.entry(Key::Agent).unwrap().word().unwrap(),
+            value.trim()
+        );
     });
-    let items: Vec<&str> = [value, other].into_iter().filter(|item| !item.is_empty()).collect();
-    change(Key::Tags, &|file| file.set_list(Key::Tags, &items), &|file| {
-        assert_eq!(file.entry(Key::Tags).map_or(Vec::new(), |entry| entry.list().unwrap()), items);
-    });
+    let items: Vec<&str> = [value, other]
+        .into_iter()
+        .filter(|item| !item.is_empty())
+        .collect();
+    change(
+        Key::Tags,
+        &|file| file.set_list(Key::Tags, &items),
+        &|file| {
+            assert_eq!(
+                file.entry(Key::Tags)
+                    .map_or(Vec::new(), |entry| entry.list().unwrap()),
+                items
+            );
+        },
+    );
 
     let mut reworded = document.clone();
     reworded.set_text(value);
@@ -61,9 +84,20 @@ pub fn front_matter(input: &str) {
 /// Any facts leave one block that imports nothing. Splicing is idempotent and keeps all other bytes.
 pub fn block(input: &str) {
     let [words, file, name] = fields(input);
-    let fact = |kind: Kind, stem: &str| Fact::parse(&format!("---\nkind: {kind}\n---\n{words}"), stem).ok().flatten();
-    let facts = [fact(Kind::Overview, "about"), fact(Kind::Gotcha, name), fact(Kind::Gotcha, "zz")];
-    let options = Options { bytes: 1536, ..Options::default() };
+    let fact = |kind: Kind, stem: &str| {
+        Fact::parse(&format!("---\nkind: {kind}\n---\n{words}"), stem)
+            .ok()
+            .flatten()
+    };
+    let facts = [
+        fact(Kind::Overview, "about"),
+        fact(Kind::Gotcha, name),
+        fact(Kind::Gotcha, "zz"),
+    ];
+    let options = Options {
+        bytes: 1536,
+        ..Options::default()
+    };
     let layout = map::render(&facts.iter().flatten().collect::<Vec<_>>(), options).layout;
     let content = layout.to_string();
     assert!(layout.size() <= options.bytes);
@@ -75,7 +109,9 @@ pub fn block(input: &str) {
     assert_imports_nothing(&content);
     assert!(map::splice("", &content).is_ok());
 
-    let Ok(spliced) = map::splice(file, &content) else { return };
+    let Ok(spliced) = map::splice(file, &content) else {
+        return;
+    };
     let new = map::locate(&spliced).unwrap().unwrap();
     assert_eq!(text::clean(&spliced[new.inner.clone()]), content);
     assert_eq!(map::splice(&spliced, &content).unwrap(), spliced);
@@ -97,7 +133,10 @@ fn assert_imports_nothing(content: &str) {
             Event::End(TagEnd::CodeBlock) => in_code = false,
             Event::Text(_) if !in_code => {
                 for (at, _) in content[range.clone()].match_indices('@') {
-                    assert!(content[..range.start + at].ends_with(|c: char| c.is_ascii_alphanumeric()), "{content}");
+                    assert!(
+                        content[..range.start + at].ends_with(|c: char| c.is_ascii_alphanumeric()),
+                        "{content}"
+                    );
                 }
             }
             _ => {}
@@ -117,7 +156,10 @@ pub fn trailers(message: &str) {
     for trailer in found {
         if let Trailer::Declares(declaration) = &trailer {
             assert!(!declaration.text.contains('\n'));
-            let again = format!("Subject\n\nMemory-{}: {}\n", declaration.kind, declaration.text);
+            let again = format!(
+                "Subject\n\nMemory-{}: {}\n",
+                declaration.kind, declaration.text
+            );
             assert_eq!(read(&again), [trailer]);
         }
     }
@@ -126,32 +168,56 @@ pub fn trailers(message: &str) {
 /// Each merge gives the same result whichever side is ours.
 pub fn driver(input: &str) {
     let [base, ours, theirs, before, after] = fields(input);
-    let framed =
-        |open: &str, close: &str| Sides { base, ours, theirs }.map(|own| [open, before, own, after, close].concat());
-    for files in [framed("", ""), framed("---\nkind: gotcha\n", "---\nText\n"), framed("---\nkind: gotcha\n---\n", "")]
-    {
+    let framed = |open: &str, close: &str| {
+        Sides { base, ours, theirs }.map(|own| [open, before, own, after, close].concat())
+    };
+    for files in [
+        framed("", ""),
+        framed("---\nkind: gotcha\n", "---\nText\n"),
+        framed("---\nkind: gotcha\n---\n", ""),
+    ] {
         let merge = |files| merge::merge_fact(files, &|_, _| Ordering::Equal, &Markers::default());
         let files = files.as_ref().map(String::as_str);
         if let Some(merged) = agreed(merge(files), merge(files.swapped()), str::to_owned) {
-            let has_text = Document::parse(&merged).unwrap().is_some_and(|document| !document.text().is_empty());
-            assert!(has_text && Fact::parse(&merged, "note").is_ok(), "{merged:?} is not a fact");
+            let has_text = Document::parse(&merged)
+                .unwrap()
+                .is_some_and(|document| !document.text().is_empty());
+            assert!(
+                has_text && Fact::parse(&merged, "note").is_ok(),
+                "{merged:?} is not a fact"
+            );
         }
     }
 
     let blocks = framed("### Gotchas\n", "");
     let blocks = blocks.as_ref().map(String::as_str);
-    assert_eq!(merge::merge_entries(blocks, 1024), merge::merge_entries(blocks.swapped(), 1024));
+    assert_eq!(
+        merge::merge_entries(blocks, 1024),
+        merge::merge_entries(blocks.swapped(), 1024)
+    );
 
-    let files = framed("", "").map(|file| file.replace('\u{2}', "<!-- git-memory:begin -->\n<!-- git-memory:end -->"));
+    let files = framed("", "").map(|file| {
+        file.replace(
+            '\u{2}',
+            "<!-- git-memory:begin -->\n<!-- git-memory:end -->",
+        )
+    });
     let files = files.as_ref().map(String::as_str);
     let merge = |files| merge::merge_prose(files, "new\n", |texts| Ok(merge_text(texts))).unwrap();
     // A block that has to move takes the line ending of ours.
-    agreed(merge(files), merge(files.swapped()), |text| text.replace('\r', ""));
+    agreed(merge(files), merge(files.swapped()), |text| {
+        text.replace('\r', "")
+    });
 }
 
 /// The text of a clean merge, after checking it against its mirror image.
-fn agreed(merged: Option<Merged>, mirrored: Option<Merged>, view: fn(&str) -> String) -> Option<String> {
-    let outcome = |merged: Option<Merged>| merged.map(|merged| merged.clean.then(|| view(&merged.text)));
+fn agreed(
+    merged: Option<Merged>,
+    mirrored: Option<Merged>,
+    view: fn(&str) -> String,
+) -> Option<String> {
+    let outcome =
+        |merged: Option<Merged>| merged.map(|merged| merged.clean.then(|| view(&merged.text)));
     let merged = outcome(merged);
     assert_eq!(merged, outcome(mirrored));
     merged.flatten()
@@ -159,6 +225,13 @@ fn agreed(merged: Option<Merged>, mirrored: Option<Merged>, view: fn(&str) -> St
 
 /// Stands in for `git merge-file`, and is symmetric by construction.
 fn merge_text(texts: Sides<&str>) -> Merged {
-    let result = diffy::merge(texts.base, texts.ours.min(texts.theirs), texts.ours.max(texts.theirs));
-    Merged { clean: result.is_ok(), text: result.unwrap_or_else(|marked| marked) }
+    let result = diffy::merge(
+        texts.base,
+        texts.ours.min(texts.theirs),
+        texts.ours.max(texts.theirs),
+    );
+    Merged {
+        clean: result.is_ok(),
+        text: result.unwrap_or_else(|marked| marked),
+    }
 }

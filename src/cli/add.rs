@@ -75,7 +75,11 @@ impl NewFact {
             tags: self.tags.clone(),
             supersedes: self.supersedes.clone(),
             agent: self.agent.clone(),
-            scope: if self.local { Scope::Local } else { Scope::Shared },
+            scope: if self.local {
+                Scope::Local
+            } else {
+                Scope::Shared
+            },
             wording: common::wording(self.force),
             ..Request::new(self.kind, text)
         }
@@ -94,7 +98,11 @@ pub fn cmd_add(ui: &mut Ui, args: AddArgs) -> Result<Outcome> {
 
 pub fn cmd_propose(ui: &mut Ui, args: ProposeArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
-    record(ui, &workspace, &args.fact, |request| Request { sources: args.sources, status: Status::Proposed, ..request })
+    record(ui, &workspace, &args.fact, |request| Request {
+        sources: args.sources,
+        status: Status::Proposed,
+        ..request
+    })
 }
 
 fn record(
@@ -110,7 +118,9 @@ fn record(
     report::map_changes(ui, &map);
     let outcome = match &added {
         Added::New(_) => {
-            add::cautions(workspace, &request).iter().for_each(|caution| ui.warn(caution));
+            add::cautions(workspace, &request)
+                .iter()
+                .for_each(|caution| ui.warn(caution));
             "added"
         }
         Added::Known(id) => {
@@ -121,7 +131,10 @@ fn record(
             "known"
         }
         Added::Rejected(id) => {
-            ui.remark(format!("That is already known: it was proposed before and rejected, as {}", id.short()));
+            ui.remark(format!(
+                "That is already known: it was proposed before and rejected, as {}",
+                id.short()
+            ));
             "rejected"
         }
     };

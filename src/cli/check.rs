@@ -40,21 +40,37 @@ enum Format {
 
 pub fn cmd_check(ui: &mut Ui, args: &CheckArgs) -> Result<Outcome> {
     let workspace = Workspace::open()?;
-    let (problems, facts) = ui.progress("Checking the facts", || check::check(&workspace, args.since.as_deref()))?;
-    let errors = problems.iter().filter(|problem| problem.level == Weight::Error).count();
+    let (problems, facts) = ui.progress("Checking the facts", || {
+        check::check(&workspace, args.since.as_deref())
+    })?;
+    let errors = problems
+        .iter()
+        .filter(|problem| problem.level == Weight::Error)
+        .count();
     let fails = errors > 0 || (args.strict && !problems.is_empty());
     if args.json {
         ui.json(&json!({ "ok": !fails, "problems": problems }));
         return Ok(Outcome::finding_if(fails));
     }
     for problem in &problems {
-        let (style, label) = if problem.level == Weight::Error { (ui::BAD, "error") } else { (ui::ID, "warning") };
-        let place =
-            problem.path.as_ref().map(|path| format!("{path}:{}: ", problem.line.unwrap_or(1))).unwrap_or_default();
+        let (style, label) = if problem.level == Weight::Error {
+            (ui::BAD, "error")
+        } else {
+            (ui::ID, "warning")
+        };
+        let place = problem
+            .path
+            .as_ref()
+            .map(|path| format!("{path}:{}: ", problem.line.unwrap_or(1)))
+            .unwrap_or_default();
         match args.format {
-            Format::Text => {
-                ui.row(&[(style, label), (ui::PLAIN, &text::one_line(&format!(": {place}{}", problem.message)))])
-            }
+            Format::Text => ui.row(&[
+                (style, label),
+                (
+                    ui::PLAIN,
+                    &text::one_line(&format!(": {place}{}", problem.message)),
+                ),
+            ]),
             Format::Github => ui.out(annotation(label, problem)),
         }
     }
@@ -69,9 +85,21 @@ pub fn cmd_check(ui: &mut Ui, args: &CheckArgs) -> Result<Outcome> {
 
 /// A workflow command, escaped so that a fact's words can't start another.
 fn annotation(label: &str, problem: &Problem) -> String {
-    let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let escape = |text: &str| {
+        text.replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+    };
     let place = problem.path.as_deref().map(|path| {
-        format!("file={},line={},", escape(path).replace(':', "%3A").replace(',', "%2C"), problem.line.unwrap_or(1))
+        format!(
+            "file={},line={},",
+            escape(path).replace(':', "%3A").replace(',', "%2C"),
+            problem.line.unwrap_or(1)
+        )
     });
-    format!("::{label} {}title=git-memory::{}", place.unwrap_or_default(), escape(&problem.message))
+    format!(
+        "::{label} {}title=git-memory::{}",
+        place.unwrap_or_default(),
+        escape(&problem.message)
+    )
 }

@@ -31,7 +31,11 @@ pub fn warn_broken(ui: &mut Ui, store: &Store) {
 }
 
 pub fn wording(force: bool) -> Wording {
-    if force { Wording::Skipped } else { Wording::Checked }
+    if force {
+        Wording::Skipped
+    } else {
+        Wording::Checked
+    }
 }
 
 /// Runs `work` on the TEXT argument: as given, from stdin for `-`, or without one from git's editor.
@@ -44,10 +48,14 @@ pub fn with_text<T>(
     work: impl FnOnce(String) -> Result<T>,
 ) -> Result<T> {
     match argument {
-        Some(dash) if dash == "-" => work(limits::FACT_FILE.read(std::io::stdin().lock()).map_err(|cause| {
-            Error::refused(format!("Cannot take the text from stdin: {cause}."))
-                .hint("Give a few sentences of UTF-8 text.")
-        })?),
+        Some(dash) if dash == "-" => work(
+            limits::FACT_FILE
+                .read(std::io::stdin().lock())
+                .map_err(|cause| {
+                    Error::refused(format!("Cannot take the text from stdin: {cause}."))
+                        .hint("Give a few sentences of UTF-8 text.")
+                })?,
+        ),
         Some(text) => work(text),
         None => {
             let file = tempfile::Builder::new()
@@ -58,14 +66,17 @@ pub fn with_text<T>(
             let path = file.into_temp_path();
             fs::write(&path, format!("{start}\n")).on("write", &path)?;
             run_editor(workspace, &path)?;
-            let text = File::open(&path).and_then(|file| limits::FACT_FILE.read(file)).on("read", &path);
+            let text = File::open(&path)
+                .and_then(|file| limits::FACT_FILE.read(file))
+                .on("read", &path);
             if text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
                 return Err(Error::refused("The text is empty, so nothing was changed."));
             }
             text.and_then(work).map_err(|error| match path.keep() {
-                Ok(kept) => {
-                    Error { message: format!("{}\nYour text is kept in {}", error.message, kept.display()), ..error }
-                }
+                Ok(kept) => Error {
+                    message: format!("{}\nYour text is kept in {}", error.message, kept.display()),
+                    ..error
+                },
                 Err(_) => error,
             })
         }
@@ -74,17 +85,31 @@ pub fn with_text<T>(
 
 /// Git's editor setting is a shell command, so it runs the way git runs it.
 fn run_editor(workspace: &Workspace, path: &std::path::Path) -> Result<()> {
-    let failed = |cause: String| Error::failed(cause).hint("Give the text as an argument, or set `core.editor`.");
-    let editor = workspace.repo.editor().map_err(|_| failed("There is no editor to write the text in.".into()))?;
-    let status = std::process::Command::new("sh").args(["-c", &format!("{editor} \"$@\""), &editor]).arg(path).status();
+    let failed = |cause: String| {
+        Error::failed(cause).hint("Give the text as an argument, or set `core.editor`.")
+    };
+    let editor = workspace
+        .repo
+        .editor()
+        .map_err(|_| failed("There is no editor to write the text in.".into()))?;
+    let status = std::process::Command::new("sh")
+        .args(["-c", &format!("{editor} \"$@\""), &editor])
+        .arg(path)
+        .status();
     match status {
         Ok(status) if status.success() => Ok(()),
-        _ => Err(failed(format!("The editor `{editor}` failed, so nothing was changed."))),
+        _ => Err(failed(format!(
+            "The editor `{editor}` failed, so nothing was changed."
+        ))),
     }
 }
 
 /// Paths from the top of the work tree, as they are typed in the current directory.
 pub fn arguments(workspace: &Workspace, paths: &[String]) -> String {
     let up = "../".repeat(workspace.repo.prefix.matches('/').count());
-    paths.iter().map(|path| crate::text::shell_word(&format!("{up}{path}"))).collect::<Vec<_>>().join(" ")
+    paths
+        .iter()
+        .map(|path| crate::text::shell_word(&format!("{up}{path}")))
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -30,8 +30,23 @@ pub fn cmd_doctor(ui: &mut Ui, args: &DoctorArgs) -> Result<Outcome> {
             Health::Warning => (ui::ID, "warning  "),
             Health::Problem => (ui::BAD, "problem  "),
         };
-        ui.row(&[(style, label), (ui::PLAIN, &format!("{}: {}", diagnosis.name, diagnosis.detail))]);
-        diagnosis.fix.iter().for_each(|fix| ui.out(format!("         fix: {}", fix.replace('\n', "\n         "))));
+        ui.row(&[
+            (style, label),
+            (
+                ui::PLAIN,
+                &format!("{}: {}", diagnosis.name, diagnosis.detail),
+            ),
+        ]);
+        diagnosis.fix.iter().for_each(|fix| {
+            ui.out(format!(
+                "         fix: {}",
+                fix.replace('\n', "\n         ")
+            ))
+        });
     }
-    Ok(Outcome::finding_if(diagnoses.iter().any(|diagnosis| diagnosis.status == Health::Problem)))
+    Ok(Outcome::finding_if(
+        diagnoses
+            .iter()
+            .any(|diagnosis| diagnosis.status == Health::Problem),
+    ))
 }

@@ -55,12 +55,19 @@ pub fn cmd_drift(ui: &mut Ui, args: &DriftArgs) -> Result<Outcome> {
     } else {
         print(ui, &store, &report, args.all);
     }
-    Ok(Outcome::finding_if(report.findings.iter().any(|finding| finding.level.is_alert())))
+    Ok(Outcome::finding_if(
+        report
+            .findings
+            .iter()
+            .any(|finding| finding.level.is_alert()),
+    ))
 }
 
 fn assess(ui: &mut Ui, workspace: &Workspace) -> Result<(Store, Report)> {
     let store = common::load(ui, workspace)?;
-    let report = ui.progress("Comparing facts with the code", || ops::report(workspace, &store))?;
+    let report = ui.progress("Comparing facts with the code", || {
+        ops::report(workspace, &store)
+    })?;
     Ok((store, report))
 }
 
@@ -72,23 +79,44 @@ pub fn print_report(ui: &mut Ui, workspace: &Workspace, all: bool) -> Result<()>
 }
 
 fn print(ui: &mut Ui, store: &Store, report: &Report, all: bool) {
-    let facts: rustc_hash::FxHashMap<_, _> =
-        store.records.iter().map(|record| (&record.fact.id, &record.fact)).collect();
-    for finding in report.findings.iter().filter(|finding| all || finding.level.is_alert()) {
-        let Some(fact) = facts.get(&finding.id) else { continue };
-        print_finding(ui, finding, format!("{} {}", fact.id.short(), fact.kind), &fact.text);
+    let facts: rustc_hash::FxHashMap<_, _> = store
+        .records
+        .iter()
+        .map(|record| (&record.fact.id, &record.fact))
+        .collect();
+    for finding in report
+        .findings
+        .iter()
+        .filter(|finding| all || finding.level.is_alert())
+    {
+        let Some(fact) = facts.get(&finding.id) else {
+            continue;
+        };
+        print_finding(
+            ui,
+            finding,
+            format!("{} {}", fact.id.short(), fact.kind),
+            &fact.text,
+        );
         let id = fact.id.argument();
         match finding.level {
             Level::Moved => ui.row(&[(ui::QUIET, "  next: git memory drift --fix")]),
             Level::Stale | Level::Suspect => ui.row(&[(
                 ui::QUIET,
-                &format!("  next: git memory verify {id}, or git memory edit {id}, or git memory rm {id}"),
+                &format!(
+                    "  next: git memory verify {id}, or git memory edit {id}, or git memory rm {id}"
+                ),
             )]),
             Level::Unknown | Level::Changed => {}
         }
         ui.out("");
     }
-    print_summary(ui, &report.findings, &text::count(report.checked, "fact"), all);
+    print_summary(
+        ui,
+        &report.findings,
+        &text::count(report.checked, "fact"),
+        all,
+    );
     if let Some(behind) = report.overview_behind.filter(|&behind| behind > 0) {
         ui.out(format!(
             "The overview is {} behind. `git memory build --apply --refresh` redrafts it.",
@@ -101,41 +129,59 @@ fn docs(ui: &mut Ui, workspace: &Workspace, args: &DriftArgs) -> Result<Outcome>
     let (mut findings, mut checked) = (Vec::new(), 0);
     for typed in &args.doc {
         let path = workspace.typed_path(typed)?;
-        let (found, paragraphs) =
-            ui.progress("Comparing the text with the code", || drift::assess_doc(workspace, &path))?;
+        let (found, paragraphs) = ui.progress("Comparing the text with the code", || {
+            drift::assess_doc(workspace, &path)
+        })?;
         findings.extend(found);
         checked += paragraphs;
     }
     if args.json {
         ui.json(&json!({ "overview_behind": null, "facts": findings }));
     } else {
-        for finding in findings.iter().filter(|finding| args.all || finding.level.is_alert()) {
+        for finding in findings
+            .iter()
+            .filter(|finding| args.all || finding.level.is_alert())
+        {
             print_finding(ui, finding, &finding.id, &finding.id.text);
-            ui.row(&[(ui::QUIET, "  next: correct or delete it; any edit to its lines counts as a check")]);
+            ui.row(&[(
+                ui::QUIET,
+                "  next: correct or delete it; any edit to its lines counts as a check",
+            )]);
             ui.out("");
         }
         print_summary(ui, &findings, &text::count(checked, "paragraph"), args.all);
     }
-    Ok(Outcome::finding_if(findings.iter().any(|finding| finding.level.is_alert())))
+    Ok(Outcome::finding_if(
+        findings.iter().any(|finding| finding.level.is_alert()),
+    ))
 }
 
 pub fn print_finding<Id>(ui: &mut Ui, finding: &Finding<Id>, title: impl Display, claim: &str) {
-    let style = if finding.level == Level::Stale { ui::BAD } else { ui::STRONG };
+    let style = if finding.level == Level::Stale {
+        ui::BAD
+    } else {
+        ui::STRONG
+    };
     ui.row(&[
         (style, finding.level.as_str()),
         (ui::ID, &format!(" {title}: ")),
         (ui::PLAIN, &text::clip(claim, SHOWN_CHARS)),
     ]);
-    let reasons: Vec<&Reason> =
-        finding.reasons.iter().filter(|reason| reason.level().is_alert() || !finding.level.is_alert()).collect();
+    let reasons: Vec<&Reason> = finding
+        .reasons
+        .iter()
+        .filter(|reason| reason.level().is_alert() || !finding.level.is_alert())
+        .collect();
     for reason in reasons.iter().take(SHOWN_REASONS) {
         ui.out(format!("  {reason}"));
-        for (label, style, line) in reason
-            .removal()
-            .into_iter()
-            .flat_map(|removal| [("was", ui::BAD, &removal.was), ("now", ui::GOOD, &removal.now)])
-        {
-            line.iter().for_each(|line| ui.row(&[(ui::QUIET, &format!("    {label}: ")), (style, line)]));
+        for (label, style, line) in reason.removal().into_iter().flat_map(|removal| {
+            [
+                ("was", ui::BAD, &removal.was),
+                ("now", ui::GOOD, &removal.now),
+            ]
+        }) {
+            line.iter()
+                .for_each(|line| ui.row(&[(ui::QUIET, &format!("    {label}: ")), (style, line)]));
         }
     }
     if reasons.len() > SHOWN_REASONS {
@@ -144,7 +190,12 @@ pub fn print_finding<Id>(ui: &mut Ui, finding: &Finding<Id>, title: impl Display
 }
 
 fn print_summary<Id>(ui: &mut Ui, findings: &[Finding<Id>], checked: &str, all: bool) {
-    let number = |level| findings.iter().filter(|finding| finding.level == level).count();
+    let number = |level| {
+        findings
+            .iter()
+            .filter(|finding| finding.level == level)
+            .count()
+    };
     let levels = [Level::Stale, Level::Suspect, Level::Moved, Level::Unknown].into_iter();
     let counts: Vec<String> = levels
         .filter(|&level| number(level) > 0)
@@ -167,9 +218,15 @@ fn print_summary<Id>(ui: &mut Ui, findings: &[Finding<Id>], checked: &str, all: 
             Reason::HistoryMissing,
             "This clone is shallow. For a full answer run `git fetch --unshallow`, or in CI set `fetch-depth: 0`.",
         ),
-        (Reason::ObjectsMissing, "This clone is partial. For a full answer run `git fetch --refetch --no-filter`."),
+        (
+            Reason::ObjectsMissing,
+            "This clone is partial. For a full answer run `git fetch --refetch --no-filter`.",
+        ),
     ] {
-        if findings.iter().any(|finding| finding.reasons.contains(&reason)) {
+        if findings
+            .iter()
+            .any(|finding| finding.reasons.contains(&reason))
+        {
             ui.out(remedy);
         }
     }

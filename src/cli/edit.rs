@@ -50,16 +50,37 @@ pub struct AppendArgs {
 pub fn cmd_edit(ui: &mut Ui, args: EditArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     let keys_only = args.text.is_none()
-        && (args.kind.is_some() || args.tags.is_some() || args.sources.is_some() || args.contexts.is_some());
-    let edit = Edit { text: None, kind: args.kind, tags: args.tags, sources: args.sources, contexts: args.contexts };
+        && (args.kind.is_some()
+            || args.tags.is_some()
+            || args.sources.is_some()
+            || args.contexts.is_some());
+    let edit = Edit {
+        text: None,
+        kind: args.kind,
+        tags: args.tags,
+        sources: args.sources,
+        contexts: args.contexts,
+    };
     let mut given = None;
-    let apply = |text| change::edit(&workspace, &args.id, &Edit { text, ..edit }, common::wording(args.force));
+    let apply = |text| {
+        change::edit(
+            &workspace,
+            &args.id,
+            &Edit { text, ..edit },
+            common::wording(args.force),
+        )
+    };
     let changed = if keys_only {
         apply(None)?
     } else {
-        let start =
-            if args.text.is_none() { workspace.store()?.find(&args.id)?.fact.text.clone() } else { String::new() };
-        common::with_text(&workspace, args.text, &start, |text| apply(Some(given.insert(text).clone())))?
+        let start = if args.text.is_none() {
+            workspace.store()?.find(&args.id)?.fact.text.clone()
+        } else {
+            String::new()
+        };
+        common::with_text(&workspace, args.text, &start, |text| {
+            apply(Some(given.insert(text).clone()))
+        })?
     };
     for fact in changed.before.iter().map(|record| &record.fact) {
         if given.as_deref().map(text::one_line) == Some(text::one_line(&fact.text)) {

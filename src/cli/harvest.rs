@@ -42,7 +42,12 @@ pub fn cmd_harvest(ui: &mut Ui, args: &HarvestArgs) -> Result<Outcome> {
             .hint("Give a branch, a tag or a hash, or use --all.")
     };
     let range = match &args.since {
-        Some(revision) => Range::Since(workspace.repo.resolve(revision).ok_or_else(|| unknown(revision))?),
+        Some(revision) => Range::Since(
+            workspace
+                .repo
+                .resolve(revision)
+                .ok_or_else(|| unknown(revision))?,
+        ),
         None if args.all => Range::All,
         None => Range::New,
     };
@@ -55,8 +60,11 @@ pub fn cmd_harvest(ui: &mut Ui, args: &HarvestArgs) -> Result<Outcome> {
     })?;
     report::map_changes(ui, &done.map);
     if args.json {
-        let added: Vec<_> =
-            done.added.iter().map(|draft| json!({ "id": draft.id, "kind": draft.kind, "text": draft.text })).collect();
+        let added: Vec<_> = done
+            .added
+            .iter()
+            .map(|draft| json!({ "id": draft.id, "kind": draft.kind, "text": draft.text }))
+            .collect();
         let refused: Vec<_> = done
             .refused
             .iter()
@@ -77,12 +85,21 @@ fn print(ui: &mut Ui, done: &Harvest, args: &HarvestArgs) {
             (ui::PLAIN, &text::clip(&draft.text, 100)),
         ]);
     }
-    done.known.iter().for_each(|id| ui.remark(format!("A declaration is already known, as {}", id.short())));
-    done.dropped
+    done.known
         .iter()
-        .for_each(|id| ui.remark(format!("The commit no longer declares {}, so it is dropped.", id.short())));
+        .for_each(|id| ui.remark(format!("A declaration is already known, as {}", id.short())));
+    done.dropped.iter().for_each(|id| {
+        ui.remark(format!(
+            "The commit no longer declares {}, so it is dropped.",
+            id.short()
+        ))
+    });
     for refused in &done.refused {
-        ui.warn(format!("Refused a trailer of commit {}. {}", refused.commit.short(), refused.error));
+        ui.warn(format!(
+            "Refused a trailer of commit {}. {}",
+            refused.commit.short(),
+            refused.error
+        ));
         if report::is_credential(&refused.error) {
             ui.detail("The history already holds it, so revoke it.");
         }

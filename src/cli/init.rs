@@ -45,7 +45,9 @@ pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<Vec<String>> {
     let setup = init::init(workspace)?;
     report::map_changes(ui, &setup.map);
     if let Err(error) = manual::install(&man::pages()) {
-        ui.warn(format!("The man pages are not installed, so use `git memory -h` for help. {error}"));
+        ui.warn(format!(
+            "The man pages are not installed, so use `git memory -h` for help. {error}"
+        ));
     }
     match setup.instructions.split_first() {
         None => ui.remark("Set up this clone's merge driver and hooks."),
@@ -55,7 +57,9 @@ pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<Vec<String>> {
         }
     }
     if let Some(command) = workspace.widening() {
-        ui.remark(format!("This sparse checkout leaves the facts out. To change them, run `{command}`."));
+        ui.remark(format!(
+            "This sparse checkout leaves the facts out. To change them, run `{command}`."
+        ));
     }
     if setup.map_is_behind {
         ui.remark("The block is out of date. Your next commit mends it, or run `git memory map`.");
@@ -65,16 +69,30 @@ pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<Vec<String>> {
 
 /// The command that commits `paths`, which are given from the top of the work tree.
 pub fn commit_command(workspace: &Workspace, paths: &[String]) -> String {
-    format!("git add {} && git commit", common::arguments(workspace, paths))
+    format!(
+        "git add {} && git commit",
+        common::arguments(workspace, paths)
+    )
 }
 
 pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
     let workspace = (!args.user).then(Workspace::open).transpose()?;
-    let mut removed = workspace.as_ref().map(init::uninstall).transpose()?.unwrap_or_default();
-    removed.iter().for_each(|part| ui.remark(format!("Removed {part}.")));
-    let place = workspace.as_ref().map_or_else(Place::user, |workspace| Ok(Place::Project(workspace)))?;
+    let mut removed = workspace
+        .as_ref()
+        .map(init::uninstall)
+        .transpose()?
+        .unwrap_or_default();
+    removed
+        .iter()
+        .for_each(|part| ui.remark(format!("Removed {part}.")));
+    let place = workspace
+        .as_ref()
+        .map_or_else(Place::user, |workspace| Ok(Place::Project(workspace)))?;
     let changes = engines::remove(&place, &Engine::ALL);
-    changes.files.iter().for_each(|file| ui.remark(format!("Removed our entries from {file}")));
+    changes
+        .files
+        .iter()
+        .for_each(|file| ui.remark(format!("Removed our entries from {file}")));
     if let Some(workspace) = workspace.as_ref().filter(|_| !changes.files.is_empty()) {
         point_out_tracked(ui, workspace, &changes.files)?;
     }
@@ -91,13 +109,21 @@ pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
 /// Committed settings are the team's, and committing their removal would take them from everyone.
 fn point_out_tracked(ui: &mut Ui, workspace: &Workspace, files: &[String]) -> Result<()> {
     let files: Vec<&str> = files.iter().map(String::as_str).collect();
-    let tracked: Vec<String> = workspace.repo.index_entries(&files)?.into_iter().map(|entry| entry.path).collect();
+    let tracked: Vec<String> = workspace
+        .repo
+        .index_entries(&files)?
+        .into_iter()
+        .map(|entry| entry.path)
+        .collect();
     if !tracked.is_empty() {
         ui.remark(format!(
             "That changed {}. To keep your team's settings as git has them, without any unstaged edits:",
             count(tracked.len(), "tracked file")
         ));
-        ui.detail(format!("git restore {}", common::arguments(workspace, &tracked)));
+        ui.detail(format!(
+            "git restore {}",
+            common::arguments(workspace, &tracked)
+        ));
     }
     Ok(())
 }

@@ -53,8 +53,16 @@ impl FilterArgs {
             tags: self.tag.clone(),
             statuses: self.status.clone(),
             authors: self.by.clone(),
-            files: self.file.iter().map(|path| workspace.typed_path(path)).collect::<Result<_>>()?,
-            scopes: self.scope.iter().map(|scope| scope.as_str().into()).collect(),
+            files: self
+                .file
+                .iter()
+                .map(|path| workspace.typed_path(path))
+                .collect::<Result<_>>()?,
+            scopes: self
+                .scope
+                .iter()
+                .map(|scope| scope.as_str().into())
+                .collect(),
             all: self.all,
         })
     }
@@ -69,7 +77,12 @@ pub fn cmd_ls(ui: &mut Ui, args: &LsArgs) -> Result<Outcome> {
     } else {
         super::deliver::load_with_contexts(ui, &workspace)?
     };
-    let listed: Vec<&Record> = store.records.iter().rev().filter(|record| filter.admits(record)).collect();
+    let listed: Vec<&Record> = store
+        .records
+        .iter()
+        .rev()
+        .filter(|record| filter.admits(record))
+        .collect();
     if args.json {
         ui.json(&listed);
         return Ok(Outcome::Success);
@@ -82,7 +95,10 @@ pub fn cmd_ls(ui: &mut Ui, args: &LsArgs) -> Result<Outcome> {
     } else if store.records.is_empty() {
         ui.remark("There are no facts yet. Record one with `git memory add KIND TEXT`.");
     } else if waiting > 0 && !listed.iter().any(is_proposal) {
-        ui.remark(format!("{} to look at: git memory review", text::count(waiting, "proposal")));
+        ui.remark(format!(
+            "{} to look at: git memory review",
+            text::count(waiting, "proposal")
+        ));
     }
     Ok(Outcome::Success)
 }
@@ -96,10 +112,16 @@ pub fn row(ui: &mut Ui, record: &Record, notes: &[&str]) {
         fact.pinned.then(|| "pinned".into()),
         (record.scope == Scope::Local).then(|| "local".into()),
         fact.agent.as_ref().map(|agent| format!("for {agent}")),
-        record.origin.as_ref().map(|origin| format!("from {origin}")),
+        record
+            .origin
+            .as_ref()
+            .map(|origin| format!("from {origin}")),
     ];
     let notes = notes.iter().map(|note| (*note).to_owned());
-    let flags: String = notes.chain(flags.into_iter().flatten()).map(|flag| format!("[{flag}] ")).collect();
+    let flags: String = notes
+        .chain(flags.into_iter().flatten())
+        .map(|flag| format!("[{flag}] "))
+        .collect();
     ui.row(&[
         (ui::ID, &format!("{:8}  ", fact.id.short())),
         (ui::LABEL, &format!("{:10}  ", fact.kind)),

@@ -28,16 +28,29 @@ pub fn cmd_map(ui: &mut Ui, args: &MapArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     if args.check {
         let plan = MapPlan::for_work_tree(&workspace, &common::load(ui, &workspace)?, None)?;
-        let files: Vec<String> = plan.updates.iter().map(|update| update.path.clone()).collect();
+        let files: Vec<String> = plan
+            .updates
+            .iter()
+            .map(|update| update.path.clone())
+            .collect();
         if args.json {
             print_json(ui, files.is_empty(), &files, &plan.left_out);
         } else if !files.is_empty() {
-            plan.updates.iter().for_each(|update| print_difference(ui, update));
-            ui.remark(format!("The block in {} is out of date. Run `git memory map`.", files.join(" and ")));
+            plan.updates
+                .iter()
+                .for_each(|update| print_difference(ui, update));
+            ui.remark(format!(
+                "The block in {} is out of date. Run `git memory map`.",
+                files.join(" and ")
+            ));
         }
         return Ok(Outcome::finding_if(!files.is_empty()));
     }
-    let map::Refreshed { report: changes, left_out, broken } = map::refresh(&workspace)?;
+    let map::Refreshed {
+        report: changes,
+        left_out,
+        broken,
+    } = map::refresh(&workspace)?;
     broken.iter().for_each(|broken| ui.warn(broken));
     report::map_changes(ui, &changes);
     if args.json {
@@ -49,7 +62,10 @@ pub fn cmd_map(ui: &mut Ui, args: &MapArgs) -> Result<Outcome> {
         files => ui.remark(format!("Updated {}", files.join(" and "))),
     }
     if !left_out.is_empty() {
-        let counts: Vec<String> = left_out.iter().map(|(kind, count)| text::count(*count, kind.as_str())).collect();
+        let counts: Vec<String> = left_out
+            .iter()
+            .map(|(kind, count)| text::count(*count, kind.as_str()))
+            .collect();
         let bytes = workspace.settings.map.bytes;
         ui.remark(format!(
             "To stay within {bytes} bytes it left out {}. `search` and `brief` find them; `pin` keeps one in.",
@@ -67,7 +83,13 @@ fn print_json(ui: &mut Ui, current: bool, files: &[String], left_out: &[(Kind, u
 fn print_difference(ui: &mut Ui, update: &FileUpdate) {
     let (old, new) = (text::clean(&update.old), text::clean(&update.new));
     let difference = TextDiff::from_lines(&*old, &*new);
-    for line in difference.unified_diff().context_radius(1).header(&update.path, &update.path).to_string().lines() {
+    for line in difference
+        .unified_diff()
+        .context_radius(1)
+        .header(&update.path, &update.path)
+        .to_string()
+        .lines()
+    {
         let style = match line.as_bytes().first() {
             Some(b'-') => ui::BAD,
             Some(b'+') => ui::GOOD,

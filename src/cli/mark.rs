@@ -34,14 +34,22 @@ pub fn cmd_verify(ui: &mut Ui, args: &IdsArgs) -> Result<Outcome> {
 
 pub fn cmd_pin(ui: &mut Ui, args: &IdsArgs, pinned: bool) -> Result<Outcome> {
     let changed = change::set_pinned(&common::open(ui)?, &args.ids, pinned)?;
-    Ok(confirm(ui, if pinned { "Pinned" } else { "Unpinned" }, &changed))
+    Ok(confirm(
+        ui,
+        if pinned { "Pinned" } else { "Unpinned" },
+        &changed,
+    ))
 }
 
 /// Says which facts a command changed.
 pub fn confirm(ui: &mut Ui, verb: &str, changed: &Changed) -> Outcome {
     report::map_changes(ui, &changed.map);
     for record in &changed.before {
-        ui.remark(format!("{verb} {} {}", record.fact.kind, record.fact.id.short()));
+        ui.remark(format!(
+            "{verb} {} {}",
+            record.fact.kind,
+            record.fact.id.short()
+        ));
     }
     Outcome::Success
 }

@@ -100,7 +100,9 @@ pub fn run() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         // A usage error quotes the argument, which may be a fact's text.
-        Err(usage) if usage.use_stderr() && crate::fact::find_credential(&usage.to_string()).is_some() => {
+        Err(usage)
+            if usage.use_stderr() && crate::fact::find_credential(&usage.to_string()).is_some() =>
+        {
             ui.remark(crate::fact::redact(usage.to_string().trim_end()));
             return ExitCode::from(2);
         }
@@ -111,7 +113,11 @@ pub fn run() -> ExitCode {
         Ok(outcome) => ExitCode::from(outcome as u8),
         Err(error) => {
             ui.error(&error);
-            ExitCode::from(if error.severity == Severity::Refused { 1 } else { 2 })
+            ExitCode::from(if error.severity == Severity::Refused {
+                1
+            } else {
+                2
+            })
         }
     }
 }

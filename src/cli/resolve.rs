@@ -27,7 +27,11 @@ pub fn cmd_resolve(ui: &mut Ui, args: &ResolveArgs) -> Result<Outcome> {
     let done = resolve::resolve(&workspace)?;
     report::map_changes(ui, &done.map);
     // This is the last moment before the commit, and after a squash or a pick no hook says these.
-    workspace.store()?.rivals().iter().for_each(|rivals| ui.warn(rivals));
+    workspace
+        .store()?
+        .rivals()
+        .iter()
+        .for_each(|rivals| ui.warn(rivals));
     for id in arrival::revived_so_far(&workspace)? {
         ui.warn(format!(
             "One side had removed a fact that is now back. To remove it again: git memory rm {}",
@@ -35,11 +39,17 @@ pub fn cmd_resolve(ui: &mut Ui, args: &ResolveArgs) -> Result<Outcome> {
         ));
     }
     if args.json {
-        let left: Vec<_> = done.left.iter().map(|(path, reason)| json!({ "path": path, "reason": reason })).collect();
+        let left: Vec<_> = done
+            .left
+            .iter()
+            .map(|(path, reason)| json!({ "path": path, "reason": reason }))
+            .collect();
         ui.json(&json!({ "resolved": done.resolved, "left": left }));
         return Ok(Outcome::finding_if(!left.is_empty()));
     }
-    done.resolved.iter().for_each(|path| ui.out(format!("resolved  {path}")));
+    done.resolved
+        .iter()
+        .for_each(|path| ui.out(format!("resolved  {path}")));
     done.map
         .written
         .iter()

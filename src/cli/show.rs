@@ -35,10 +35,18 @@ pub fn cmd_show(ui: &mut Ui, args: &ShowArgs) -> Result<Outcome> {
 
 pub fn print(ui: &mut Ui, record: &Record) {
     fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
-        items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+        items
+            .into_iter()
+            .map(|item| item.to_string())
+            .collect::<Vec<_>>()
+            .join(", ")
     }
     let fact = &record.fact;
-    ui.row(&[(ui::LABEL, fact.kind.as_str()), (ui::PLAIN, " "), (ui::ID, fact.id.as_str())]);
+    ui.row(&[
+        (ui::LABEL, fact.kind.as_str()),
+        (ui::PLAIN, " "),
+        (ui::ID, fact.id.as_str()),
+    ]);
     let fields = [
         ("by", fact.by.clone()),
         ("at", joined(fact.at)),
@@ -49,9 +57,15 @@ pub fn print(ui: &mut Ui, record: &Record) {
         ("superseded by", joined(&record.superseded_by)),
         ("commit", joined(&fact.commit)),
         ("verified", joined(&fact.verified)),
-        ("status", joined((fact.status != Status::Accepted).then(|| fact.status.as_str()))),
+        (
+            "status",
+            joined((fact.status != Status::Accepted).then(|| fact.status.as_str())),
+        ),
         ("pinned", joined(fact.pinned.then_some(true))),
-        ("scope", joined((record.scope == Scope::Local).then_some("local"))),
+        (
+            "scope",
+            joined((record.scope == Scope::Local).then_some("local")),
+        ),
         ("agent", joined(&fact.agent)),
         ("contexts", joined(&fact.contexts)),
         ("from", joined(&record.origin)),

@@ -18,15 +18,36 @@ pub struct WhereArgs {
 
 pub fn cmd_where(ui: &mut Ui, args: &WhereArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
-    let absolute = |path: &str| workspace.repo.root.join(path).to_string_lossy().into_owned();
+    let absolute = |path: &str| {
+        workspace
+            .repo
+            .root
+            .join(path)
+            .to_string_lossy()
+            .into_owned()
+    };
     let store = absolute(&workspace.settings.dir);
     match &args.id {
         Some(id) => {
-            let paths: Vec<String> = workspace.store()?.find(id)?.paths.iter().map(|path| absolute(path)).collect();
-            if args.json { ui.json(&serde_json::json!({ "paths": paths })) } else { ui.out(paths.join("\n")) }
+            let paths: Vec<String> = workspace
+                .store()?
+                .find(id)?
+                .paths
+                .iter()
+                .map(|path| absolute(path))
+                .collect();
+            if args.json {
+                ui.json(&serde_json::json!({ "paths": paths }))
+            } else {
+                ui.out(paths.join("\n"))
+            }
         }
         None if args.json => {
-            let maps: Vec<String> = workspace.map_targets()?.iter().map(|target| absolute(&target.path)).collect();
+            let maps: Vec<String> = workspace
+                .map_targets()?
+                .iter()
+                .map(|target| absolute(&target.path))
+                .collect();
             let (root, local) = (workspace.repo.root.to_string_lossy(), workspace.local_dir());
             ui.json(
                 &serde_json::json!({ "root": root, "store": store, "local": local.to_string_lossy(), "maps": maps }),

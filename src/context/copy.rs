@@ -26,9 +26,16 @@ impl LastCopy {
     ///
     /// Only the whole store shows which are live, since a successor need not be attached itself.
     pub fn take(member: &Member, store: &Store, content: impl Fn(&str) -> Option<String>) -> Self {
-        let shared = store.live().filter(|record| record.scope == Scope::Shared && is_attached(&record.fact, member));
-        let files = shared.filter_map(|record| Some((record.paths[0].clone(), content(&record.paths[0])?)));
-        Self { commit: None, contexts: member.contexts.clone(), files: files.collect() }
+        let shared = store
+            .live()
+            .filter(|record| record.scope == Scope::Shared && is_attached(&record.fact, member));
+        let files =
+            shared.filter_map(|record| Some((record.paths[0].clone(), content(&record.paths[0])?)));
+        Self {
+            commit: None,
+            contexts: member.contexts.clone(),
+            files: files.collect(),
+        }
     }
 
     /// The facts, read-only and marked with their origin.
@@ -36,15 +43,28 @@ impl LastCopy {
         let origin = member.location.origin();
         let record = |(path, content): &(String, String)| {
             let file = FactFile::new(path.clone(), Scope::Context, Ok::<_, Error>(content));
-            let fact = file.parsed.ok().flatten().filter(|fact| is_attached(fact, member))?;
+            let fact = file
+                .parsed
+                .ok()
+                .flatten()
+                .filter(|fact| is_attached(fact, member))?;
             let paths = vec![format!("{origin}:{path}")];
-            Some(Record { fact, scope: Scope::Context, paths, superseded_by: Vec::new(), origin: Some(origin.into()) })
+            Some(Record {
+                fact,
+                scope: Scope::Context,
+                paths,
+                superseded_by: Vec::new(),
+                origin: Some(origin.into()),
+            })
         };
         self.files.iter().filter_map(record).collect()
     }
 
     fn file(repo: &Repo, location: &Location) -> PathBuf {
-        repo.state_dir().join(format!("contexts/{}.json", fact::digest(&format!("{location:?}"))))
+        repo.state_dir().join(format!(
+            "contexts/{}.json",
+            fact::digest(&format!("{location:?}"))
+        ))
     }
 
     /// A damaged copy is the same as none: the next fetch replaces it.
@@ -54,15 +74,23 @@ impl LastCopy {
 
     pub fn save(&self, repo: &Repo, location: &Location) -> Result<()> {
         let file = Self::file(repo, location);
-        disk::replace_unlocked(&file, &serde_json::to_vec(self).map_err(Error::failed)?).on("write", &file)
+        disk::replace_unlocked(&file, &serde_json::to_vec(self).map_err(Error::failed)?)
+            .on("write", &file)
     }
 
     pub fn discard(repo: &Repo, location: &Location) -> Result<()> {
         let file = Self::file(repo, location);
-        disk::if_exists(fs::remove_file(&file)).map(drop).on("remove", &file)
+        disk::if_exists(fs::remove_file(&file))
+            .map(drop)
+            .on("remove", &file)
     }
 }
 
 fn is_attached(fact: &Fact, member: &Member) -> bool {
-    fact.contexts.iter().any(|own| member.contexts.iter().any(|shared| shared.eq_ignore_ascii_case(own)))
+    fact.contexts.iter().any(|own| {
+        member
+            .contexts
+            .iter()
+            .any(|shared| shared.eq_ignore_ascii_case(own))
+    })
 }

@@ -25,7 +25,10 @@ impl Location {
 
     /// The repository's name, which marks its facts.
     pub fn origin(&self) -> &str {
-        let mut parts = self.as_str().rsplit(['/', '\\', ':']).map(|part| part.trim_end_matches(".git"));
+        let mut parts = self
+            .as_str()
+            .rsplit(['/', '\\', ':'])
+            .map(|part| part.trim_end_matches(".git"));
         parts.find(|part| !part.is_empty()).unwrap_or(self.as_str())
     }
 }
@@ -40,18 +43,26 @@ pub struct Member {
 /// Every member once, work trees first: where one is also listed by URL, it has the newer facts.
 pub fn members(workspace: &Workspace) -> Result<Vec<Member>> {
     let clones = Clones::load(&workspace.repo)?;
-    let lists =
-        [(&clones.0, Location::Clone as fn(String) -> Location), (&workspace.settings.contexts, Location::Remote)];
+    let lists = [
+        (&clones.0, Location::Clone as fn(String) -> Location),
+        (&workspace.settings.contexts, Location::Remote),
+    ];
     let mut members: BTreeMap<Location, Vec<String>> = BTreeMap::new();
     for (contexts, locate) in lists {
         for (context, places) in contexts {
             for place in places {
-                members.entry(locate(place.clone())).or_default().push(context.clone());
+                members
+                    .entry(locate(place.clone()))
+                    .or_default()
+                    .push(context.clone());
             }
         }
     }
     members.values_mut().for_each(Vec::dedup);
-    Ok(members.into_iter().map(|(location, contexts)| Member { location, contexts }).collect())
+    Ok(members
+        .into_iter()
+        .map(|(location, contexts)| Member { location, contexts })
+        .collect())
 }
 
 /// Each context's work trees. Their paths hold on one machine only, so they are kept in the git directory.
@@ -65,7 +76,9 @@ impl Clones {
 
     pub fn load(repo: &Repo) -> Result<Self> {
         let file = Self::file(repo);
-        let Some(json) = if_exists(fs::read_to_string(&file)).on("read", &file)? else { return Ok(Self::default()) };
+        let Some(json) = if_exists(fs::read_to_string(&file)).on("read", &file)? else {
+            return Ok(Self::default());
+        };
         serde_json::from_str(&json).map(Self).map_err(|cause| {
             Error::failed(format!("Cannot read {}: {cause}.", file.display()))
                 .hint("Delete it, and add the clones again with `git memory context add`.")
@@ -73,6 +86,9 @@ impl Clones {
     }
 
     pub fn save(&self, repo: &Repo, lock: &Lock) -> Result<()> {
-        lock.write(&Self::file(repo), serde_json::to_vec_pretty(&self.0).map_err(Error::failed)?)
+        lock.write(
+            &Self::file(repo),
+            serde_json::to_vec_pretty(&self.0).map_err(Error::failed)?,
+        )
     }
 }

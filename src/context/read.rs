@@ -25,10 +25,17 @@ pub fn read(repo: &Repo, member: &Member) -> Reading {
     }
     let last = LastCopy::load(repo, &member.location);
     let origin = member.location.origin();
-    let fetched = last.as_ref().is_some_and(|last| member.contexts.iter().all(|name| last.contexts.contains(name)));
+    let fetched = last.as_ref().is_some_and(|last| {
+        member
+            .contexts
+            .iter()
+            .all(|name| last.contexts.contains(name))
+    });
     Reading {
         records: last.map(|last| last.records(member)).unwrap_or_default(),
-        warning: (!fetched).then(|| format!("The facts of {origin} are not here yet. Run `git memory context fetch`.")),
+        warning: (!fetched).then(|| {
+            format!("The facts of {origin} are not here yet. Run `git memory context fetch`.")
+        }),
     }
 }
 
@@ -42,25 +49,55 @@ pub fn fetch(repo: &Repo, member: &Member) -> Reading {
     let (copy, warning) = match fresh {
         Ok(None) => (last, None),
         Ok(Some((copy, broken))) => {
-            let saved = if last.as_ref() == Some(&copy) { Ok(()) } else { copy.save(repo, &member.location) };
+            let saved = if last.as_ref() == Some(&copy) {
+                Ok(())
+            } else {
+                copy.save(repo, &member.location)
+            };
             // A work tree serves without a copy, as it must where the git directory is read-only.
-            let unsaved = saved.err().filter(|_| matches!(member.location, Location::Remote(_)));
-            (Some(copy), unsaved.map(|error| error.to_string()).or(broken))
+            let unsaved = saved
+                .err()
+                .filter(|_| matches!(member.location, Location::Remote(_)));
+            (
+                Some(copy),
+                unsaved.map(|error| error.to_string()).or(broken),
+            )
         }
         Err(error) => {
-            let cause = error.message.lines().next().unwrap_or_default().trim_end_matches('.');
-            let outcome = if last.is_some() { "Its last copy still serves" } else { "Its facts are left out" };
-            (last, Some(crate::fact::redact(&format!("Cannot read {}: {cause}. {outcome}.", member.location.as_str()))))
+            let cause = error
+                .message
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('.');
+            let outcome = if last.is_some() {
+                "Its last copy still serves"
+            } else {
+                "Its facts are left out"
+            };
+            (
+                last,
+                Some(crate::fact::redact(&format!(
+                    "Cannot read {}: {cause}. {outcome}.",
+                    member.location.as_str()
+                ))),
+            )
         }
     };
-    Reading { records: copy.map(|copy| copy.records(member)).unwrap_or_default(), warning }
+    Reading {
+        records: copy.map(|copy| copy.records(member)).unwrap_or_default(),
+        warning,
+    }
 }
 
 /// A copy, with a warning if some of the member's files can't be read.
 type Taken = (LastCopy, Option<String>);
 
 fn take(member: &Member, store: &Store, content: impl Fn(&str) -> Option<String>) -> Taken {
-    let broken = store.broken.first().map(|broken| format!("In {}, {broken}", member.location.origin()));
+    let broken = store
+        .broken
+        .first()
+        .map(|broken| format!("In {}, {broken}", member.location.origin()));
     (LastCopy::take(member, store, content), broken)
 }
 
@@ -69,12 +106,23 @@ fn from_work_tree(repo: &Repo, member: &Member, path: &Path) -> Result<Taken> {
         return Err(Error::failed("there is no clone there"));
     }
     let theirs = Workspace::of(Repo::discover_at(path)?)?;
-    let store = if theirs.repo.common_dir == repo.common_dir { Store::default() } else { theirs.store()? };
-    Ok(take(member, &store, |path| theirs.read(path, limits::FACT_FILE).ok().flatten()))
+    let store = if theirs.repo.common_dir == repo.common_dir {
+        Store::default()
+    } else {
+        theirs.store()?
+    };
+    Ok(take(member, &store, |path| {
+        theirs.read(path, limits::FACT_FILE).ok().flatten()
+    }))
 }
 
 /// `None` if the `last` copy is still right.
-fn from_remote(repo: &Repo, member: &Member, address: &str, last: Option<&LastCopy>) -> Result<Option<Taken>> {
+fn from_remote(
+    repo: &Repo,
+    member: &Member,
+    address: &str,
+    last: Option<&LastCopy>,
+) -> Result<Option<Taken>> {
     // Linked worktrees share the copies, so a relative path must mean the same in all of them.
     let url = Url::parse(address, repo.main_checkout())?;
     // Members often share one list. This repository's pushed facts must not outlive their removal here.
@@ -91,27 +139,48 @@ fn from_remote(repo: &Repo, member: &Member, address: &str, last: Option<&LastCo
         FactFile::new(path.clone(), Scope::Shared, content.as_deref())
     };
     let store = Store::new(contents.iter().map(parse).collect());
-    let (mut copy, broken) = take(member, &store, |path| contents.get(path)?.as_ref().ok().cloned());
+    let (mut copy, broken) = take(member, &store, |path| {
+        contents.get(path)?.as_ref().ok().cloned()
+    });
     copy.commit = Some(clone.head.to_string());
     Ok(Some((copy, broken)))
 }
 
 /// Downloads the member's settings and then its store, and no other file.
-fn fact_files(repo: &Repo, clone: &ThinClone) -> Result<FxHashMap<String, std::io::Result<String>>> {
+fn fact_files(
+    repo: &Repo,
+    clone: &ThinClone,
+) -> Result<FxHashMap<String, std::io::Result<String>>> {
     let objects = clone.objects()?;
     let tree = objects.tree_of(clone.head)?;
     let mut settings = Settings::default();
-    if let Some(entry) = objects.lookup(tree, config::FILE)?.filter(|entry| entry.mode.is_file()) {
+    if let Some(entry) = objects
+        .lookup(tree, config::FILE)?
+        .filter(|entry| entry.mode.is_file())
+    {
         clone.fetch([entry.oid])?;
-        settings = Settings::parse(&repo.root, &objects.text(entry.oid, limits::MAP_FILE)?.on("read", config::FILE)?)?;
+        settings = Settings::parse(
+            &repo.root,
+            &objects
+                .text(entry.oid, limits::MAP_FILE)?
+                .on("read", config::FILE)?,
+        )?;
     }
-    let mut entries =
-        objects.subtree(tree, &settings.dir)?.map(|tree| objects.list(tree)).transpose()?.unwrap_or_default();
+    let mut entries = objects
+        .subtree(tree, &settings.dir)?
+        .map(|tree| objects.list(tree))
+        .transpose()?
+        .unwrap_or_default();
     entries.retain(|(name, entry)| is_fact_name(name) && entry.mode.is_file());
     Store::admit(entries.len().saturating_sub(1), &settings.dir)?;
     clone.fetch(entries.iter().map(|(_, entry)| entry.oid))?;
     entries
         .iter()
-        .map(|(name, entry)| Ok((settings.in_store(name), objects.text(entry.oid, limits::FACT_FILE)?)))
+        .map(|(name, entry)| {
+            Ok((
+                settings.in_store(name),
+                objects.text(entry.oid, limits::FACT_FILE)?,
+            ))
+        })
         .collect()
 }

@@ -43,15 +43,31 @@ enum Role {
 }
 
 pub fn derive(tree: &Tree) -> Derived {
-    let is_workflow =
-        |path: &&str| !path[WORKFLOWS.len()..].contains('/') && (path.ends_with(".yml") || path.ends_with(".yaml"));
+    let is_workflow = |path: &&str| {
+        !path[WORKFLOWS.len()..].contains('/')
+            && (path.ends_with(".yml") || path.ends_with(".yaml"))
+    };
     let (mut derived, mut found) = (Derived::default(), Vec::new());
-    for path in tree.below(WORKFLOWS).filter(is_workflow).chain(tree.has(GITLAB).then_some(GITLAB)) {
-        let is_blank = |text: &str| text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
+    for path in tree
+        .below(WORKFLOWS)
+        .filter(is_workflow)
+        .chain(tree.has(GITLAB).then_some(GITLAB))
+    {
+        let is_blank = |text: &str| {
+            text.lines()
+                .map(str::trim)
+                .all(|line| line.is_empty() || line.starts_with('#'))
+        };
         match tree.read(path) {
             // Commenting a workflow out is a common way to switch it off.
             Ok(text) if is_blank(&text) => {}
-            text => match text.and_then(|text| if path == GITLAB { gitlab(&text) } else { github(&text) }) {
+            text => match text.and_then(|text| {
+                if path == GITLAB {
+                    gitlab(&text)
+                } else {
+                    github(&text)
+                }
+            }) {
                 Ok((role, summary)) => found.push((role, path, summary)),
                 Err(cause) => derived.skip(path, &cause),
             },
@@ -77,8 +93,14 @@ fn github(text: &str) -> Result<(Role, String), String> {
     }
     let Workflow { on, jobs } = yaml::parse(text)?;
     let events: BTreeMap<&str, &Value> = match &on {
-        Value::Object(events) => events.iter().map(|(event, filters)| (event.as_str(), filters)).collect(),
-        names => strings(names).into_iter().map(|event| (event, &Value::Null)).collect(),
+        Value::Object(events) => events
+            .iter()
+            .map(|(event, filters)| (event.as_str(), filters))
+            .collect(),
+        names => strings(names)
+            .into_iter()
+            .map(|event| (event, &Value::Null))
+            .collect(),
     };
     if events.is_empty() || jobs.is_empty() {
         return Err("it has no event under `on` or no job".into());
@@ -90,8 +112,19 @@ fn github(text: &str) -> Result<(Role, String), String> {
     } else {
         Role::Other
     };
-    let triggers = listed(events.iter().map(|(event, filters)| trigger(event, filters)), MOST_NAMES);
-    Ok((role, format!("has {}, on {triggers}.", named("job", jobs.keys().map(String::as_str)))))
+    let triggers = listed(
+        events
+            .iter()
+            .map(|(event, filters)| trigger(event, filters)),
+        MOST_NAMES,
+    );
+    Ok((
+        role,
+        format!(
+            "has {}, on {triggers}.",
+            named("job", jobs.keys().map(String::as_str))
+        ),
+    ))
 }
 
 /// An event with what narrows it, since a bare "push" would be untrue of a workflow that only tags start.
@@ -101,7 +134,14 @@ fn trigger(event: &str, filters: &Value) -> String {
     // Ignoring `**` is how a workflow says "no tags" or "no branches".
     let remaining = |refs: &str| match strings(&filters[format!("{refs}-ignore")]) {
         ignored if ignored.is_empty() => None,
-        ignored => Some(format!("{} {refs}", if ignored.contains(&"**") { "no" } else { "some" })),
+        ignored => Some(format!(
+            "{} {refs}",
+            if ignored.contains(&"**") {
+                "no"
+            } else {
+                "some"
+            }
+        )),
     };
     let limits = [
         (!branches.is_empty()).then(|| listed(branches.iter().map(|branch| code(branch)), 3)),
@@ -112,7 +152,11 @@ fn trigger(event: &str, filters: &Value) -> String {
         has(&["types"]).then(|| listed(strings(&filters["types"]).into_iter().map(code), 4)),
     ];
     let limits = limits.into_iter().flatten().collect::<Vec<_>>().join("; ");
-    if limits.is_empty() { code(event) } else { format!("{} ({limits})", code(event)) }
+    if limits.is_empty() {
+        code(event)
+    } else {
+        format!("{} ({limits})", code(event))
+    }
 }
 
 fn gitlab(text: &str) -> Result<(Role, String), String> {
@@ -123,9 +167,13 @@ fn gitlab(text: &str) -> Result<(Role, String), String> {
     }
     // A pipeline with inputs declares them in a document of their own.
     let declares_inputs = |header: &str| header.lines().any(|line| line.starts_with("spec:"));
-    let text = text.rsplit_once("\n---").filter(|(header, _)| declares_inputs(header)).map_or(text, |(_, rest)| rest);
+    let text = text
+        .rsplit_once("\n---")
+        .filter(|(header, _)| declares_inputs(header))
+        .map_or(text, |(_, rest)| rest);
     let (keys, Pipeline { stages }): (Keys, _) = (yaml::parse(text)?, yaml::parse(text)?);
-    let is_job = |key: &&str| !key.starts_with('.') && *key != "<<" && !GITLAB_KEYWORDS.contains(key);
+    let is_job =
+        |key: &&str| !key.starts_with('.') && *key != "<<" && !GITLAB_KEYWORDS.contains(key);
     let jobs: Vec<&str> = keys.keys().map(String::as_str).filter(is_job).collect();
     let mut summary = match (jobs.is_empty(), keys.contains_key("include")) {
         (true, false) => return Err("it has no job and includes nothing".into()),
@@ -143,7 +191,11 @@ fn gitlab(text: &str) -> Result<(Role, String), String> {
 /// "the job `a`", "the jobs `a`, `b`".
 fn named<'a>(noun: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<String> = names.into_iter().map(code).collect();
-    format!("the {noun}{} {}", if names.len() == 1 { "" } else { "s" }, listed(names, MOST_NAMES))
+    format!(
+        "the {noun}{} {}",
+        if names.len() == 1 { "" } else { "s" },
+        listed(names, MOST_NAMES)
+    )
 }
 
 /// One string, or those of a list.
@@ -163,8 +215,14 @@ mod tests {
         let derived = derive_from(
             Topic::Ci,
             &[
-                (".github/workflows/a.yml", "on:\n  push:\n    tags: [v*]\njobs: {publish: {}}"),
-                (".github/workflows/b.yaml", "'on': [push, pull_request]\njobs: {test: {}, lint: {}}"),
+                (
+                    ".github/workflows/a.yml",
+                    "on:\n  push:\n    tags: [v*]\njobs: {publish: {}}",
+                ),
+                (
+                    ".github/workflows/b.yaml",
+                    "'on': [push, pull_request]\njobs: {test: {}, lint: {}}",
+                ),
                 (".github/workflows/off.yml", "# on: push\n"),
                 (".github/workflows/old/c.yml", "on: push\njobs: {x: {}}"),
                 (".github/workflows/bad.yml", "on: [push"),
@@ -174,7 +232,14 @@ mod tests {
                         - `.github/workflows/b.yaml` has the jobs `lint`, `test`, on `pull_request`, `push`.\n\
                         - `.github/workflows/a.yml` has the job `publish`, on `push` (matching tags).";
         assert_eq!(derived.text, expected);
-        assert_eq!(derived.skipped.iter().map(|file| &file.path).collect::<Vec<_>>(), [".github/workflows/bad.yml"]);
+        assert_eq!(
+            derived
+                .skipped
+                .iter()
+                .map(|file| &file.path)
+                .collect::<Vec<_>>(),
+            [".github/workflows/bad.yml"]
+        );
     }
 
     #[test]
@@ -188,6 +253,9 @@ mod tests {
         let pipeline = "spec:\n  inputs: {}\n---\nstages: [test, ship]\nimage: x\n.base: &base {script: [a]}\n\
                         unit:\n  <<: *base\n  after_script: !reference [.base, script]\n";
         let text = derive_from(Topic::Ci, &[(".gitlab-ci.yml", pipeline)]).text;
-        assert!(text.ends_with("`.gitlab-ci.yml` has the job `unit`, with the stages `test`, `ship`."), "{text}");
+        assert!(
+            text.ends_with("`.gitlab-ci.yml` has the job `unit`, with the stages `test`, `ship`."),
+            "{text}"
+        );
     }
 }

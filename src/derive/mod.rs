@@ -103,14 +103,19 @@ impl Tree<'_> {
     }
 
     fn below<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
-        self.paths.range(prefix.to_owned()..).map(String::as_str).take_while(move |path| path.starts_with(prefix))
+        self.paths
+            .range(prefix.to_owned()..)
+            .map(String::as_str)
+            .take_while(move |path| path.starts_with(prefix))
     }
 
     fn read(&self, path: &str) -> Result<String, String> {
         let content = (self.content)(path)?;
         match text::conflict_line(&content) {
             Some(line) => Err(format!("it holds conflict markers on line {line}")),
-            None if content.contains('\r') && !content.contains('\n') => Err("its lines end in CR alone".into()),
+            None if content.contains('\r') && !content.contains('\n') => {
+                Err("its lines end in CR alone".into())
+            }
             None => Ok(text::clean(&content).into()),
         }
     }
@@ -135,12 +140,19 @@ pub struct Derived {
 impl Derived {
     /// Adds an item to the list that `heading` opens.
     fn state(&mut self, heading: &str, item: &str) {
-        let opening = if self.text.is_empty() { format!("{heading}\n") } else { String::new() };
+        let opening = if self.text.is_empty() {
+            format!("{heading}\n")
+        } else {
+            String::new()
+        };
         self.text += &format!("{opening}\n- {item}");
     }
 
     fn skip(&mut self, path: &str, cause: &str) {
-        self.skipped.push(Skipped { path: path.into(), cause: text::clip(&crate::fact::redact(cause), 200) });
+        self.skipped.push(Skipped {
+            path: path.into(),
+            cause: text::clip(&crate::fact::redact(cause), 200),
+        });
     }
 }
 
@@ -150,18 +162,35 @@ fn is_aside(folder: &str) -> bool {
 
 /// A name from a file as a code span, which nothing in it can close.
 fn code(name: &str) -> String {
-    format!("`{}`", text::printable(&text::one_line(name)).replace('`', "'"))
+    format!(
+        "`{}`",
+        text::printable(&text::one_line(name)).replace('`', "'")
+    )
 }
 
 /// The first `most` items, and "and more" if that is not all.
 fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
     let mut items = items.into_iter();
     let shown = items.by_ref().take(most).collect::<Vec<_>>().join(", ");
-    if items.next().is_some() { shown + " and more" } else { shown }
+    if items.next().is_some() {
+        shown + " and more"
+    } else {
+        shown
+    }
 }
 
 #[cfg(test)]
 fn derive_from(topic: Topic, files: &[(&str, &str)]) -> Derived {
-    let content = |path: &str| Ok(files.iter().find(|(name, _)| *name == path).unwrap().1.to_owned());
-    topic.derive(&Tree { paths: files.iter().map(|(path, _)| (*path).into()).collect(), content: &content })
+    let content = |path: &str| {
+        Ok(files
+            .iter()
+            .find(|(name, _)| *name == path)
+            .unwrap()
+            .1
+            .to_owned())
+    };
+    topic.derive(&Tree {
+        paths: files.iter().map(|(path, _)| (*path).into()).collect(),
+        content: &content,
+    })
 }

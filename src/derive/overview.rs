@@ -39,7 +39,9 @@ const APOLOGIES: [&str; 11] = [
 
 /// `current` is the overview to start from, if there is one.
 pub fn prompt(current: Option<&str>) -> String {
-    let Some(current) = current else { return REQUEST.into() };
+    let Some(current) = current else {
+        return REQUEST.into();
+    };
     format!(
         "{REQUEST}\nStart from the present overview, below. People may have put in it what no file shows, so keep \
          its wording wherever the code does not contradict it, and add what is missing.\n\n{current}\n"
@@ -48,12 +50,21 @@ pub fn prompt(current: Option<&str>) -> String {
 
 /// The overview in a model's answer. `None` if the model declined.
 pub fn from_answer(answer: &str) -> Option<&str> {
-    let opening = answer.chars().take(20).collect::<String>().to_lowercase().replace('’', "'");
+    let opening = answer
+        .chars()
+        .take(20)
+        .collect::<String>()
+        .to_lowercase()
+        .replace('’', "'");
     if APOLOGIES.iter().any(|apology| opening.starts_with(apology)) {
         return None;
     }
-    let fenced = ["```markdown\n", "```md\n", "```\n"].iter().find_map(|fence| answer.strip_prefix(fence));
-    let inside = fenced.and_then(|rest| rest.strip_suffix("\n```")).filter(|inside| !inside.contains("```"));
+    let fenced = ["```markdown\n", "```md\n", "```\n"]
+        .iter()
+        .find_map(|fence| answer.strip_prefix(fence));
+    let inside = fenced
+        .and_then(|rest| rest.strip_suffix("\n```"))
+        .filter(|inside| !inside.contains("```"));
     Some(inside.unwrap_or(answer).trim())
 }
 
@@ -63,8 +74,17 @@ mod tests {
 
     #[test]
     fn an_apology_is_no_overview_and_a_wrapping_fence_is_dropped() {
-        assert_eq!(from_answer("I’m sorry, but I can't read those files."), None);
-        assert_eq!(from_answer("```markdown\nIt imports ledgers.\n```"), Some("It imports ledgers."));
-        assert_eq!(from_answer("Icarus imports ledgers."), Some("Icarus imports ledgers."));
+        assert_eq!(
+            from_answer("I’m sorry, but I can't read those files."),
+            None
+        );
+        assert_eq!(
+            from_answer("```markdown\nIt imports ledgers.\n```"),
+            Some("It imports ledgers.")
+        );
+        assert_eq!(
+            from_answer("Icarus imports ledgers."),
+            Some("Icarus imports ledgers.")
+        );
     }
 }

@@ -21,27 +21,50 @@ impl Judge<'_> {
             .iter()
             .filter(|asked| !self.memo.arrivals.contains_key(&key(asked)))
             .filter_map(|&(baseline, path)| {
-                Some((site.objects.commit(baseline).ok()?.committed.seconds(), baseline, path))
+                Some((
+                    site.objects.commit(baseline).ok()?.committed.seconds(),
+                    baseline,
+                    path,
+                ))
             })
             .collect();
         open.sort_unstable();
         for batch in open.chunks(PATHS_PER_WALK) {
-            let paths = Vec::from_iter(batch.iter().map(|(.., path)| *path).collect::<FxHashSet<_>>());
-            let Ok(mut log) = site.repo.changes_since(batch[0].0 - MOST_SECONDS_APART, site.tip, &paths) else {
+            let paths = Vec::from_iter(
+                batch
+                    .iter()
+                    .map(|(.., path)| *path)
+                    .collect::<FxHashSet<_>>(),
+            );
+            let Ok(mut log) =
+                site.repo
+                    .changes_since(batch[0].0 - MOST_SECONDS_APART, site.tip, &paths)
+            else {
                 continue;
             };
             log.sort_by_key(|logged| (logged.time, logged.commit));
             for &(time, baseline, path) in batch {
                 let brings_it = |logged: &&Logged| {
                     (logged.time.seconds() - time).abs() <= MOST_SECONDS_APART
-                        && logged.changes.iter().any(|change| change.path == path && change.old.is_empty())
+                        && logged
+                            .changes
+                            .iter()
+                            .any(|change| change.path == path && change.old.is_empty())
                         && !site.repo.is_ancestor(logged.commit, baseline)
                 };
                 let arrival = log.iter().find(brings_it).map(|logged| logged.commit);
-                self.memo.arrivals.insert(key((baseline, path)), (path.into(), arrival));
+                self.memo
+                    .arrivals
+                    .insert(key((baseline, path)), (path.into(), arrival));
             }
         }
-        let answer = |asked| self.memo.arrivals.get(&key(asked)).map(|(_, arrival)| *arrival).ok_or(Missing(site.tip));
+        let answer = |asked| {
+            self.memo
+                .arrivals
+                .get(&key(asked))
+                .map(|(_, arrival)| *arrival)
+                .ok_or(Missing(site.tip))
+        };
         awaited.iter().map(answer).collect()
     }
 }

@@ -15,18 +15,30 @@ use crate::git::{Change, Entry, Objects, Oid, Repo};
 use crate::store::{Record, Snapshot};
 
 /// The facts of `new` that went stale since the commit `old`. `new` is the tree of `tip`, or is staged on top of it.
-pub fn made_stale(repo: &Repo, objects: &Objects, old: Oid, tip: Oid, new: &Snapshot) -> Result<Vec<(Fact, Finding)>> {
+pub fn made_stale(
+    repo: &Repo,
+    objects: &Objects,
+    old: Oid,
+    tip: Oid,
+    new: &Snapshot,
+) -> Result<Vec<(Fact, Finding)>> {
     let site = Site::new(repo, objects, &new.settings, tip, new.tree);
     let (old_tree, dir) = (objects.tree_of(old)?, &new.settings.dir);
     let changes = objects.diff(Some(old_tree), Some(new.tree), dir)?;
-    let removed_paths: Vec<&str> =
-        changes.iter().filter(|change| change.new.is_none()).map(|change| change.path.as_str()).collect();
+    let removed_paths: Vec<&str> = changes
+        .iter()
+        .filter(|change| change.new.is_none())
+        .map(|change| change.path.as_str())
+        .collect();
     let removed_words = removed_words(&site, &changes);
 
     // A fact that arrives with a range of commits can be stale on arrival. A staged one is current.
     let is_range = old != tip;
-    let arrivals =
-        if is_range { objects.diff(objects.subtree(old_tree, dir)?, new.store_tree()?, "")? } else { Vec::new() };
+    let arrivals = if is_range {
+        objects.diff(objects.subtree(old_tree, dir)?, new.store_tree()?, "")?
+    } else {
+        Vec::new()
+    };
     let arrived: FxHashSet<String> = arrivals
         .iter()
         .filter(|change| change.old.is_none())
@@ -40,18 +52,39 @@ pub fn made_stale(repo: &Repo, objects: &Objects, old: Oid, tip: Oid, new: &Snap
     let has_arrived = |record: &Record| record.paths.iter().all(|path| arrived.contains(path));
     let names_removed = |fact: &Fact| {
         let mut shares_a_word = false;
-        code::each_word(fact.text.as_bytes(), |word| shares_a_word |= removed_words.contains(word));
-        shares_a_word && mentions::identifiers(&fact.text).iter().any(|name| removed_words.contains(name.as_bytes()))
+        code::each_word(fact.text.as_bytes(), |word| {
+            shares_a_word |= removed_words.contains(word)
+        });
+        shares_a_word
+            && mentions::identifiers(&fact.text)
+                .iter()
+                .any(|name| removed_words.contains(name.as_bytes()))
     };
-    let removed_parts: FxHashSet<&str> = removed_paths.iter().flat_map(|path| path.split('/')).collect();
+    let removed_parts: FxHashSet<&str> = removed_paths
+        .iter()
+        .flat_map(|path| path.split('/'))
+        .collect();
     let may_cite_removed = |fact: &Fact| {
-        let mut cited = fact.sources.iter().filter_map(|source| source.path()).chain(mentions::paths(&fact.text));
+        let mut cited = fact
+            .sources
+            .iter()
+            .filter_map(|source| source.path())
+            .chain(mentions::paths(&fact.text));
         cited.any(|path| removed_parts.contains(code::file_name(path)) || path.contains(WILDCARDS))
     };
     let brings_a_revert = is_range
-        && store.records.iter().any(|record| record.fact.commit.is_some())
+        && store
+            .records
+            .iter()
+            .any(|record| record.fact.commit.is_some())
         && !repo
-            .rev_list(&["-1", "--fixed-strings", "--grep", crate::harvest::REVERT_PHRASE, &format!("{old}..{tip}")])?
+            .rev_list(&[
+                "-1",
+                "--fixed-strings",
+                "--grep",
+                crate::harvest::REVERT_PHRASE,
+                &format!("{old}..{tip}"),
+            ])?
             .is_empty();
     let is_candidate = |record: &&Record| {
         let fact = &record.fact;
@@ -60,8 +93,12 @@ pub fn made_stale(repo: &Repo, objects: &Objects, old: Oid, tip: Oid, new: &Snap
             || (!removed_paths.is_empty() && may_cite_removed(fact))
             || (brings_a_revert && fact.commit.is_some())
     };
-    let candidates: Vec<&Record> =
-        store.records.iter().filter(is_candidate).filter(|record| is_checked(record)).collect();
+    let candidates: Vec<&Record> = store
+        .records
+        .iter()
+        .filter(is_candidate)
+        .filter(|record| is_checked(record))
+        .collect();
     if candidates.is_empty() {
         return Ok(Vec::new());
     }
@@ -76,17 +113,27 @@ pub fn made_stale(repo: &Repo, objects: &Objects, old: Oid, tip: Oid, new: &Snap
         Reason::Reverted { by } => !repo.is_ancestor(*by, old),
         _ => false,
     };
-    let judged = candidates.iter().zip(judge_records(&site, &candidates)?).filter_map(|(record, mut reasons)| {
-        reasons.retain(|reason| reason.level() == Level::Stale && (has_arrived(record) || is_new(reason)));
-        Some((record.fact.clone(), Finding::new(record.fact.id.clone(), reasons)?))
-    });
+    let judged = candidates
+        .iter()
+        .zip(judge_records(&site, &candidates)?)
+        .filter_map(|(record, mut reasons)| {
+            reasons.retain(|reason| {
+                reason.level() == Level::Stale && (has_arrived(record) || is_new(reason))
+            });
+            Some((
+                record.fact.clone(),
+                Finding::new(record.fact.id.clone(), reasons)?,
+            ))
+        });
     Ok(judged.collect())
 }
 
 /// The words that the old files of `changes` hold and the new ones don't.
 fn removed_words(site: &Site, changes: &[Change]) -> FxHashSet<Vec<u8>> {
     let contents = |side: fn(&Change) -> Option<Entry>| {
-        code_blobs(site, changes, side).into_iter().filter_map(|blob| site.text(blob).ok().flatten())
+        code_blobs(site, changes, side)
+            .into_iter()
+            .filter_map(|blob| site.text(blob).ok().flatten())
     };
     let mut words: FxHashSet<Vec<u8>> = FxHashSet::default();
     for content in contents(|change| change.old) {
@@ -96,7 +143,8 @@ fn removed_words(site: &Site, changes: &[Change]) -> FxHashSet<Vec<u8>> {
             }
         });
     }
-    for content in contents(|change| change.new).take(if words.is_empty() { 0 } else { usize::MAX }) {
+    for content in contents(|change| change.new).take(if words.is_empty() { 0 } else { usize::MAX })
+    {
         code::each_word(&content, |word| _ = words.remove(word));
     }
     words

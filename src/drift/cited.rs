@@ -46,7 +46,15 @@ enum Held {
 }
 
 fn cited_key(claim: &Claim, commit: Oid) -> u64 {
-    key((commit, claim.text, claim.sources.iter().map(|source| source.as_str()).collect::<Vec<_>>()))
+    key((
+        commit,
+        claim.text,
+        claim
+            .sources
+            .iter()
+            .map(|source| source.as_str())
+            .collect::<Vec<_>>(),
+    ))
 }
 
 impl Judge<'_> {
@@ -55,12 +63,19 @@ impl Judge<'_> {
         let objects = self.site.objects;
         let needs_listing = |(claim, commit): &(&Claim, Oid)| {
             let is_partial = |path: &&str| {
-                path.contains('.') && objects.tree_of(*commit).and_then(|tree| objects.lookup(tree, path)) == Ok(None)
+                path.contains('.')
+                    && objects
+                        .tree_of(*commit)
+                        .and_then(|tree| objects.lookup(tree, path))
+                        == Ok(None)
             };
             !self.memo.cited.contains_key(&cited_key(claim, *commit))
                 && mentions::paths(claim.text).iter().any(is_partial)
         };
-        let commits: Vec<Oid> = claims.filter(needs_listing).map(|(_, commit)| commit).collect();
+        let commits: Vec<Oid> = claims
+            .filter(needs_listing)
+            .map(|(_, commit)| commit)
+            .collect();
         self.inventory.add(self.site, commits);
     }
 
@@ -77,7 +92,11 @@ impl Judge<'_> {
             .iter()
             .filter_map(|source| source.path())
             .map(|path| (path, true))
-            .chain(mentions::paths(claim.text).into_iter().map(|path| (path, false)))
+            .chain(
+                mentions::paths(claim.text)
+                    .into_iter()
+                    .map(|path| (path, false)),
+            )
         {
             let mut resolved = self.site.objects.lookup(tree, spelled)?.map(|entry| {
                 let held = if matches!(entry.mode, Mode::Directory | Mode::Submodule) {
@@ -89,30 +108,47 @@ impl Judge<'_> {
             });
             if resolved.is_none() {
                 resolved = match glob(spelled) {
-                    Some(_) => self.matching(tree, spelled)?.map(|digest| (spelled.into(), Held::Glob(digest))),
+                    Some(_) => self
+                        .matching(tree, spelled)?
+                        .map(|digest| (spelled.into(), Held::Glob(digest))),
                     None => self.by_suffix(commit, tree, spelled)?,
                 };
             }
-            let is_whole_path = is_source || (spelled.contains('/') && code::file_name(spelled).contains('.'));
-            if resolved.is_none() && is_whole_path && code::could_be_tracked(spelled, self.site.settings) {
+            let is_whole_path =
+                is_source || (spelled.contains('/') && code::file_name(spelled).contains('.'));
+            if resolved.is_none()
+                && is_whole_path
+                && code::could_be_tracked(spelled, self.site.settings)
+            {
                 absent.push(spelled.into());
             }
             let counts = |path: &String| {
                 !code::is_bookkeeping(path, self.site.settings)
-                    && !found.iter().any(|known| known.path == *path && known.spelled == spelled)
+                    && !found
+                        .iter()
+                        .any(|known| known.path == *path && known.spelled == spelled)
             };
-            found.extend(resolved.filter(|(path, _)| counts(path)).map(|(path, held)| Cited {
-                spelled: spelled.into(),
-                path,
-                held,
-            }));
+            found.extend(
+                resolved
+                    .filter(|(path, _)| counts(path))
+                    .map(|(path, held)| Cited {
+                        spelled: spelled.into(),
+                        path,
+                        held,
+                    }),
+            );
         }
         let citations = Citations { found, absent };
         self.memo.cited.insert(memo_key, citations.clone());
         Ok(citations)
     }
 
-    fn by_suffix(&mut self, commit: Oid, tree: Oid, suffix: &str) -> Result<Option<(String, Held)>, Missing> {
+    fn by_suffix(
+        &mut self,
+        commit: Oid,
+        tree: Oid,
+        suffix: &str,
+    ) -> Result<Option<(String, Held)>, Missing> {
         if !code::file_name(suffix).contains('.') {
             return Ok(None);
         }
@@ -122,7 +158,11 @@ impl Judge<'_> {
         }
         let mut there = Vec::new();
         for path in self.inventory.ending_with(suffix) {
-            let file = self.site.objects.lookup(tree, path)?.filter(|entry| entry.mode.is_file());
+            let file = self
+                .site
+                .objects
+                .lookup(tree, path)?
+                .filter(|entry| entry.mode.is_file());
             there.extend(file.map(|entry| (path.clone(), Held::File(entry.oid))));
             if there.len() > 1 {
                 return Ok(None);
@@ -133,22 +173,37 @@ impl Judge<'_> {
 
     /// A digest of the files in `tree` that match `pattern`, if any do.
     fn matching(&self, tree: Oid, pattern: &str) -> Result<Option<u64>, Missing> {
-        let Some(matcher) = glob(pattern) else { return Ok(None) };
-        let listed =
-            if tree == self.site.tree { None } else { Some(self.site.objects.files(tree, &self.site.settings.dir)?) };
+        let Some(matcher) = glob(pattern) else {
+            return Ok(None);
+        };
+        let listed = if tree == self.site.tree {
+            None
+        } else {
+            Some(self.site.objects.files(tree, &self.site.settings.dir)?)
+        };
         let files = listed.as_deref().map_or_else(|| self.site.files(), Ok)?;
-        let matches: Vec<_> =
-            files.iter().filter(|(path, _)| matcher.is_match(path)).map(|(path, entry)| (path, entry.oid)).collect();
+        let matches: Vec<_> = files
+            .iter()
+            .filter(|(path, _)| matcher.is_match(path))
+            .map(|(path, entry)| (path, entry.oid))
+            .collect();
         Ok((!matches.is_empty()).then(|| key(matches)))
     }
 
     /// What has happened since `commit` to a path that was cited together with `names`.
-    pub fn fate(&mut self, cited: &Cited, commit: Oid, names: &[&str]) -> Result<Vec<Reason>, Missing> {
+    pub fn fate(
+        &mut self,
+        cited: &Cited,
+        commit: Oid,
+        names: &[&str],
+    ) -> Result<Vec<Reason>, Missing> {
         let path = &cited.path;
         if let Held::Glob(then) = cited.held {
             return Ok(match self.matching(self.site.tree, path)? {
                 None => vec![self.fate_of_unmatched(path, commit)?],
-                Some(now) => Vec::from_iter((now != then).then(|| Reason::Changed { path: path.clone() })),
+                Some(now) => {
+                    Vec::from_iter((now != then).then(|| Reason::Changed { path: path.clone() }))
+                }
             });
         }
         let (mut reasons, mut place) = (Vec::new(), path.clone());
@@ -164,25 +219,44 @@ impl Judge<'_> {
             place = match (self.site.entry(&last)?, namesakes.next(), namesakes.next()) {
                 (Some(_), ..) => last,
                 (None, Some(only), None) => only.clone(),
-                _ => return Ok(vec![Reason::PathGone { path: path.clone(), removal }]),
+                _ => {
+                    return Ok(vec![Reason::PathGone {
+                        path: path.clone(),
+                        removal,
+                    }]);
+                }
             };
             if cited.spelled == *path || !ends_with(&place, &cited.spelled) {
-                reasons.push(Reason::Moved { cited: cited.spelled.clone(), to: place.clone() });
+                reasons.push(Reason::Moved {
+                    cited: cited.spelled.clone(),
+                    to: place.clone(),
+                });
             }
         }
         match (cited.held, self.entry(&place)?) {
-            (Held::File(then), Some(now)) if now.oid != then && now.mode.is_file() && !code::is_lock_file(path) => {
+            (Held::File(then), Some(now))
+                if now.oid != then && now.mode.is_file() && !code::is_lock_file(path) =>
+            {
                 let [all, naming] = self.loss(then, now.oid, names)?;
-                reasons.push(if all.gone >= FEWEST_LINES && all.percent() >= REWRITTEN_PERCENT {
-                    Reason::Rewritten { path: place, percent: all.percent() }
-                } else if naming.gone >= FEWEST_NAMING_LINES
-                    && naming.percent() >= REWRITTEN_PERCENT
-                    && all.percent() >= REWORKED_PERCENT
-                {
-                    Reason::Reworked { path: place, gone: naming.gone, of: naming.of }
-                } else {
-                    Reason::Changed { path: place }
-                });
+                reasons.push(
+                    if all.gone >= FEWEST_LINES && all.percent() >= REWRITTEN_PERCENT {
+                        Reason::Rewritten {
+                            path: place,
+                            percent: all.percent(),
+                        }
+                    } else if naming.gone >= FEWEST_NAMING_LINES
+                        && naming.percent() >= REWRITTEN_PERCENT
+                        && all.percent() >= REWORKED_PERCENT
+                    {
+                        Reason::Reworked {
+                            path: place,
+                            gone: naming.gone,
+                            of: naming.of,
+                        }
+                    } else {
+                        Reason::Changed { path: place }
+                    },
+                );
             }
             (Held::File(then) | Held::Directory(Some(then)), Some(now)) if now.oid != then => {
                 reasons.push(Reason::Changed { path: place });
@@ -196,7 +270,9 @@ impl Judge<'_> {
         if let Some(&known) = self.memo.entries.get(path) {
             return Ok(known);
         }
-        self.site.entry(path).inspect(|&entry| _ = self.memo.entries.insert(path.into(), entry))
+        self.site
+            .entry(path)
+            .inspect(|&entry| _ = self.memo.entries.insert(path.into(), entry))
     }
 
     /// A glob that matches nothing now may have moved with the directory that it starts in.
@@ -209,11 +285,17 @@ impl Judge<'_> {
             let (last, removed) = self.follow(commit, directory, None)?;
             let to = format!("{last}{}", &pattern[directory.len()..]);
             if self.matching(self.site.tree, &to)?.is_some() {
-                return Ok(Reason::Moved { cited: pattern.into(), to });
+                return Ok(Reason::Moved {
+                    cited: pattern.into(),
+                    to,
+                });
             }
             removal = removed;
         }
-        Ok(Reason::PathGone { path: pattern.into(), removal })
+        Ok(Reason::PathGone {
+            path: pattern.into(),
+            removal,
+        })
     }
 
     /// See [`code::loss`]. Nothing is lost from or to a binary file.
@@ -223,7 +305,9 @@ impl Judge<'_> {
             return Ok(loss);
         }
         let texts = self.site.text(old)?.zip(self.site.text(new)?);
-        let loss = texts.map(|(old, new)| code::loss(&old, &new, names)).unwrap_or_default();
+        let loss = texts
+            .map(|(old, new)| code::loss(&old, &new, names))
+            .unwrap_or_default();
         self.memo.lost.insert(memo_key, loss);
         Ok(loss)
     }

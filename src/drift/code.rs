@@ -10,15 +10,41 @@ use crate::fact::source::{WILDCARDS, is_within};
 /// Larger files are generated or data.
 pub const LARGEST_FILE: usize = 2 << 20;
 
-const PROSE: [&str; 10] = ["md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "org", "log", "jsonl"];
-const MEDIA: [&str; 13] =
-    ["png", "jpg", "jpeg", "gif", "ico", "webp", "svg", "pdf", "zip", "gz", "woff", "woff2", "map"];
-const LOCK_FILES: [&str; 5] =
-    ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "packages.lock.json"];
-const NOTE_STORES: [&str; 10] =
-    [".mulch", ".beads", ".seeds", ".canopy", ".pi", ".apc", ".lpm", ".specstory", ".serena", ".changeset"];
-const BARE_PROSE: [&str; 8] =
-    ["readme", "changelog", "changes", "news", "license", "authors", ".cursorrules", ".clinerules"];
+const PROSE: [&str; 10] = [
+    "md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "org", "log", "jsonl",
+];
+const MEDIA: [&str; 13] = [
+    "png", "jpg", "jpeg", "gif", "ico", "webp", "svg", "pdf", "zip", "gz", "woff", "woff2", "map",
+];
+const LOCK_FILES: [&str; 5] = [
+    "package-lock.json",
+    "npm-shrinkwrap.json",
+    "pnpm-lock.yaml",
+    "go.sum",
+    "packages.lock.json",
+];
+const NOTE_STORES: [&str; 10] = [
+    ".mulch",
+    ".beads",
+    ".seeds",
+    ".canopy",
+    ".pi",
+    ".apc",
+    ".lpm",
+    ".specstory",
+    ".serena",
+    ".changeset",
+];
+const BARE_PROSE: [&str; 8] = [
+    "readme",
+    "changelog",
+    "changes",
+    "news",
+    "license",
+    "authors",
+    ".cursorrules",
+    ".clinerules",
+];
 
 /// Whether `path` is ours or another tool's notes, which say nothing about the code.
 pub fn is_bookkeeping(path: &str, settings: &Settings) -> bool {
@@ -26,12 +52,15 @@ pub fn is_bookkeeping(path: &str, settings: &Settings) -> bool {
         || crate::map::DEFAULT_FILES.contains(&path)
         || settings.map_files.iter().any(|file| file == path)
         || path == crate::config::FILE
-        || path.split('/').any(|part| part.starts_with('.') && NOTE_STORES.contains(&part))
+        || path
+            .split('/')
+            .any(|part| part.starts_with('.') && NOTE_STORES.contains(&part))
 }
 
 /// Whether `path` is spelt as git would name a file of the project.
 pub fn could_be_tracked(path: &str, settings: &Settings) -> bool {
-    path.split('/').all(|part| !["", ".", "..", ".git"].contains(&part))
+    path.split('/')
+        .all(|part| !["", ".", "..", ".git"].contains(&part))
         && !path.contains(WILDCARDS)
         && !path.contains(['\\', '\0'])
         && !is_bookkeeping(path, settings)
@@ -45,9 +74,14 @@ pub fn is_lock_file(path: &str) -> bool {
 pub fn is_code(path: &str, settings: &Settings) -> bool {
     let name = file_name(path).to_ascii_lowercase();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    let is_prose = (PROSE.contains(&extension) && name != "cmakelists.txt" && !name.starts_with("requirements"))
+    let is_prose = (PROSE.contains(&extension)
+        && name != "cmakelists.txt"
+        && !name.starts_with("requirements"))
         || BARE_PROSE.contains(&name.as_str());
-    !is_prose && !MEDIA.contains(&extension) && !is_lock_file(path) && !is_bookkeeping(path, settings)
+    !is_prose
+        && !MEDIA.contains(&extension)
+        && !is_lock_file(path)
+        && !is_bookkeeping(path, settings)
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -55,7 +89,8 @@ pub fn file_name(path: &str) -> &str {
 }
 
 pub fn is_text(content: &[u8]) -> bool {
-    content.len() <= LARGEST_FILE && memchr::memchr(0, &content[..content.len().min(8000)]).is_none()
+    content.len() <= LARGEST_FILE
+        && memchr::memchr(0, &content[..content.len().min(8000)]).is_none()
 }
 
 /// Calls `found` with each word that could be a name. `--dry-run` gives itself, `dry-run`, `dry` and `run`.
@@ -68,12 +103,17 @@ pub fn each_word<'a>(content: &'a [u8], mut found: impl FnMut(&'a [u8])) {
         }
         table
     };
-    for run in content.split(|&byte| !IN_WORD[usize::from(byte)]).filter(|run| run.len() >= 3) {
+    for run in content
+        .split(|&byte| !IN_WORD[usize::from(byte)])
+        .filter(|run| run.len() >= 3)
+    {
         found(run);
         if run.contains(&b'-') {
             let start = run.iter().take_while(|&&byte| byte == b'-').count();
             found(&run[start..]);
-            run.split(|&byte| byte == b'-').filter(|word| word.len() >= 3).for_each(&mut found);
+            run.split(|&byte| byte == b'-')
+                .filter(|word| word.len() >= 3)
+                .for_each(&mut found);
         }
     }
 }
@@ -106,13 +146,20 @@ pub fn loss(old: &[u8], new: &[u8], names: &[&str]) -> [Loss; 2] {
     const SAMPLE: usize = 2000;
     fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         let says_something = |line: &&[u8]| line.iter().any(is_kept);
-        text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).split(|&byte| byte == b'\n').filter(says_something)
+        text.strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(text)
+            .split(|&byte| byte == b'\n')
+            .filter(says_something)
     }
     fn is_kept(byte: &u8) -> bool {
         byte.is_ascii_alphanumeric() || !byte.is_ascii()
     }
-    let squeeze =
-        |text: &[u8]| -> Vec<u8> { text.iter().filter(|byte| is_kept(byte)).map(u8::to_ascii_lowercase).collect() };
+    let squeeze = |text: &[u8]| -> Vec<u8> {
+        text.iter()
+            .filter(|byte| is_kept(byte))
+            .map(u8::to_ascii_lowercase)
+            .collect()
+    };
     let finders: Vec<_> = names
         .iter()
         .map(|name| (memchr::memmem::Finder::new(name), name))
@@ -124,19 +171,36 @@ pub fn loss(old: &[u8], new: &[u8], names: &[&str]) -> [Loss; 2] {
     let whole = LazyCell::new(|| squeeze(new));
     let is_gone = |&at: &usize| {
         // The letters of a short line turn up anywhere, so a rewrapped one is known by a neighbour.
-        let is_in_new = |lines: &[&[u8]]| memchr::memmem::find(&whole, &squeeze(&lines.concat())).is_some();
-        let has_neighbour =
-            || old[at.saturating_sub(1)..old.len().min(at + 2)].windows(old.len().min(2)).any(is_in_new);
+        let is_in_new =
+            |lines: &[&[u8]]| memchr::memmem::find(&whole, &squeeze(&lines.concat())).is_some();
+        let has_neighbour = || {
+            old[at.saturating_sub(1)..old.len().min(at + 2)]
+                .windows(old.len().min(2))
+                .any(is_in_new)
+        };
         let is_rewrapped = || is_in_new(&old[at..=at]) && has_neighbour();
         !(untouched.contains(old[at]) || respaced.contains(&squeeze(old[at])) || is_rewrapped())
     };
     let among = |lines: Vec<usize>| {
-        let sample: Vec<usize> = lines.iter().copied().step_by(lines.len().div_ceil(SAMPLE).max(1)).collect();
-        Loss { gone: sample.iter().filter(|at| is_gone(at)).count(), of: sample.len() }
+        let sample: Vec<usize> = lines
+            .iter()
+            .copied()
+            .step_by(lines.len().div_ceil(SAMPLE).max(1))
+            .collect();
+        Loss {
+            gone: sample.iter().filter(|at| is_gone(at)).count(),
+            of: sample.len(),
+        }
     };
-    let names_one =
-        |&at: &usize| finders.iter().any(|(finder, name)| finder.find(old[at]).is_some() && has_word(old[at], name));
-    [among((0..old.len()).collect()), among((0..old.len()).filter(names_one).collect())]
+    let names_one = |&at: &usize| {
+        finders
+            .iter()
+            .any(|(finder, name)| finder.find(old[at]).is_some() && has_word(old[at], name))
+    };
+    [
+        among((0..old.len()).collect()),
+        among((0..old.len()).filter(names_one).collect()),
+    ]
 }
 
 #[cfg(test)]
@@ -157,7 +221,12 @@ mod tests {
         ] {
             assert!(!is_code(path, &settings), "{path}");
         }
-        for path in ["src/memory/a.rs", "Makefile", "CMakeLists.txt", ".github/workflows/ci.yml"] {
+        for path in [
+            "src/memory/a.rs",
+            "Makefile",
+            "CMakeLists.txt",
+            ".github/workflows/ci.yml",
+        ] {
             assert!(is_code(path, &settings), "{path}");
         }
     }
@@ -165,14 +234,19 @@ mod tests {
     #[test]
     fn only_whole_words_match() {
         let code = b"run(\"--dry-run\"); self->parse_header_v2(a-maxLen);";
-        assert!(["--dry-run", "dry-run", "parse_header_v2", "maxLen"].iter().all(|name| has_word(code, name)));
+        assert!(
+            ["--dry-run", "dry-run", "parse_header_v2", "maxLen"]
+                .iter()
+                .all(|name| has_word(code, name))
+        );
         assert!(!has_word(code, "parse_header") && !has_word(code, "--dry"));
     }
 
     #[test]
     fn reformatting_loses_no_lines() {
         let old = b"call(first, second)\nlet x = 'a';\nif (y)\n{\n  go()\n}\n";
-        let formatted = b"\tif (y) { go(); }\r\ncall(\r\n  first,\r\n  second,\r\n);\r\nlet x=\"a\"\r\n";
+        let formatted =
+            b"\tif (y) { go(); }\r\ncall(\r\n  first,\r\n  second,\r\n);\r\nlet x=\"a\"\r\n";
         assert_eq!(loss(old, formatted, &[])[0], Loss { gone: 0, of: 4 });
         let changed = loss(old, b"call(first, second)\nother()\nif (y) {}\n", &["let"]);
         assert_eq!(changed, [Loss { gone: 2, of: 4 }, Loss { gone: 1, of: 1 }]);
@@ -180,6 +254,13 @@ mod tests {
 
     #[test]
     fn a_short_line_is_gone_though_its_letters_remain() {
-        assert_eq!(loss(b"open()\nflush()\nend\n", b"reopen_and_send(autoflush)\n", &[])[0], Loss { gone: 3, of: 3 });
+        assert_eq!(
+            loss(
+                b"open()\nflush()\nend\n",
+                b"reopen_and_send(autoflush)\n",
+                &[]
+            )[0],
+            Loss { gone: 3, of: 3 }
+        );
     }
 }

@@ -104,11 +104,22 @@ impl Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::PathGone { path, .. } => write!(f, "{path} is gone"),
-            Self::NameGone { name, path, .. } => write!(f, "`{name}` is gone from the code (it was in {path})"),
-            Self::Reverted { by } => write!(f, "the commit that declared it was reverted by {}", by.short()),
-            Self::Rewritten { path, percent } => write!(f, "{percent}% of the lines of {path} are gone"),
+            Self::NameGone { name, path, .. } => {
+                write!(f, "`{name}` is gone from the code (it was in {path})")
+            }
+            Self::Reverted { by } => write!(
+                f,
+                "the commit that declared it was reverted by {}",
+                by.short()
+            ),
+            Self::Rewritten { path, percent } => {
+                write!(f, "{percent}% of the lines of {path} are gone")
+            }
             Self::Reworked { path, gone, of } => {
-                write!(f, "{gone} of the {of} lines of {path} that hold its names are gone")
+                write!(
+                    f,
+                    "{gone} of the {of} lines of {path} that hold its names are gone"
+                )
             }
             Self::Moved { cited, to } => write!(f, "{cited} was renamed to {to}"),
             Self::Changed { path } => write!(f, "{path} changed"),
@@ -135,7 +146,11 @@ impl<Id> Finding<Id> {
     /// `None` if there are no reasons.
     pub fn new(id: Id, mut reasons: Vec<Reason>) -> Option<Self> {
         reasons.sort_by_key(Reason::level);
-        Some(Self { id, level: reasons.first()?.level(), reasons })
+        Some(Self {
+            id,
+            level: reasons.first()?.level(),
+            reasons,
+        })
     }
 }
 
@@ -143,6 +158,7 @@ impl<Id> Finding<Id> {
 impl<Id: Display> Serialize for Finding<Id> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let reasons: Vec<String> = self.reasons.iter().map(Reason::to_string).collect();
-        serde_json::json!({ "id": self.id.to_string(), "level": self.level, "reasons": reasons }).serialize(serializer)
+        serde_json::json!({ "id": self.id.to_string(), "level": self.level, "reasons": reasons })
+            .serialize(serializer)
     }
 }

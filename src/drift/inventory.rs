@@ -31,17 +31,34 @@ impl Inventory {
         }
         let (repo, skipped) = (site.repo, site.settings.dir.as_str());
         let walk = |commits: &[Oid]| {
-            let Some(Ok(objects)) = (!commits.is_empty()).then(|| repo.objects()) else { return Vec::new() };
-            let mut walk = Walk { objects: &objects, skipped, directories: FxHashMap::default(), files: Vec::new() };
-            let mut is_whole = |commit| objects.tree_of(commit).is_ok_and(|tree| walk.tree(String::new(), tree));
-            let commits: Vec<(Oid, bool)> = commits.iter().map(|&commit| (commit, is_whole(commit))).collect();
+            let Some(Ok(objects)) = (!commits.is_empty()).then(|| repo.objects()) else {
+                return Vec::new();
+            };
+            let mut walk = Walk {
+                objects: &objects,
+                skipped,
+                directories: FxHashMap::default(),
+                files: Vec::new(),
+            };
+            let mut is_whole = |commit| {
+                objects
+                    .tree_of(commit)
+                    .is_ok_and(|tree| walk.tree(String::new(), tree))
+            };
+            let commits: Vec<(Oid, bool)> = commits
+                .iter()
+                .map(|&commit| (commit, is_whole(commit)))
+                .collect();
             vec![(commits, walk.files)]
         };
         for (commits, files) in parallel::chunks(&new, COMMITS_PER_THREAD, walk) {
             self.commits.extend(commits);
             for (path, blob) in files {
                 let blobs = self.versions.entry(path).or_insert_with_key(|path| {
-                    self.by_name.entry(file_name(path).into()).or_default().push(path.clone());
+                    self.by_name
+                        .entry(file_name(path).into())
+                        .or_default()
+                        .push(path.clone());
                     FxHashSet::default()
                 });
                 blobs.insert(blob);
@@ -81,7 +98,10 @@ impl Walk<'_> {
             entries.push(named);
             if is_new && entry.mode.is_file() {
                 self.files.push((format!("{path}{name}"), entry.oid));
-            } else if is_new && entry.mode == Mode::Directory && self.skipped.strip_prefix(&path) != Some(name) {
+            } else if is_new
+                && entry.mode == Mode::Directory
+                && self.skipped.strip_prefix(&path) != Some(name)
+            {
                 whole &= self.tree(format!("{path}{name}/"), entry.oid);
             }
         });

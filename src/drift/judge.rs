@@ -35,7 +35,13 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(repo: &'a Repo, objects: &'a Objects, settings: &'a Settings, tip: Oid, tree: Oid) -> Self {
+    pub fn new(
+        repo: &'a Repo,
+        objects: &'a Objects,
+        settings: &'a Settings,
+        tip: Oid,
+        tree: Oid,
+    ) -> Self {
         let setting = memo::setting_key(repo, settings);
         Self {
             repo,
@@ -69,12 +75,20 @@ impl<'a> Site<'a> {
 
     /// Whether `commit` has `path`, with `name` in it if one is given.
     pub fn holds(&self, commit: Oid, path: &str, name: Option<&str>) -> Result<bool, Missing> {
-        Ok(match (self.objects.lookup(self.objects.tree_of(commit)?, path)?, name) {
-            (Some(entry), Some(name)) => {
-                entry.mode.is_file() && self.text(entry.oid)?.is_some_and(|content| code::has_word(&content, name))
-            }
-            (entry, _) => entry.is_some(),
-        })
+        Ok(
+            match (
+                self.objects.lookup(self.objects.tree_of(commit)?, path)?,
+                name,
+            ) {
+                (Some(entry), Some(name)) => {
+                    entry.mode.is_file()
+                        && self
+                            .text(entry.oid)?
+                            .is_some_and(|content| code::has_word(&content, name))
+                }
+                (entry, _) => entry.is_some(),
+            },
+        )
     }
 
     /// The commit `depth` first parents below the tip, with its time.
@@ -102,15 +116,28 @@ impl<'a> Site<'a> {
     fn touched_since(&self, earlier: Oid) -> Option<FxHashSet<String>> {
         const MOST_COMMITS: usize = 200;
         let is_child = self.objects.commit(self.tip).ok()?.parents == [earlier];
-        let listed = || self.repo.rev_list(&[&format!("-{MOST_COMMITS}"), &format!("{earlier}..{}", self.tip)]).ok();
+        let listed = || {
+            self.repo
+                .rev_list(&[
+                    &format!("-{MOST_COMMITS}"),
+                    &format!("{earlier}..{}", self.tip),
+                ])
+                .ok()
+        };
         let commits = if is_child {
             vec![self.tip]
         } else {
-            self.dropped_since(earlier).filter(Vec::is_empty).and_then(|_| listed())?
+            self.dropped_since(earlier)
+                .filter(Vec::is_empty)
+                .and_then(|_| listed())?
         };
         let mut touched = FxHashSet::default();
         for &commit in (commits.len() < MOST_COMMITS).then_some(&commits)? {
-            for change in self.objects.changes_of(&self.objects.commit(commit).ok()?, &self.settings.dir).ok()? {
+            for change in self
+                .objects
+                .changes_of(&self.objects.commit(commit).ok()?, &self.settings.dir)
+                .ok()?
+            {
                 touched.extend(change.paths().map(String::from));
             }
         }
@@ -120,14 +147,21 @@ impl<'a> Site<'a> {
     /// The commits that `earlier` had in its history and the tip has not. `None` if `earlier` is gone.
     pub fn dropped_since(&self, earlier: Oid) -> Option<Vec<Oid>> {
         let find = || {
-            let is_parent = self.objects.commit(self.tip).is_ok_and(|tip| tip.parents.contains(&earlier));
+            let is_parent = self
+                .objects
+                .commit(self.tip)
+                .is_ok_and(|tip| tip.parents.contains(&earlier));
             if earlier == self.tip || is_parent {
                 Some(Vec::new())
             } else {
                 self.repo.outside_history(&[earlier], self.tip).ok()
             }
         };
-        self.dropped.borrow_mut().entry(earlier).or_insert_with(find).clone()
+        self.dropped
+            .borrow_mut()
+            .entry(earlier)
+            .or_insert_with(find)
+            .clone()
     }
 }
 
@@ -165,7 +199,11 @@ struct Case<'a> {
 
 /// The reasons to doubt each claim.
 pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
-    let mut judge = Judge { site, memo: Memo::load(site), inventory: Inventory::default() };
+    let mut judge = Judge {
+        site,
+        memo: Memo::load(site),
+        inventory: Inventory::default(),
+    };
     if let Some((tree, tip)) = judge.memo.seen.replace((site.tree, site.tip)) {
         if tree != site.tree {
             judge.catch_up(tree);
@@ -173,9 +211,16 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
         if tip != site.tip && !(judge.memo.traces.is_empty() && judge.memo.arrivals.is_empty()) {
             // What has come back to a file can go again, in another commit.
             let touched = site.touched_since(tip);
-            let is_untouched = |path: &String| touched.as_ref().is_some_and(|touched| !touched.contains(path));
+            let is_untouched = |path: &String| {
+                touched
+                    .as_ref()
+                    .is_some_and(|touched| !touched.contains(path))
+            };
             judge.memo.traces.retain(|_, (path, _)| is_untouched(path));
-            judge.memo.arrivals.retain(|_, (path, _)| is_untouched(path));
+            judge
+                .memo
+                .arrivals
+                .retain(|_, (path, _)| is_untouched(path));
         }
     }
     judge.prepare_suffixes(claims.iter().filter_map(|claim| match &claim.standing {
@@ -183,10 +228,17 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
         _ => None,
     }));
     let texts: Vec<&str> = claims.iter().map(|claim| claim.text).collect();
-    let names =
-        crate::parallel::chunks(&texts, 200, |texts| texts.iter().map(|text| mentions::identifiers(text)).collect());
-    let mut cases: Vec<Option<Case>> =
-        claims.iter().zip(names).map(|(claim, names)| judge.open_case(claim, names)).collect();
+    let names = crate::parallel::chunks(&texts, 200, |texts| {
+        texts
+            .iter()
+            .map(|text| mentions::identifiers(text))
+            .collect()
+    });
+    let mut cases: Vec<Option<Case>> = claims
+        .iter()
+        .zip(names)
+        .map(|(claim, names)| judge.open_case(claim, names))
+        .collect();
     judge.check_awaited(claims, &mut cases);
     judge.check_names(&mut cases.iter_mut().flatten().collect::<Vec<_>>());
     judge.memo.save(site);
@@ -210,9 +262,15 @@ pub fn judge(site: &Site, claims: &[Claim]) -> Result<Vec<Vec<Reason>>> {
 
 impl Judge<'_> {
     fn open_case<'c>(&mut self, claim: &'c Claim, names: Vec<&'c str>) -> Option<Case<'c>> {
-        let Standing::Since(baseline) = &claim.standing else { return None };
-        let reasons =
-            baseline.doubt.clone().into_iter().chain(baseline.reverted_by.map(|by| Reason::Reverted { by })).collect();
+        let Standing::Since(baseline) = &claim.standing else {
+            return None;
+        };
+        let reasons = baseline
+            .doubt
+            .clone()
+            .into_iter()
+            .chain(baseline.reverted_by.map(|by| Reason::Reverted { by }))
+            .collect();
         let mut case = Case {
             baseline,
             carried_from: self.carried_from(baseline),
@@ -221,8 +279,8 @@ impl Judge<'_> {
             names: Vec::new(),
             reasons,
         };
-        let unchanged =
-            baseline.commit == self.site.tip && self.site.objects.tree_of(self.site.tip) == Ok(self.site.tree);
+        let unchanged = baseline.commit == self.site.tip
+            && self.site.objects.tree_of(self.site.tip) == Ok(self.site.tree);
         if !unchanged || case.carried_from.is_some() {
             case.names = names;
             if self.check_paths(claim, &mut case).is_err() {
@@ -245,64 +303,110 @@ impl Judge<'_> {
                 .find(|(_, commit)| commit.committed <= written)?;
             (depth > 1).then_some(commit.oid)
         };
-        *self.memo.written_at.entry(memo::key((baseline.commit, written))).or_insert_with(find)
+        *self
+            .memo
+            .written_at
+            .entry(memo::key((baseline.commit, written)))
+            .or_insert_with(find)
     }
 
     /// Whether the writer knew of a removal: it came with the fact, or had been made by then.
     fn was_known(&self, baseline: &Baseline, removal: Option<&Removal>) -> bool {
-        let Some((commit, _)) = removal.and_then(|removal| removal.commit.as_ref()) else { return false };
+        let Some((commit, _)) = removal.and_then(|removal| removal.commit.as_ref()) else {
+            return false;
+        };
         *commit == baseline.commit
-            || self.site.objects.commit(*commit).is_ok_and(|commit| Some(commit.authored) <= baseline.written)
+            || self
+                .site
+                .objects
+                .commit(*commit)
+                .is_ok_and(|commit| Some(commit.authored) <= baseline.written)
     }
 
     fn check_paths(&mut self, claim: &Claim, case: &mut Case) -> Result<(), Missing> {
-        let Citations { found: cited, absent } = self.cited(claim, case.baseline.commit)?;
+        let Citations {
+            found: cited,
+            absent,
+        } = self.cited(claim, case.baseline.commit)?;
         for path in absent {
-            case.awaited.extend(self.entry(&path)?.is_none().then_some(path));
+            case.awaited
+                .extend(self.entry(&path)?.is_none().then_some(path));
         }
         case.cited = cited.iter().map(|cited| cited.path.clone()).collect();
         for cited in &cited {
-            case.reasons.extend(self.fate(cited, case.baseline.commit, &case.names)?);
+            case.reasons
+                .extend(self.fate(cited, case.baseline.commit, &case.names)?);
         }
         if let Some(later) = case.baseline.cited_at {
-            for added in
-                self.cited(claim, later)?.found.iter().filter(|new| !cited.iter().any(|old| old.spelled == new.spelled))
+            for added in self
+                .cited(claim, later)?
+                .found
+                .iter()
+                .filter(|new| !cited.iter().any(|old| old.spelled == new.spelled))
             {
                 case.reasons.extend(self.fate(added, later, &case.names)?);
             }
         }
-        let Some(earlier) = case.carried_from else { return Ok(()) };
-        for gone in
-            self.cited(claim, earlier)?.found.iter().filter(|then| !cited.iter().any(|now| now.spelled == then.spelled))
+        let Some(earlier) = case.carried_from else {
+            return Ok(());
+        };
+        for gone in self
+            .cited(claim, earlier)?
+            .found
+            .iter()
+            .filter(|then| !cited.iter().any(|now| now.spelled == then.spelled))
         {
             let fate = self.fate(gone, earlier, &case.names)?.into_iter();
-            case.reasons.extend(
-                fate.filter(|reason| reason.level().is_alert() && !self.was_known(case.baseline, reason.removal())),
-            );
+            case.reasons.extend(fate.filter(|reason| {
+                reason.level().is_alert() && !self.was_known(case.baseline, reason.removal())
+            }));
         }
         Ok(())
     }
 
     /// Looks for the awaited paths that came after their baseline, and have gone again.
     fn check_awaited(&mut self, claims: &[Claim], cases: &mut [Option<Case>]) {
-        let asked =
-            cases.iter().flatten().flat_map(|case| case.awaited.iter().map(|path| (case.baseline.commit, &**path)));
+        let asked = cases.iter().flatten().flat_map(|case| {
+            case.awaited
+                .iter()
+                .map(|path| (case.baseline.commit, &**path))
+        });
         let mut arrivals = self.arrivals(&asked.collect::<Vec<_>>()).into_iter();
-        for (claim, case) in claims.iter().zip(cases).filter_map(|(claim, case)| Some((claim, case.as_mut()?))) {
+        for (claim, case) in claims
+            .iter()
+            .zip(cases)
+            .filter_map(|(claim, case)| Some((claim, case.as_mut()?)))
+        {
             for (path, arrival) in case.awaited.iter().zip(&mut arrivals) {
                 let fate = arrival.and_then(|arrival| {
-                    let Some(commit) = arrival else { return Ok(Vec::new()) };
-                    let cited = self.cited(claim, commit)?.found.into_iter().find(|cited| cited.path == *path);
-                    cited.map_or(Ok(Vec::new()), |cited| self.fate(&cited, commit, &case.names))
+                    let Some(commit) = arrival else {
+                        return Ok(Vec::new());
+                    };
+                    let cited = self
+                        .cited(claim, commit)?
+                        .found
+                        .into_iter()
+                        .find(|cited| cited.path == *path);
+                    cited.map_or(Ok(Vec::new()), |cited| {
+                        self.fate(&cited, commit, &case.names)
+                    })
                 });
-                case.reasons.extend(fate.unwrap_or_else(|_| vec![Reason::ObjectsMissing]));
+                case.reasons
+                    .extend(fate.unwrap_or_else(|_| vec![Reason::ObjectsMissing]));
             }
         }
     }
 
     fn check_names(&mut self, cases: &mut [&mut Case]) {
-        let likely: FxHashSet<&str> = cases.iter().flat_map(|case| &case.cited).map(String::as_str).collect();
-        self.look_for(cases.iter().flat_map(|case| case.names.iter().copied()), &likely);
+        let likely: FxHashSet<&str> = cases
+            .iter()
+            .flat_map(|case| &case.cited)
+            .map(String::as_str)
+            .collect();
+        self.look_for(
+            cases.iter().flat_map(|case| case.names.iter().copied()),
+            &likely,
+        );
 
         // Each question is about one case: at its baseline, then at the commit it was carried from.
         let (mut questions, mut asked_for) = (Vec::new(), Vec::new());
@@ -313,25 +417,39 @@ impl Judge<'_> {
                     None => case.reasons.push(Reason::ObjectsMissing),
                     Some(false) => {
                         for commit in [case.baseline.commit].into_iter().chain(case.carried_from) {
-                            questions.push(Question { commit, name, likely: case.cited.clone() });
+                            questions.push(Question {
+                                commit,
+                                name,
+                                likely: case.cited.clone(),
+                            });
                             asked_for.push(index);
                         }
                     }
                 }
             }
         }
-        for ((question, witness), index) in questions.iter().zip(self.witnesses(&questions)).zip(asked_for) {
+        for ((question, witness), index) in questions
+            .iter()
+            .zip(self.witnesses(&questions))
+            .zip(asked_for)
+        {
             let case = &mut cases[index];
-            let settled = case
-                .reasons
-                .iter()
-                .any(|reason| matches!(reason, Reason::NameGone { name, .. } if name == question.name));
+            let settled = case.reasons.iter().any(
+                |reason| matches!(reason, Reason::NameGone { name, .. } if name == question.name),
+            );
             match witness {
                 Ok(Some(path)) if !settled => {
-                    let (path, removal) =
-                        self.follow(question.commit, &path, Some(question.name)).unwrap_or((path, None));
-                    if question.commit == case.baseline.commit || !self.was_known(case.baseline, removal.as_ref()) {
-                        case.reasons.push(Reason::NameGone { name: question.name.into(), path, removal });
+                    let (path, removal) = self
+                        .follow(question.commit, &path, Some(question.name))
+                        .unwrap_or((path, None));
+                    if question.commit == case.baseline.commit
+                        || !self.was_known(case.baseline, removal.as_ref())
+                    {
+                        case.reasons.push(Reason::NameGone {
+                            name: question.name.into(),
+                            path,
+                            removal,
+                        });
                     }
                 }
                 Ok(_) => {}

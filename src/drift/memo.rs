@@ -45,10 +45,14 @@ pub struct Memo {
 impl Memo {
     pub fn load(site: &Site) -> Self {
         let usable = |memo: &Self| {
-            memo.setting == site.setting && memo.lost.len() + memo.cited.len() + memo.witnesses.len() < MOST_ANSWERS
+            memo.setting == site.setting
+                && memo.lost.len() + memo.cited.len() + memo.witnesses.len() < MOST_ANSWERS
         };
         let saved = Cache::named(site.repo, "evidence").load().filter(usable);
-        saved.unwrap_or_else(|| Self { setting: site.setting, ..Self::default() })
+        saved.unwrap_or_else(|| Self {
+            setting: site.setting,
+            ..Self::default()
+        })
     }
 
     pub fn save(&self, site: &Site) {
@@ -58,7 +62,12 @@ impl Memo {
 
 /// What every answer depends on besides the objects: the settings, and where history is cut off.
 pub fn setting_key(repo: &Repo, settings: &Settings) -> u64 {
-    key((&settings.dir, &settings.map_files, &settings.trailers, repo.shallow_boundary()))
+    key((
+        &settings.dir,
+        &settings.map_files,
+        &settings.trailers,
+        repo.shallow_boundary(),
+    ))
 }
 
 pub fn key(parts: impl Hash) -> u64 {

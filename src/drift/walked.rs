@@ -32,17 +32,23 @@ pub fn walked_unless<T: Serialize + DeserializeOwned>(
     walk: impl FnOnce(&str) -> Result<Vec<(Oid, T)>>,
     provisional: impl Fn(&T) -> bool,
 ) -> Result<Vec<(Oid, T)>> {
-    let (cache, situation) = (Cache::named(site.repo, name), memo::key((site.setting, inputs)));
-    let saved = cache.load::<(u64, Oid, Vec<(Oid, T)>)>().filter(|(saved_in, ..)| *saved_in == situation);
-    let (mut items, range) = match saved.and_then(|(_, tip, items)| Some((site.dropped_since(tip)?, tip, items))) {
-        Some((_, tip, items)) if tip == site.tip => return Ok(items),
-        Some((dropped, tip, mut items)) => {
-            let dropped: FxHashSet<Oid> = dropped.into_iter().collect();
-            items.retain(|(commit, _)| !dropped.contains(commit));
-            (items, format!("{tip}..{}", site.tip))
-        }
-        None => (Vec::new(), site.tip.to_string()),
-    };
+    let (cache, situation) = (
+        Cache::named(site.repo, name),
+        memo::key((site.setting, inputs)),
+    );
+    let saved = cache
+        .load::<(u64, Oid, Vec<(Oid, T)>)>()
+        .filter(|(saved_in, ..)| *saved_in == situation);
+    let (mut items, range) =
+        match saved.and_then(|(_, tip, items)| Some((site.dropped_since(tip)?, tip, items))) {
+            Some((_, tip, items)) if tip == site.tip => return Ok(items),
+            Some((dropped, tip, mut items)) => {
+                let dropped: FxHashSet<Oid> = dropped.into_iter().collect();
+                items.retain(|(commit, _)| !dropped.contains(commit));
+                (items, format!("{tip}..{}", site.tip))
+            }
+            None => (Vec::new(), site.tip.to_string()),
+        };
     // Commits with wrong dates can make git list a few that the old tip had too.
     let new = walk(&range)?;
     let again: FxHashSet<Oid> = new.iter().map(|(commit, _)| *commit).collect();

@@ -20,13 +20,21 @@ const SHAPES: [Shape; 17] = [
         cues: &["private key"],
         pattern: r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[^-]|-[^-])*(?:-----END [A-Z ]*-----)?",
     },
-    Shape { name: "an AWS access key", cues: &["akia", "asia"], pattern: r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b" },
+    Shape {
+        name: "an AWS access key",
+        cues: &["akia", "asia"],
+        pattern: r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b",
+    },
     Shape {
         name: "a GitHub token",
         cues: &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
         pattern: r"\b(?:gh[pousr]_[A-Za-z0-9]{20}[A-Za-z0-9]*|github_pat_\w{20}\w*)",
     },
-    Shape { name: "a GitLab token", cues: &["glpat-"], pattern: r"\bglpat-[\w-]{16}[\w-]*" },
+    Shape {
+        name: "a GitLab token",
+        cues: &["glpat-"],
+        pattern: r"\bglpat-[\w-]{16}[\w-]*",
+    },
     Shape {
         name: "a Slack token",
         cues: &["xox", "hooks.slack.com"],
@@ -37,15 +45,31 @@ const SHAPES: [Shape; 17] = [
         cues: &["sk-", "k_live_", "k_test_", "whsec_"],
         pattern: r"\b(?:sk-(?:(?:ant|proj)-[\w-]{20}|[A-Za-z0-9]{20})|[sr]k_(?:live|test)_\w{16}|whsec_\w{20})[\w-]*",
     },
-    Shape { name: "a Google API key", cues: &["aiza"], pattern: r"\bAIza[\w-]{30}[\w-]*" },
+    Shape {
+        name: "a Google API key",
+        cues: &["aiza"],
+        pattern: r"\bAIza[\w-]{30}[\w-]*",
+    },
     Shape {
         name: "a registry token",
         cues: &["npm_", "pypi-", "hf_", "dckr_pat_"],
         pattern: r"\b(?:(?:npm|hf)_[A-Za-z0-9]{30}|pypi-Ag[\w-]{30}|dckr_pat_[\w-]{20})[\w-]*",
     },
-    Shape { name: "a SendGrid key", cues: &["sg."], pattern: r"\bSG\.[\w-]{16}[\w-]*\.[\w-]{16}[\w-]*" },
-    Shape { name: "a JSON web token", cues: &["eyj"], pattern: r"\beyJ[\w-]{8}[\w-]*\.eyJ[\w-]+\.[\w-]{8}[\w-]*" },
-    Shape { name: "a password in a URL", cues: &["://"], pattern: r"://[^\s/:@]*:(?<password>[^\s/@]+)@" },
+    Shape {
+        name: "a SendGrid key",
+        cues: &["sg."],
+        pattern: r"\bSG\.[\w-]{16}[\w-]*\.[\w-]{16}[\w-]*",
+    },
+    Shape {
+        name: "a JSON web token",
+        cues: &["eyj"],
+        pattern: r"\beyJ[\w-]{8}[\w-]*\.eyJ[\w-]+\.[\w-]{8}[\w-]*",
+    },
+    Shape {
+        name: "a password in a URL",
+        cues: &["://"],
+        pattern: r"://[^\s/:@]*:(?<password>[^\s/@]+)@",
+    },
     Shape {
         name: "an authorization header",
         cues: &["bearer ", "authorization:"],
@@ -93,7 +117,9 @@ const SHAPES: [Shape; 17] = [
 
 /// Names the first credential in `text`, with the offset where it begins.
 pub fn find_credential(text: &str) -> Option<(&'static str, usize)> {
-    find_all(text).first().map(|(name, range)| (*name, range.start))
+    find_all(text)
+        .first()
+        .map(|(name, range)| (*name, range.start))
 }
 
 /// Replaces every credential in `text`.
@@ -120,8 +146,14 @@ fn find_all(text: &str) -> Vec<(&'static str, Range<usize>)> {
         if !shape.cues.iter().any(|cue| lower.contains(cue)) {
             continue;
         }
-        for hit in compiled.get_or_init(|| ascii_regex(shape.pattern)).captures_iter(text.as_bytes()) {
-            let group = |name| hit.name(name).map(|value| (String::from_utf8_lossy(value.as_bytes()), value.range()));
+        for hit in compiled
+            .get_or_init(|| ascii_regex(shape.pattern))
+            .captures_iter(text.as_bytes())
+        {
+            let group = |name| {
+                hit.name(name)
+                    .map(|value| (String::from_utf8_lossy(value.as_bytes()), value.range()))
+            };
             let range = match (group("password"), group("value")) {
                 (Some((password, range)), _) => Some(range).filter(|_| !is_placeholder(&password)),
                 (_, Some((value, range))) => Some(range).filter(|_| looks_secret(&value)),
@@ -135,7 +167,10 @@ fn find_all(text: &str) -> Vec<(&'static str, Range<usize>)> {
 
 /// Compiles one of our own patterns. Without Unicode tables that takes microseconds, not milliseconds.
 pub(super) fn ascii_regex(pattern: &str) -> Regex {
-    RegexBuilder::new(pattern).unicode(false).build().expect("the built-in patterns are valid")
+    RegexBuilder::new(pattern)
+        .unicode(false)
+        .build()
+        .expect("the built-in patterns are valid")
 }
 
 /// Whether it stands for a value: `$TOKEN`, `<password>`, `****`.
@@ -144,41 +179,61 @@ fn is_placeholder(value: &str) -> bool {
     value.starts_with(['$', '<', '{', '[', '%', '*', '&', '(', '…'])
         || value.contains("...")
         || value.chars().all(|c| c.is_ascii_uppercase() || c == '_')
-        || ["xxx", "your", "example", "placeholder", "redacted"].iter().any(|word| lower.contains(word))
-        || ["pass", "password", "passwd", "pwd", "pw", "secret", "token", "postgres", "changeme"]
-            .contains(&lower.as_str())
+        || ["xxx", "your", "example", "placeholder", "redacted"]
+            .iter()
+            .any(|word| lower.contains(word))
+        || [
+            "pass", "password", "passwd", "pwd", "pw", "secret", "token", "postgres", "changeme",
+        ]
+        .contains(&lower.as_str())
 }
 
 /// Whether it is words and short numbers with separators, like `postgres-auth-2024` or `projects/1/secrets/jwt`.
 fn is_name(value: &str) -> bool {
     let parts: Vec<&str> = value.split(['.', '_', '-', '/', ':']).collect();
     let is_word = |part: &&str| part.chars().all(char::is_alphabetic);
-    let is_plain = |part: &&str| is_word(part) || part.len() <= 3 || part.chars().all(|c| c.is_ascii_digit());
-    let words = parts.iter().filter(|part| part.len() > 2).filter(|part| is_word(part)).count();
+    let is_plain =
+        |part: &&str| is_word(part) || part.len() <= 3 || part.chars().all(|c| c.is_ascii_digit());
+    let words = parts
+        .iter()
+        .filter(|part| part.len() > 2)
+        .filter(|part| is_word(part))
+        .count();
     parts.iter().all(is_plain)
-        && (words >= 2 || (parts.len() > 1 && value.chars().filter(char::is_ascii_digit).count() < 4))
+        && (words >= 2
+            || (parts.len() > 1 && value.chars().filter(char::is_ascii_digit).count() < 4))
 }
 
 /// Whether an assigned value is a secret itself, not prose, a type or an expression that yields one.
 fn looks_secret(value: &str) -> bool {
     let value = value.trim_end_matches(['.', ')', ':', '}', ']']);
     let has = |test: fn(&char) -> bool| value.chars().filter(test).count();
-    let (digits, upper, lower) =
-        (has(char::is_ascii_digit), has(char::is_ascii_uppercase), has(char::is_ascii_lowercase));
+    let (digits, upper, lower) = (
+        has(char::is_ascii_digit),
+        has(char::is_ascii_uppercase),
+        has(char::is_ascii_lowercase),
+    );
     let is_expression = value.contains(['(', '[', '<', '{'])
         || value.contains("::")
         || value.starts_with(['/', '~', '.'])
-        || (value.contains('.') && digits < 4 && value.split('.').all(|part| part.starts_with(char::is_alphabetic)))
+        || (value.contains('.')
+            && digits < 4
+            && value
+                .split('.')
+                .all(|part| part.starts_with(char::is_alphabetic)))
         || is_name(value);
     let is_term = [
-        "base64", "base32", "base58", "sha256", "sha512", "uint8", "int64", "oauth2", "ed25519", "argon2", "pbkdf2",
-        "aes256",
+        "base64", "base32", "base58", "sha256", "sha512", "uint8", "int64", "oauth2", "ed25519",
+        "argon2", "pbkdf2", "aes256",
     ]
     .iter()
     .any(|term| value.to_ascii_lowercase().contains(term));
     let mixed = digits > 0 && upper + lower > 0 && value.len() >= 7;
     let random_letters = value.len() >= 20 && upper * 3 > value.len() && lower * 3 > value.len();
-    value.is_ascii() && !is_placeholder(value) && !is_term && (random_letters || (mixed && !is_expression))
+    value.is_ascii()
+        && !is_placeholder(value)
+        && !is_term
+        && (random_letters || (mixed && !is_expression))
 }
 
 #[cfg(test)]
@@ -209,8 +264,15 @@ mod tests {
         ];
         for (sample, shape) in samples.iter().zip(&SHAPES) {
             let text = format!("Use {sample}");
-            assert_eq!(find_credential(&text).map(|found| found.0), Some(shape.name), "{sample}");
-            assert!(!redact(&text).contains(&body[..9]) && redact(&text).contains("[redacted]"), "{sample}");
+            assert_eq!(
+                find_credential(&text).map(|found| found.0),
+                Some(shape.name),
+                "{sample}"
+            );
+            assert!(
+                !redact(&text).contains(&body[..9]) && redact(&text).contains("[redacted]"),
+                "{sample}"
+            );
         }
         for form in [
             "the password for staging is X.",
@@ -219,7 +281,10 @@ mod tests {
             "**Password:** X",
             "<password>X</password>",
         ] {
-            assert!(find_credential(&form.replace('X', &format!("hunter{}", 22))).is_some(), "{form}");
+            assert!(
+                find_credential(&form.replace('X', &format!("hunter{}", 22))).is_some(),
+                "{form}"
+            );
         }
     }
 

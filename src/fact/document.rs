@@ -19,7 +19,10 @@ pub struct ParseError {
 
 impl ParseError {
     pub fn new(line: usize, cause: impl Display) -> Self {
-        Self { line, cause: cause.to_string() }
+        Self {
+            line,
+            cause: cause.to_string(),
+        }
     }
 }
 
@@ -67,7 +70,9 @@ impl Key {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        KEYS.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|(key, _)| *key)
+        KEYS.iter()
+            .find(|(_, known)| known.eq_ignore_ascii_case(name))
+            .map(|(key, _)| *key)
     }
 }
 
@@ -98,7 +103,9 @@ impl<'a> Document<'a> {
             offset += line.len();
             (offset - line.len(), line, number)
         });
-        let first = lines.by_ref().find(|(_, line, _)| !line.trim_start_matches(BOM).trim().is_empty());
+        let first = lines
+            .by_ref()
+            .find(|(_, line, _)| !line.trim_start_matches(BOM).trim().is_empty());
         let Some((start, opening, opened_on)) =
             first.filter(|(_, line, _)| line.trim_start_matches(BOM).trim() == "---")
         else {
@@ -113,31 +120,60 @@ impl<'a> Document<'a> {
             let end = start + line.len();
             let trimmed = line.trim();
             if matches!(line.trim_end(), "---" | "...") {
-                return Ok(Some(Self { open, entries, close: line.into(), body: source[end..].into() }));
+                return Ok(Some(Self {
+                    open,
+                    entries,
+                    close: line.into(),
+                    body: source[end..].into(),
+                }));
             }
-            let continues = line.starts_with([' ', '\t', ']']) || line.starts_with("- ") || trimmed == "-";
+            let continues =
+                line.starts_with([' ', '\t', ']']) || line.starts_with("- ") || trimmed == "-";
             if trimmed.is_empty() || trimmed.starts_with('#') {
-                entries.push(Entry { key: None, raw: line.into(), line: number });
+                entries.push(Entry {
+                    key: None,
+                    raw: line.into(),
+                    line: number,
+                });
             } else if let Some((index, from)) = current.filter(|_| continues) {
                 entries.truncate(index + 1);
                 entries[index].raw = source[from..end].into();
             } else if let Some(name) = name_of(line).filter(|_| !continues) {
                 current = Some((entries.len(), start));
-                entries.push(Entry { key: Key::named(name), raw: line.into(), line: number });
+                entries.push(Entry {
+                    key: Key::named(name),
+                    raw: line.into(),
+                    line: number,
+                });
             } else {
-                return Err(ParseError::new(number, "expected `key: value` or the closing `---` of the front matter"));
+                return Err(ParseError::new(
+                    number,
+                    "expected `key: value` or the closing `---` of the front matter",
+                ));
             }
         }
-        Err(ParseError::new(opened_on, "the front matter has no closing `---`"))
+        Err(ParseError::new(
+            opened_on,
+            "the front matter has no closing `---`",
+        ))
     }
 
     /// A document with no entries and no text.
     pub fn empty() -> Self {
-        Self { open: "---\n".into(), entries: Vec::new(), close: "---\n".into(), body: "".into() }
+        Self {
+            open: "---\n".into(),
+            entries: Vec::new(),
+            close: "---\n".into(),
+            body: "".into(),
+        }
     }
 
     pub fn eol(&self) -> Eol {
-        if self.open.ends_with("\r\n") { Eol::CrLf } else { Eol::Lf }
+        if self.open.ends_with("\r\n") {
+            Eol::CrLf
+        } else {
+            Eol::Lf
+        }
     }
 
     pub fn entry(&self, key: Key) -> Option<&Entry<'a>> {
@@ -172,7 +208,11 @@ impl<'a> Document<'a> {
 
     /// Sets `key` to `true`, or removes it.
     pub fn set_flag(&mut self, key: Key, on: bool) {
-        if on { self.put(key, "true") } else { self.remove(key) }
+        if on {
+            self.put(key, "true")
+        } else {
+            self.remove(key)
+        }
     }
 
     /// Sets a comma-separated list, or removes the key if there are no items.
@@ -197,16 +237,29 @@ impl<'a> Document<'a> {
         let raw = format!("{}: {yaml}{}", key.name(), self.eol().as_str()).into();
         let place = self.entries.iter().position(|entry| entry.key == Some(key));
         self.remove(key);
-        let after_earlier_keys =
-            || self.entries.iter().rposition(|entry| entry.key.is_some_and(|other| other < key)).map_or(0, |at| at + 1);
-        self.entries.insert(place.unwrap_or_else(after_earlier_keys), Entry { key: Some(key), raw, line: 1 });
+        let after_earlier_keys = || {
+            self.entries
+                .iter()
+                .rposition(|entry| entry.key.is_some_and(|other| other < key))
+                .map_or(0, |at| at + 1)
+        };
+        self.entries.insert(
+            place.unwrap_or_else(after_earlier_keys),
+            Entry {
+                key: Some(key),
+                raw,
+                line: 1,
+            },
+        );
     }
 }
 
 impl Display for Document<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.open)?;
-        self.entries.iter().try_for_each(|entry| f.write_str(&entry.raw))?;
+        self.entries
+            .iter()
+            .try_for_each(|entry| f.write_str(&entry.raw))?;
         write!(f, "{}{}", self.close, self.body)
     }
 }
@@ -227,19 +280,25 @@ impl Entry<'_> {
         if !value.starts_with(['"', '\'']) && !value.contains('\n') {
             return Ok(value.into());
         }
-        yaml::parse::<String>(value).map(|read| read.trim().to_owned().into()).map_err(|cause| self.yaml_error(&cause))
+        yaml::parse::<String>(value)
+            .map(|read| read.trim().to_owned().into())
+            .map_err(|cause| self.yaml_error(&cause))
     }
 
     /// The same for free text, where `"Bob" Smith` only looks quoted and is taken literally.
     pub fn free_text(&self) -> String {
-        self.scalar().map_or_else(|_| self.after_colon().trim().into(), String::from)
+        self.scalar()
+            .map_or_else(|_| self.after_colon().trim().into(), String::from)
     }
 
     /// A value that can't hold ` #`, so that what follows one is a comment.
     pub fn word(&self) -> Result<Cow<'_, str>, ParseError> {
         Ok(match self.scalar()? {
             Cow::Borrowed("~" | "null") => "".into(),
-            Cow::Borrowed(plain) => plain.split_once(" #").map_or(plain, |(word, _)| word.trim_end()).into(),
+            Cow::Borrowed(plain) => plain
+                .split_once(" #")
+                .map_or(plain, |(word, _)| word.trim_end())
+                .into(),
             quoted => quoted,
         })
     }
@@ -247,8 +306,14 @@ impl Entry<'_> {
     /// The value as a list: comma-separated, `[a, b]`, or one item a line.
     pub fn list(&self) -> Result<Vec<String>, ParseError> {
         let value = self.after_colon().trim();
-        let below = self.after_colon().split_once('\n').map_or("", |(_, below)| below);
-        let is_block = below.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+        let below = self
+            .after_colon()
+            .split_once('\n')
+            .map_or("", |(_, below)| below);
+        let is_block = below
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty() && !line.starts_with('#'));
         let items = if value.starts_with('[') {
             yaml::parse::<Vec<String>>(value)
         } else if is_block.is_some_and(|line| line.starts_with(['-', '*', '+'])) {
@@ -277,7 +342,10 @@ impl Entry<'_> {
 
     fn yaml_error(&self, cause: &str) -> ParseError {
         let cause = cause.split(" at line ").next().unwrap_or(cause);
-        self.error(format!("the value of `{}` can't be read ({cause})", self.name().unwrap_or_default()))
+        self.error(format!(
+            "the value of `{}` can't be read ({cause})",
+            self.name().unwrap_or_default()
+        ))
     }
 }
 
@@ -297,7 +365,10 @@ pub fn split_list(text: &str) -> Vec<&str> {
         }
         c == ',' && depth == 0
     };
-    text.split(separates).map(str::trim).filter(|item| !item.is_empty()).collect()
+    text.split(separates)
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+        .collect()
 }
 
 #[cfg(test)]
@@ -310,12 +381,14 @@ mod tests {
 
     #[test]
     fn a_change_rewrites_only_its_own_lines() {
-        let source =
-            "\u{feff}---\r\n# why\r\nKind: Gotcha\r\ntags:\r\n  - a\r\n\r\n  - b\r\nx-owner: {a: 1}\r\n---\r\nText";
+        let source = "\u{feff}---\r\n# why\r\nKind: Gotcha\r\ntags:\r\n  - a\r\n\r\n  - b\r\nx-owner: {a: 1}\r\n---\r\nText";
         let mut document = parse(source);
         assert_eq!(document.to_string(), source);
         document.set(Key::Verified, "abc");
-        assert_eq!(document.to_string(), source.replace("x-owner", "verified: abc\r\nx-owner"));
+        assert_eq!(
+            document.to_string(),
+            source.replace("x-owner", "verified: abc\r\nx-owner")
+        );
     }
 
     #[test]
@@ -331,20 +404,37 @@ mod tests {
             " [\n  a,\n  1e5\n]",
         ] {
             let source = format!("---\ntags:{value}\n---\n");
-            assert_eq!(parse(&source).entry(Key::Tags).unwrap().list().unwrap(), ["a", "1e5"], "{value:?}");
+            assert_eq!(
+                parse(&source).entry(Key::Tags).unwrap().list().unwrap(),
+                ["a", "1e5"],
+                "{value:?}"
+            );
         }
     }
 
     #[test]
     fn what_we_write_reads_back_here_and_as_yaml() {
-        for value in
-            ["Ops: nightly", "1234567", "no", "a #b", "[bot]", "\"q\"", "two\nlines", "*star", "é\u{85}\u{2028}x", "~"]
-        {
+        for value in [
+            "Ops: nightly",
+            "1234567",
+            "no",
+            "a #b",
+            "[bot]",
+            "\"q\"",
+            "two\nlines",
+            "*star",
+            "é\u{85}\u{2028}x",
+            "~",
+        ] {
             let mut document = Document::empty();
             document.set(Key::By, value);
             let written = document.to_string();
-            assert_eq!(parse(&written).entry(Key::By).unwrap().scalar().unwrap(), value);
-            let read: std::collections::BTreeMap<String, String> = yaml::parse(&document.entries[0].raw).unwrap();
+            assert_eq!(
+                parse(&written).entry(Key::By).unwrap().scalar().unwrap(),
+                value
+            );
+            let read: std::collections::BTreeMap<String, String> =
+                yaml::parse(&document.entries[0].raw).unwrap();
             assert_eq!(read["by"], value);
         }
     }
@@ -353,7 +443,14 @@ mod tests {
     fn a_quote_behind_a_no_break_space_opens_no_string() {
         let mut document = Document::empty();
         document.set(Key::By, "\u{a0}\"Dana");
-        assert_eq!(parse(&document.to_string()).entry(Key::By).unwrap().scalar().unwrap(), "\"Dana");
+        assert_eq!(
+            parse(&document.to_string())
+                .entry(Key::By)
+                .unwrap()
+                .scalar()
+                .unwrap(),
+            "\"Dana"
+        );
     }
 
     #[test]
@@ -361,19 +458,39 @@ mod tests {
         let mut document = Document::empty();
         let items = ["file:a,b.rs", "file:src/*.{c,h}"];
         document.set_list(Key::Sources, &items);
-        assert_eq!(parse(&document.to_string()).entry(Key::Sources).unwrap().list().unwrap(), items);
+        assert_eq!(
+            parse(&document.to_string())
+                .entry(Key::Sources)
+                .unwrap()
+                .list()
+                .unwrap(),
+            items
+        );
     }
 
     #[test]
     fn a_flood_of_brackets_never_reaches_the_yaml_parser() {
         let source = format!("---\ntags: {}\n---\n", "[".repeat(250_000));
-        assert!(parse(&source).entry(Key::Tags).unwrap().list().unwrap_err().cause.contains("too many brackets"));
+        assert!(
+            parse(&source)
+                .entry(Key::Tags)
+                .unwrap()
+                .list()
+                .unwrap_err()
+                .cause
+                .contains("too many brackets")
+        );
     }
 
     #[test]
     fn faults_carry_their_line() {
         assert_eq!(Document::parse("# Notes\n---\n"), Ok(None));
         assert_eq!(Document::parse("---\nkind: gotcha\n").unwrap_err().line, 1);
-        assert_eq!(Document::parse("---\nkind: gotcha\nno colon\n---\n").unwrap_err().line, 3);
+        assert_eq!(
+            Document::parse("---\nkind: gotcha\nno colon\n---\n")
+                .unwrap_err()
+                .line,
+            3
+        );
     }
 }

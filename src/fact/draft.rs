@@ -48,8 +48,18 @@ impl Draft {
         document.set(Key::By, &self.by);
         document.set(Key::At, &self.at.to_string());
         document.set_list(Key::Tags, &self.tags);
-        document.set_list(Key::Sources, &self.sources.iter().map(Source::as_str).collect::<Vec<_>>());
-        document.set_list(Key::Supersedes, &self.supersedes.iter().map(FactId::as_str).collect::<Vec<_>>());
+        document.set_list(
+            Key::Sources,
+            &self.sources.iter().map(Source::as_str).collect::<Vec<_>>(),
+        );
+        document.set_list(
+            Key::Supersedes,
+            &self
+                .supersedes
+                .iter()
+                .map(FactId::as_str)
+                .collect::<Vec<_>>(),
+        );
         document.set_list(Key::Commit, self.commit.as_slice());
         if self.status != Status::Accepted {
             document.set(Key::Status, self.status.as_str());
@@ -62,7 +72,11 @@ impl Draft {
         } else {
             document.set_text(&self.text);
             // The tag alone would hand a person's fact to `build`.
-            if self.tags.iter().any(|tag| tag.eq_ignore_ascii_case(super::DERIVED)) {
+            if self
+                .tags
+                .iter()
+                .any(|tag| tag.eq_ignore_ascii_case(super::DERIVED))
+            {
                 document.set(Key::Digest, "none");
             }
         }

@@ -25,7 +25,8 @@ impl FactId {
     /// An id that no other clone will choose.
     pub fn random(at: Timestamp) -> Self {
         // The standard library seeds `RandomState` from the operating system.
-        let number = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
+        let number =
+            std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
         Self(format!("{}-{number:016x}", at.compact()))
     }
 
@@ -37,7 +38,10 @@ impl FactId {
     /// The id of a fact that a commit declares. Its hex part comes from the words alone, so it
     /// survives amend, rebase, cherry-pick and squash.
     pub fn declared(authored: Timestamp, kind: super::Kind, text: &str) -> Self {
-        Self::seeded(authored, &format!("{kind}\n{}", normalised(text).collect::<String>()))
+        Self::seeded(
+            authored,
+            &format!("{kind}\n{}", normalised(text).collect::<String>()),
+        )
     }
 
     pub fn as_str(&self) -> &str {
@@ -70,11 +74,15 @@ impl FactId {
     }
 
     pub fn time(&self) -> Option<Timestamp> {
-        self.hex().and_then(|_| Timestamp::from_compact(&self.0[..TIME_PART]))
+        self.hex()
+            .and_then(|_| Timestamp::from_compact(&self.0[..TIME_PART]))
     }
 
     pub fn has_prefix(&self, prefix: &str) -> bool {
-        let begins = |text: &str| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+        let begins = |text: &str| {
+            text.get(..prefix.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+        };
         begins(&self.0) || self.hex().is_some_and(begins)
     }
 }
@@ -87,16 +95,32 @@ impl Display for FactId {
 
 /// The first 16 hex digits of the text's SHA-256. Stored in files, so it can never change.
 pub fn digest(text: &str) -> String {
-    Sha256::digest(text).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(text)
+        .iter()
+        .take(8)
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// The text without what retyping it changes: wrapping, a final full stop and letter case.
 /// A short flag keeps its case, since `-r` and `-R` are different claims.
 pub fn normalised(text: &str) -> impl Iterator<Item = char> {
-    let words = text.trim_end().trim_end_matches(['.', '。']).split_whitespace();
+    let words = text
+        .trim_end()
+        .trim_end_matches(['.', '。'])
+        .split_whitespace();
     let letters = words.flat_map(|word| {
-        let is_flag = word.trim_start_matches(['`', '(']).strip_prefix('-').is_some_and(|name| !name.starts_with('-'));
-        let fold = move |c: char| if is_flag { c } else { c.to_lowercase().next().unwrap_or(c) };
+        let is_flag = word
+            .trim_start_matches(['`', '('])
+            .strip_prefix('-')
+            .is_some_and(|name| !name.starts_with('-'));
+        let fold = move |c: char| {
+            if is_flag {
+                c
+            } else {
+                c.to_lowercase().next().unwrap_or(c)
+            }
+        };
         std::iter::once(' ').chain(word.chars().map(fold))
     });
     letters.skip(1)
@@ -104,9 +128,16 @@ pub fn normalised(text: &str) -> impl Iterator<Item = char> {
 
 pub fn same_text(one: &str, other: &str) -> bool {
     // Most texts differ in their first letter.
-    let first =
-        |text: &str| text.bytes().next().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
-    first(one).zip(first(other)).is_none_or(|(one, other)| one == other) && normalised(one).eq(normalised(other))
+    let first = |text: &str| {
+        text.bytes()
+            .next()
+            .filter(u8::is_ascii_alphanumeric)
+            .map(|byte| byte.to_ascii_lowercase())
+    };
+    first(one)
+        .zip(first(other))
+        .is_none_or(|(one, other)| one == other)
+        && normalised(one).eq(normalised(other))
 }
 
 #[cfg(test)]
@@ -120,11 +151,19 @@ mod tests {
     #[test]
     fn short_ids_and_identities_of_each_form() {
         let usual = id("20261017-201344-9f2c41d07be3a655");
-        assert_eq!((usual.short(), usual.identity()), ("9f2c41d0", "9f2c41d07be3a655"));
+        assert_eq!(
+            (usual.short(), usual.identity()),
+            ("9f2c41d0", "9f2c41d07be3a655")
+        );
         let older = id("20261017-201344-9f2c41");
-        assert_eq!((older.short(), older.identity()), ("9f2c41", "20261017-201344-9f2c41"));
+        assert_eq!(
+            (older.short(), older.identity()),
+            ("9f2c41", "20261017-201344-9f2c41")
+        );
         assert_eq!(id("retry-policy").short(), "retry-policy");
-        assert!(usual.has_prefix("9F2C") && usual.has_prefix("20261017-2") && !usual.has_prefix("2c41"));
+        assert!(
+            usual.has_prefix("9F2C") && usual.has_prefix("20261017-2") && !usual.has_prefix("2c41")
+        );
     }
 
     #[test]

@@ -24,8 +24,14 @@ pub struct UnknownKind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] =
-        [Self::Overview, Self::Contract, Self::Constraint, Self::Decision, Self::Gotcha, Self::Question];
+    pub const ALL: [Self; 6] = [
+        Self::Overview,
+        Self::Contract,
+        Self::Constraint,
+        Self::Decision,
+        Self::Gotcha,
+        Self::Question,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -40,17 +46,18 @@ impl Kind {
 
     fn likely(word: &str) -> Option<Self> {
         match word.strip_suffix('s').unwrap_or(word) {
-            "trap" | "lesson" | "pitfall" | "bug" | "warning" | "caveat" | "mistake" | "failure" | "tip" => {
-                Some(Self::Gotcha)
+            "trap" | "lesson" | "pitfall" | "bug" | "warning" | "caveat" | "mistake"
+            | "failure" | "tip" => Some(Self::Gotcha),
+            "rule" | "convention" | "requirement" | "invariant" | "policy" | "limit" => {
+                Some(Self::Constraint)
             }
-            "rule" | "convention" | "requirement" | "invariant" | "policy" | "limit" => Some(Self::Constraint),
             "adr" | "choice" | "design" | "architecture" | "why" => Some(Self::Decision),
             "api" | "interface" | "schema" | "protocol" | "pattern" => Some(Self::Contract),
             "summary" | "about" => Some(Self::Overview),
             "todo" | "unknown" | "open" => Some(Self::Question),
-            _ => Self::ALL
-                .into_iter()
-                .find(|kind| word.len() < 20 && strsim::damerau_levenshtein(word, kind.as_str()) <= 2),
+            _ => Self::ALL.into_iter().find(|kind| {
+                word.len() < 20 && strsim::damerau_levenshtein(word, kind.as_str()) <= 2
+            }),
         }
     }
 }
@@ -59,10 +66,13 @@ impl FromStr for Kind {
     type Err = UnknownKind;
 
     fn from_str(word: &str) -> Result<Self, UnknownKind> {
-        Self::ALL.into_iter().find(|kind| kind.as_str().eq_ignore_ascii_case(word)).ok_or_else(|| UnknownKind {
-            word: crate::text::clip(&super::redact(word), 30),
-            likely: Self::likely(&word.to_lowercase()),
-        })
+        Self::ALL
+            .into_iter()
+            .find(|kind| kind.as_str().eq_ignore_ascii_case(word))
+            .ok_or_else(|| UnknownKind {
+                word: crate::text::clip(&super::redact(word), 30),
+                likely: Self::likely(&word.to_lowercase()),
+            })
     }
 }
 

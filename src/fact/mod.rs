@@ -57,37 +57,61 @@ impl Fact {
     pub fn parse(source: &str, stem: &str) -> Result<Option<Self>, ParseError> {
         let document = Document::parse(source);
         // A conflict can also swallow the opening `---`, but a README may quote markers.
-        let conflict = text::conflict_line(source).filter(|&line| line == 1 || document != Ok(None));
+        let conflict =
+            text::conflict_line(source).filter(|&line| line == 1 || document != Ok(None));
         if let Some(line) = conflict {
-            return Err(ParseError::new(line, "it holds conflict markers; keep one side and delete the markers"));
+            return Err(ParseError::new(
+                line,
+                "it holds conflict markers; keep one side and delete the markers",
+            ));
         }
         if document == Ok(None) && source.trim_start_matches(text::BOM).starts_with("---\r") {
-            return Err(ParseError::new(1, "its lines end in a bare CR; save it with LF or CRLF line ends"));
+            return Err(ParseError::new(
+                1,
+                "its lines end in a bare CR; save it with LF or CRLF line ends",
+            ));
         }
-        document?.map(|document| Self::from_document(&document, stem)).transpose()
+        document?
+            .map(|document| Self::from_document(&document, stem))
+            .transpose()
     }
 
     pub fn from_document(document: &Document, stem: &str) -> Result<Self, ParseError> {
         let mut found: [Option<&Entry>; Key::Digest as usize + 1] = Default::default();
-        for (key, entry) in document.entries.iter().filter_map(|entry| Some((entry.key?, entry))) {
-            if found[key as usize].replace(entry).is_some_and(|first| first.raw.trim() != entry.raw.trim()) {
+        for (key, entry) in document
+            .entries
+            .iter()
+            .filter_map(|entry| Some((entry.key?, entry)))
+        {
+            if found[key as usize]
+                .replace(entry)
+                .is_some_and(|first| first.raw.trim() != entry.raw.trim())
+            {
                 return Err(entry.error(format!("`{}` is given twice; keep one", key.name())));
             }
         }
         let entry = |key: Key| found[key as usize];
         let list = |key| entry(key).map_or(Ok(Vec::new()), Entry::list);
 
-        let id = match read(entry(Key::Id), |id| FactId::parse(id).ok_or("the id is not safe as a file name"))? {
+        let id = match read(entry(Key::Id), |id| {
+            FactId::parse(id).ok_or("the id is not safe as a file name")
+        })? {
             Some(id) => id,
-            None => {
-                FactId::parse(stem).ok_or_else(|| ParseError::new(1, "it has no `id:` and its name can't be one"))?
-            }
+            None => FactId::parse(stem)
+                .ok_or_else(|| ParseError::new(1, "it has no `id:` and its name can't be one"))?,
         };
-        let kind = read(entry(Key::Kind), str::parse)?
-            .ok_or_else(|| ParseError::new(1, "the front matter has no `kind:`; add one, such as `kind: decision`"))?;
+        let kind = read(entry(Key::Kind), str::parse)?.ok_or_else(|| {
+            ParseError::new(
+                1,
+                "the front matter has no `kind:`; add one, such as `kind: decision`",
+            )
+        })?;
         let text = document.text();
         if text.is_empty() {
-            return Err(ParseError::new(1, "there is no text below the front matter"));
+            return Err(ParseError::new(
+                1,
+                "there is no text below the front matter",
+            ));
         }
         Ok(Self {
             kind,
@@ -96,7 +120,10 @@ impl Fact {
             at: read(entry(Key::At), str::parse)?.or_else(|| id.time()),
             updated: read(entry(Key::Updated), str::parse)?,
             tags: list(Key::Tags)?,
-            sources: list(Key::Sources)?.into_iter().map(Source::stored).collect(),
+            sources: list(Key::Sources)?
+                .into_iter()
+                .map(Source::stored)
+                .collect(),
             supersedes: list(Key::Supersedes)?,
             commit: read(entry(Key::Commit), str::parse)?,
             verified: read(entry(Key::Verified), str::parse)?,
@@ -130,7 +157,9 @@ impl Fact {
     /// Whether a commit declared it in just these words.
     pub fn is_as_declared(&self) -> bool {
         self.updated.is_none()
-            && self.at.is_some_and(|at| FactId::declared(at, self.kind, &self.text).identity() == self.id.identity())
+            && self.at.is_some_and(|at| {
+                FactId::declared(at, self.kind, &self.text).identity() == self.id.identity()
+            })
     }
 
     /// Whether `build` owns it.
@@ -141,10 +170,11 @@ impl Fact {
     /// Whether a source covers the file or directory at `path`, or the text names it.
     pub fn cites(&self, path: &str) -> bool {
         let name = path.rsplit('/').next().unwrap_or(path);
-        self.sources.iter().any(|own| own.covers(path) || own.path().is_some_and(|own| source::is_within(own, path)))
-            || (self.text.contains(name)
-                && names::paths(&self.text)
-                    .any(|named| names::ends_with(path, named) || source::is_within(named, path)))
+        self.sources.iter().any(|own| {
+            own.covers(path) || own.path().is_some_and(|own| source::is_within(own, path))
+        }) || (self.text.contains(name)
+            && names::paths(&self.text)
+                .any(|named| names::ends_with(path, named) || source::is_within(named, path)))
     }
 }
 
@@ -155,7 +185,9 @@ fn read<T, E: std::fmt::Display>(
 ) -> Result<Option<T>, ParseError> {
     let Some(entry) = entry else { return Ok(None) };
     let word = entry.word()?;
-    (!word.is_empty()).then(|| convert(&word).map_err(|cause| entry.error(cause))).transpose()
+    (!word.is_empty())
+        .then(|| convert(&word).map_err(|cause| entry.error(cause)))
+        .transpose()
 }
 
 fn flag(word: &str) -> Result<bool, String> {
@@ -174,7 +206,9 @@ pub mod samples {
     pub fn fact(number: u32, kind: Kind, text: &str) -> Fact {
         let at = Timestamp::from_seconds(1_790_000_000 + i64::from(number));
         let source = format!("---\nkind: {kind}\nby: Tester\nat: {at}\n---\n\n{text}\n");
-        Fact::parse(&source, &format!("{}-{number:08x}00000000", at.compact())).unwrap().unwrap()
+        Fact::parse(&source, &format!("{}-{number:08x}00000000", at.compact()))
+            .unwrap()
+            .unwrap()
     }
 }
 
@@ -187,12 +221,18 @@ mod tests {
         let source = "\u{feff}\r\n---\r\nKind: Gotcha # why\r\nby: Ops: nightly\r\nverified: 123e456\r\ntags: [a, b]\r\n\
                       sources:\r\n  - file:a.rs\r\nat: 2026-10-17\r\nPinned: Yes\r\nagent:\r\n---\r\n\r\nOne\r\ntwo\r\n\r\n";
         let fact = Fact::parse(source, "note").unwrap().unwrap();
-        assert_eq!((fact.id.as_str(), fact.kind, fact.by.as_str()), ("note", Kind::Gotcha, "Ops: nightly"));
+        assert_eq!(
+            (fact.id.as_str(), fact.kind, fact.by.as_str()),
+            ("note", Kind::Gotcha, "Ops: nightly")
+        );
         assert_eq!(fact.verified.as_deref(), Some("123e456"));
         assert_eq!(fact.tags, ["a", "b"]);
         assert_eq!(fact.sources, [Source::file("a.rs")]);
         assert_eq!(fact.at.unwrap().to_string(), "2026-10-17T00:00:00Z");
-        assert_eq!((fact.pinned, fact.agent, fact.text.as_str()), (true, None, "One\ntwo"));
+        assert_eq!(
+            (fact.pinned, fact.agent, fact.text.as_str()),
+            (true, None, "One\ntwo")
+        );
     }
 
     #[test]
@@ -203,10 +243,17 @@ mod tests {
             ("kind: gotcha\nkind: decision", 3, "given twice"),
             ("kind: gotcha\ntags: [a, b", 3, "`tags` can't be read"),
             ("kind: gotcha\nid: ../x", 3, "not safe"),
-            ("kind: gotcha\n<<<<<<< a\nby: x\n=======\nby: y\n>>>>>>> b", 3, "conflict markers"),
+            (
+                "kind: gotcha\n<<<<<<< a\nby: x\n=======\nby: y\n>>>>>>> b",
+                3,
+                "conflict markers",
+            ),
         ] {
             let error = Fact::parse(&format!("---\n{front}\n---\ntext\n"), "x").unwrap_err();
-            assert!(error.line == line && error.cause.contains(cause), "{front}: {error:?}");
+            assert!(
+                error.line == line && error.cause.contains(cause),
+                "{front}: {error:?}"
+            );
         }
     }
 }

@@ -4,27 +4,41 @@ use super::source::without_line;
 
 /// The words of `text` that could be paths: each has a directory or an extension, or is like `Makefile`.
 pub fn paths(text: &str) -> impl Iterator<Item = &str> {
-    let separates = |c: char| !(c.is_alphanumeric() || "/._-+@~:#[]".contains(c)) || is_ideograph(c);
+    let separates =
+        |c: char| !(c.is_alphanumeric() || "/._-+@~:#[]".contains(c)) || is_ideograph(c);
     // Brackets are part of a route such as `app/[id]/page.tsx`, and otherwise Markdown.
     let words = text.split(separates).flat_map(|word| {
         let is_route = word.contains("/[");
         word.split(move |c| matches!(c, '[' | ']') && !is_route)
     });
-    words.filter(|word| !word.contains("://")).filter_map(|word| {
-        if word.len() > 5 && word.starts_with(char::is_uppercase) && word.trim_end_matches('.').ends_with("file") {
-            return Some(word.trim_end_matches('.'));
-        }
-        memchr::memchr2(b'/', b'.', word.as_bytes())?;
-        let word = without_line(word.trim_end_matches(['.', ':', '-']));
-        // `src/a.rs:parse` and `src/a.rs::parse` name the file too.
-        let path = word.split([':', '#']).find(|part| part.contains(['/', '.']))?;
-        let path = path.trim_start_matches(['@']).trim_start_matches("./").trim_end_matches('/');
-        let has_extension = path.rsplit_once('.').is_some_and(|(_, extension)| {
-            extension.starts_with(|c: char| c.is_ascii_alphabetic())
-                && extension.chars().all(|c| c.is_ascii_alphanumeric())
-        });
-        (!path.starts_with(['/', '~']) && path.len() > 2 && (has_extension || path.contains('/'))).then_some(path)
-    })
+    words
+        .filter(|word| !word.contains("://"))
+        .filter_map(|word| {
+            if word.len() > 5
+                && word.starts_with(char::is_uppercase)
+                && word.trim_end_matches('.').ends_with("file")
+            {
+                return Some(word.trim_end_matches('.'));
+            }
+            memchr::memchr2(b'/', b'.', word.as_bytes())?;
+            let word = without_line(word.trim_end_matches(['.', ':', '-']));
+            // `src/a.rs:parse` and `src/a.rs::parse` name the file too.
+            let path = word
+                .split([':', '#'])
+                .find(|part| part.contains(['/', '.']))?;
+            let path = path
+                .trim_start_matches(['@'])
+                .trim_start_matches("./")
+                .trim_end_matches('/');
+            let has_extension = path.rsplit_once('.').is_some_and(|(_, extension)| {
+                extension.starts_with(|c: char| c.is_ascii_alphabetic())
+                    && extension.chars().all(|c| c.is_ascii_alphanumeric())
+            });
+            (!path.starts_with(['/', '~'])
+                && path.len() > 2
+                && (has_extension || path.contains('/')))
+            .then_some(path)
+        })
 }
 
 /// Chinese and Japanese put no space between a word and a path.
@@ -39,7 +53,8 @@ pub fn offset_in(text: &str, part: &str) -> usize {
 
 /// Whether `suffix` is the whole of `path` or its last components.
 pub fn ends_with(path: &str, suffix: &str) -> bool {
-    path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+    path.strip_suffix(suffix)
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }
 
 #[cfg(test)]
@@ -51,7 +66,14 @@ mod tests {
         let text = "See `src/a.rs:12`, (./b.py) and lib/c.ts:parse. Not https://x.io/y.js, 1.5 or /etc/hosts; 在d/e.go中. [Dockerfile] app/[id]/f.tsx";
         assert_eq!(
             paths(text).collect::<Vec<_>>(),
-            ["src/a.rs", "b.py", "lib/c.ts", "d/e.go", "Dockerfile", "app/[id]/f.tsx"]
+            [
+                "src/a.rs",
+                "b.py",
+                "lib/c.ts",
+                "d/e.go",
+                "Dockerfile",
+                "app/[id]/f.tsx"
+            ]
         );
     }
 }

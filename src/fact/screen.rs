@@ -73,7 +73,19 @@ const RULES: [(Rule, &[&str], &str); 12] = [
     ),
     (
         Rule::TimeBound,
-        &["currently", "now", "moment", "present", "being", "day", "this ", "next ", "last ", "tomorrow", "tonight"],
+        &[
+            "currently",
+            "now",
+            "moment",
+            "present",
+            "being",
+            "day",
+            "this ",
+            "next ",
+            "last ",
+            "tomorrow",
+            "tonight",
+        ],
         r"\b(?:currently|right now|just now|as of (?:now|today)|at the moment(?:[,.;]|$| (?:we|the|it|there)\b)|at present|for the time being|yesterday|tomorrow|tonight|this (?:morning|afternoon|week|sprint)|(?:next|last) (?:week|sprint))",
     ),
     (
@@ -81,7 +93,11 @@ const RULES: [(Rule, &[&str], &str); 12] = [
         &["i ", "i'", "i’", "let", "we just"],
         r"(?:^|[\s(])(?:i(?:'ve|’ve| have)? just|we just (?:fixed|added|finished|merged|pushed)|i(?:'m|’m| am) (?:going to|working on|about to)|i(?:'ll|’ll| will) |i think|let(?:'|’)s\b|let me )",
     ),
-    (Rule::Chatter, &["todo", "fixme"], r"\b(?:todo|fixme)(?:\([^)]*\))?:"),
+    (
+        Rule::Chatter,
+        &["todo", "fixme"],
+        r"\b(?:todo|fixme)(?:\([^)]*\))?:",
+    ),
     (
         Rule::WorkStatus,
         &["review", "blocked by #"],
@@ -122,7 +138,10 @@ pub fn screen_addition(kind: Kind, text: &str, wording: Wording) -> Result<(), R
         if exempt || !cues.iter().any(|cue| lower.contains(cue)) {
             continue;
         }
-        for hit in compiled.get_or_init(|| ascii_regex(pattern)).find_iter(lower.as_bytes()) {
+        for hit in compiled
+            .get_or_init(|| ascii_regex(pattern))
+            .find_iter(lower.as_bytes())
+        {
             let words = String::from_utf8_lossy(&own_words.as_bytes()[hit.range()]);
             let words = words.trim_matches([' ', '(', '=', ',', '.', ';']);
             if !is_innocent(
@@ -130,7 +149,10 @@ pub fn screen_addition(kind: Kind, text: &str, wording: Wording) -> Result<(), R
                 &String::from_utf8_lossy(&lower.as_bytes()[hit.end()..]),
                 &String::from_utf8_lossy(&lower.as_bytes()[..hit.start()]),
             ) {
-                return Err(Refusal::Wording { rule: *rule, words: words.into() });
+                return Err(Refusal::Wording {
+                    rule: *rule,
+                    words: words.into(),
+                });
             }
         }
     }
@@ -144,7 +166,9 @@ fn is_innocent(words: &str, after: &str, before: &str) -> bool {
     let lower = words.to_ascii_lowercase();
     // `/users/me` is a route; only macOS spells it with a capital.
     words.trim_start_matches(':').starts_with("/users/")
-        || lower.strip_prefix("/home/").is_some_and(|name| SERVICE_HOMES.contains(&name.trim_end_matches('/')))
+        || lower
+            .strip_prefix("/home/")
+            .is_some_and(|name| SERVICE_HOMES.contains(&name.trim_end_matches('/')))
         || STANDARDS.iter().any(|name| lower.starts_with(name))
         || (lower.starts_with("let") && after.starts_with(" encrypt"))
         || (lower == "currently" && matches!(before.rsplit(' ').nth(1), Some("the" | "a")))
@@ -157,7 +181,11 @@ fn unquoted(text: &str) -> String {
     let mut unclosed = Vec::new();
     while let Some(c) = rest.chars().next() {
         let in_word = out.ends_with(char::is_alphanumeric);
-        let opening = if c == '`' { rest.len() - rest.trim_start_matches('`').len() } else { c.len_utf8() };
+        let opening = if c == '`' {
+            rest.len() - rest.trim_start_matches('`').len()
+        } else {
+            c.len_utf8()
+        };
         let closing = match c {
             '`' | '"' => &rest[..opening],
             '\'' if !in_word => "'",
@@ -168,9 +196,16 @@ fn unquoted(text: &str) -> String {
         };
         let inside = &rest[opening..];
         // The apostrophe of "it's" closes nothing.
-        let closes = |&end: &usize| !matches!(c, '\'' | '‘') || !inside[end..].starts_with(char::is_alphanumeric);
+        let closes = |&end: &usize| {
+            !matches!(c, '\'' | '‘') || !inside[end..].starts_with(char::is_alphanumeric)
+        };
         let searched = !closing.is_empty() && !unclosed.contains(&closing);
-        match searched.then(|| inside.match_indices(closing).map(|(at, _)| at + closing.len()).find(closes)) {
+        match searched.then(|| {
+            inside
+                .match_indices(closing)
+                .map(|(at, _)| at + closing.len())
+                .find(closes)
+        }) {
             Some(Some(end)) => {
                 out.push('¤');
                 rest = &inside[end..];
@@ -235,22 +270,85 @@ mod tests {
                 Rule::MachineState,
                 "machine's disk keeps filling up",
             ),
-            ("The importer only crashes on my laptop so far", Rule::MachineState, "my laptop"),
-            ("Fixtures are read from /home/dev/fixtures in tests", Rule::MachineState, "/home/dev/"),
-            ("Fixtures are read from /Users/dev/fixtures in tests", Rule::MachineState, "/Users/dev/"),
-            ("Fixtures are read from C:\\Users\\dev\\fixtures in tests", Rule::MachineState, "C:\\Users\\dev\\"),
-            ("PR #12 is in review and changes the parser", Rule::WorkStatus, "PR #12 is in review"),
-            ("OPS-7 is still blocked by the database team", Rule::WorkStatus, "OPS-7 is still blocked"),
-            ("The fix for the login bug is in review", Rule::WorkStatus, "fix for the login bug is in review"),
-            ("For now the importer skips empty rows", Rule::TimeBound, "For now"),
-            ("My local Postgres listens on another port", Rule::MachineState, "My local Postgres"),
-            ("Currently the importer skips empty rows", Rule::TimeBound, "Currently"),
-            ("The importer skips empty rows right\nnow", Rule::TimeBound, "right now"),
-            ("I just fixed the importer's header parsing", Rule::Chatter, "I just"),
-            ("Let’s move the importer to its own crate", Rule::Chatter, "Let’s"),
-            ("The importer is slow. TODO: batch the inserts", Rule::Chatter, "TODO:"),
+            (
+                "The importer only crashes on my laptop so far",
+                Rule::MachineState,
+                "my laptop",
+            ),
+            (
+                "Fixtures are read from /home/dev/fixtures in tests",
+                Rule::MachineState,
+                "/home/dev/",
+            ),
+            (
+                "Fixtures are read from /Users/dev/fixtures in tests",
+                Rule::MachineState,
+                "/Users/dev/",
+            ),
+            (
+                "Fixtures are read from C:\\Users\\dev\\fixtures in tests",
+                Rule::MachineState,
+                "C:\\Users\\dev\\",
+            ),
+            (
+                "PR #12 is in review and changes the parser",
+                Rule::WorkStatus,
+                "PR #12 is in review",
+            ),
+            (
+                "OPS-7 is still blocked by the database team",
+                Rule::WorkStatus,
+                "OPS-7 is still blocked",
+            ),
+            (
+                "The fix for the login bug is in review",
+                Rule::WorkStatus,
+                "fix for the login bug is in review",
+            ),
+            (
+                "For now the importer skips empty rows",
+                Rule::TimeBound,
+                "For now",
+            ),
+            (
+                "My local Postgres listens on another port",
+                Rule::MachineState,
+                "My local Postgres",
+            ),
+            (
+                "Currently the importer skips empty rows",
+                Rule::TimeBound,
+                "Currently",
+            ),
+            (
+                "The importer skips empty rows right\nnow",
+                Rule::TimeBound,
+                "right now",
+            ),
+            (
+                "I just fixed the importer's header parsing",
+                Rule::Chatter,
+                "I just",
+            ),
+            (
+                "Let’s move the importer to its own crate",
+                Rule::Chatter,
+                "Let’s",
+            ),
+            (
+                "The importer is slow. TODO: batch the inserts",
+                Rule::Chatter,
+                "TODO:",
+            ),
         ] {
-            assert_eq!(check(text), Err(Refusal::Wording { rule, words: words.into() }), "{text}");
+            assert_eq!(
+                check(text),
+                Err(Refusal::Wording {
+                    rule,
+                    words: words.into()
+                }),
+                "{text}"
+            );
         }
     }
 
@@ -277,8 +375,14 @@ mod tests {
         let text = "Is the importer currently used by anyone?";
         assert_eq!(screen(Kind::Question, text, Wording::Checked), Ok(()));
         assert_eq!(screen(Kind::Gotcha, text, Wording::Skipped), Ok(()));
-        assert_eq!(screen(Kind::Question, "Why?", Wording::Skipped), Err(Refusal::TooShort));
+        assert_eq!(
+            screen(Kind::Question, "Why?", Wording::Skipped),
+            Err(Refusal::TooShort)
+        );
         let secret = format!("Deploy with the token ghp_{}", "a1".repeat(18));
-        assert_eq!(screen(Kind::Overview, &secret, Wording::Skipped), Err(Refusal::Credential("a GitHub token")));
+        assert_eq!(
+            screen(Kind::Overview, &secret, Wording::Skipped),
+            Err(Refusal::Credential("a GitHub token"))
+        );
     }
 }

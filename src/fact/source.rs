@@ -26,14 +26,26 @@ impl Source {
         let path = match self.0.split_once(':') {
             Some((system, path)) if system.eq_ignore_ascii_case("file") => path,
             // Typed by hand, without its system.
-            _ => self.0.split(':').next().filter(|start| start.contains(['/', '.'])).map(|_| self.0.as_str())?,
+            _ => self
+                .0
+                .split(':')
+                .next()
+                .filter(|start| start.contains(['/', '.']))
+                .map(|_| self.0.as_str())?,
         };
-        Some(without_line(path.trim()).trim_start_matches("./").trim_matches('/')).filter(|path| !path.is_empty())
+        Some(
+            without_line(path.trim())
+                .trim_start_matches("./")
+                .trim_matches('/'),
+        )
+        .filter(|path| !path.is_empty())
     }
 
     /// Whether this source is the file at `path`, a directory above it or a glob that matches it.
     pub fn covers(&self, path: &str) -> bool {
-        self.path().is_some_and(|own| is_within(path, own) || glob(own).is_some_and(|glob| glob.is_match(path)))
+        self.path().is_some_and(|own| {
+            is_within(path, own) || glob(own).is_some_and(|glob| glob.is_match(path))
+        })
     }
 }
 
@@ -46,14 +58,20 @@ impl Display for Source {
 /// Drops `:12`, `:12-20`, `:12:5` or `#L12` from the end of a path.
 pub fn without_line(path: &str) -> &str {
     let is_line = |tail: &str| {
-        tail.contains(|c: char| c.is_ascii_digit()) && tail.chars().all(|c| c.is_ascii_digit() || "L-:,".contains(c))
+        tail.contains(|c: char| c.is_ascii_digit())
+            && tail
+                .chars()
+                .all(|c| c.is_ascii_digit() || "L-:,".contains(c))
     };
-    path.match_indices([':', '#']).find(|(at, _)| is_line(&path[at + 1..])).map_or(path, |(at, _)| &path[..at])
+    path.match_indices([':', '#'])
+        .find(|(at, _)| is_line(&path[at + 1..]))
+        .map_or(path, |(at, _)| &path[..at])
 }
 
 /// Whether `path` is `ancestor` or lies below it.
 pub fn is_within(path: &str, ancestor: &str) -> bool {
-    path.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    path.strip_prefix(ancestor)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// A path that holds one of these is a glob.
@@ -64,7 +82,9 @@ pub fn glob(pattern: &str) -> Option<globset::GlobMatcher> {
     if !pattern.contains(WILDCARDS) {
         return None;
     }
-    globset::Glob::new(pattern).ok().map(|glob| glob.compile_matcher())
+    globset::Glob::new(pattern)
+        .ok()
+        .map(|glob| glob.compile_matcher())
 }
 
 #[cfg(test)]

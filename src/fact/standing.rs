@@ -19,16 +19,29 @@ pub fn successors(facts: &[&Fact]) -> FxHashMap<usize, Vec<usize>> {
     if claims.peek().is_none() {
         return found;
     }
-    let by_identity: FxHashMap<&str, usize> =
-        facts.iter().enumerate().map(|(at, fact)| (fact.id.identity(), at)).collect();
+    let by_identity: FxHashMap<&str, usize> = facts
+        .iter()
+        .enumerate()
+        .map(|(at, fact)| (fact.id.identity(), at))
+        .collect();
     for (successor, old) in claims {
-        let Some(id) = FactId::parse(old) else { continue };
+        let Some(id) = FactId::parse(old) else {
+            continue;
+        };
         let by_prefix = || {
-            let mut matches = facts.iter().enumerate().filter(|(_, fact)| fact.id.has_prefix(old));
+            let mut matches = facts
+                .iter()
+                .enumerate()
+                .filter(|(_, fact)| fact.id.has_prefix(old));
             let first = (id.hex().is_none() && old.len() >= 6).then(|| matches.next())??;
             matches.next().is_none().then_some(first.0)
         };
-        if let Some(old) = by_identity.get(id.identity()).copied().or_else(by_prefix).filter(|&old| old != successor) {
+        if let Some(old) = by_identity
+            .get(id.identity())
+            .copied()
+            .or_else(by_prefix)
+            .filter(|&old| old != successor)
+        {
             found.entry(old).or_default().push(successor);
         }
     }

@@ -16,10 +16,18 @@ pub struct Git {
 impl Git {
     pub fn new(directory: &Path, args: &[&str]) -> Self {
         let mut command = Command::new("git");
-        command.current_dir(directory).args(args).env("GIT_OPTIONAL_LOCKS", "0");
+        command
+            .current_dir(directory)
+            .args(args)
+            .env("GIT_OPTIONAL_LOCKS", "0");
         // A partial clone would fetch missing objects. Gits before 2.44 know only the second variable.
-        command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
-        Self { command, input: None }
+        command
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .env("GIT_ALLOW_PROTOCOL", "none");
+        Self {
+            command,
+            input: None,
+        }
     }
 
     pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -34,7 +42,11 @@ impl Git {
     /// Ends the options and adds paths that are no patterns.
     pub fn paths(self, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.arg("--")
-            .args(paths.into_iter().map(|path| format!(":(literal){}", path.as_ref())))
+            .args(
+                paths
+                    .into_iter()
+                    .map(|path| format!(":(literal){}", path.as_ref())),
+            )
             .env("GIT_LITERAL_PATHSPECS", "0")
     }
 
@@ -45,9 +57,14 @@ impl Git {
 
     /// Forgets the repository that a hook's environment names, for a run in another one.
     pub fn elsewhere(mut self) -> Self {
-        for name in
-            ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"]
-        {
+        for name in [
+            "GIT_DIR",
+            "GIT_WORK_TREE",
+            "GIT_INDEX_FILE",
+            "GIT_COMMON_DIR",
+            "GIT_OBJECT_DIRECTORY",
+            "GIT_PREFIX",
+        ] {
             self.command.env_remove(name);
         }
         self
@@ -70,8 +87,17 @@ impl Git {
     }
 
     pub(super) fn spawn(&mut self) -> Result<Child> {
-        let stdin = if self.input.is_some() { Stdio::piped() } else { Stdio::null() };
-        self.command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)
+        let stdin = if self.input.is_some() {
+            Stdio::piped()
+        } else {
+            Stdio::null()
+        };
+        self.command
+            .stdin(stdin)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(cannot_run)
     }
 
     /// Everything about the run, whatever its status.
@@ -93,13 +119,20 @@ impl Git {
             return Ok(output.stdout);
         }
         let mut words = self.command.get_args().map(OsStr::to_string_lossy);
-        let name = words.find(|word| !word.starts_with('-') && !word.contains('=')).unwrap_or_default();
-        Err(Error::failed(format!("`git {name}` failed: {}", String::from_utf8_lossy(&output.stderr).trim())))
+        let name = words
+            .find(|word| !word.starts_with('-') && !word.contains('='))
+            .unwrap_or_default();
+        Err(Error::failed(format!(
+            "`git {name}` failed: {}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        )))
     }
 
     /// The same as text, without its last line ending.
     pub fn text(self) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.bytes()?).trim_end_matches('\n').into())
+        Ok(String::from_utf8_lossy(&self.bytes()?)
+            .trim_end_matches('\n')
+            .into())
     }
 
     pub fn run(self) -> Result<()> {
@@ -113,5 +146,6 @@ impl Git {
 }
 
 fn cannot_run(cause: std::io::Error) -> Error {
-    Error::failed(format!("Cannot run git: {cause}.")).hint("Install git 2.39 or later and put it on PATH.")
+    Error::failed(format!("Cannot run git: {cause}."))
+        .hint("Install git 2.39 or later and put it on PATH.")
 }

@@ -48,12 +48,21 @@ impl Repo {
     /// Whether `ancestor` is `descendant` or in its history.
     pub fn is_ancestor(&self, ancestor: Oid, descendant: Oid) -> bool {
         ancestor == descendant
-            || self.git(&["merge-base", "--is-ancestor", &ancestor.to_string(), &descendant.to_string()]).succeeds()
+            || self
+                .git(&[
+                    "merge-base",
+                    "--is-ancestor",
+                    &ancestor.to_string(),
+                    &descendant.to_string(),
+                ])
+                .succeeds()
     }
 
     /// The best common ancestors of `one` and a merge of the `others`.
     pub fn merge_bases(&self, one: Oid, others: &[Oid]) -> Vec<Oid> {
-        let git = self.git(&["merge-base", "--all", &one.to_string()]).args(others.iter().map(Oid::to_string));
+        let git = self
+            .git(&["merge-base", "--all", &one.to_string()])
+            .args(others.iter().map(Oid::to_string));
         oids(git).unwrap_or_default()
     }
 
@@ -64,7 +73,10 @@ impl Repo {
 
     /// The same in the history of `tip`, back to a time in seconds since 1970.
     pub fn changes_since(&self, time: i64, tip: Oid, paths: &[&str]) -> Result<Vec<Logged>> {
-        self.logged(&[&format!("--max-age={}", time.max(0)), &tip.to_string()], paths)
+        self.logged(
+            &[&format!("--max-age={}", time.max(0)), &tip.to_string()],
+            paths,
+        )
     }
 
     fn logged(&self, commits: &[&str], paths: &[&str]) -> Result<Vec<Logged>> {
@@ -82,13 +94,25 @@ impl Repo {
         let mut commits: Vec<Logged> = Vec::new();
         let mut fields = log.split('\0').map(|field| field.trim_start_matches('\n'));
         while let Some(field) = fields.next() {
-            if let Some((commit, time)) = field.strip_prefix('\u{1}').and_then(|header| header.split_once(' ')) {
+            if let Some((commit, time)) = field
+                .strip_prefix('\u{1}')
+                .and_then(|header| header.split_once(' '))
+            {
                 let time = Timestamp::from_seconds(time.parse().unwrap_or_default());
-                commits.extend(Oid::parse(commit).map(|commit| Logged { commit, time, changes: Vec::new() }));
+                commits.extend(Oid::parse(commit).map(|commit| Logged {
+                    commit,
+                    time,
+                    changes: Vec::new(),
+                }));
             } else if field.starts_with(':') {
                 // One colon per parent; a mode and then a blob for each parent and the commit; a status.
                 let sides = 1 + field.bytes().take_while(|&byte| byte == b':').count();
-                let mut blobs: Vec<Option<Oid>> = field.split(' ').skip(sides).take(sides).map(Oid::parse).collect();
+                let mut blobs: Vec<Option<Oid>> = field
+                    .split(' ')
+                    .skip(sides)
+                    .take(sides)
+                    .map(Oid::parse)
+                    .collect();
                 let new = blobs.pop().flatten();
                 if let Some((commit, path)) = commits.last_mut().zip(fields.next()) {
                     commit.changes.push(FileChange {
@@ -105,24 +129,41 @@ impl Repo {
 
     /// The commits in `range` that are no merges and changed `path`, newest first.
     pub fn commits_to(&self, range: &str, path: &str) -> Result<Vec<Oid>> {
-        oids(self.git(&["rev-list", "--full-history", "--no-merges", "--topo-order", range]).paths([path]))
+        oids(
+            self.git(&[
+                "rev-list",
+                "--full-history",
+                "--no-merges",
+                "--topo-order",
+                range,
+            ])
+            .paths([path]),
+        )
     }
 
     /// The commits in `ranges` that are no merges and changed something outside `paths`.
     pub fn commits_outside(&self, ranges: &[&str], paths: &[&str]) -> Result<Vec<Oid>> {
-        let git = self.git(&["rev-list", "--full-history", "--no-merges"]).args(ranges).paths(["."]);
+        let git = self
+            .git(&["rev-list", "--full-history", "--no-merges"])
+            .args(ranges)
+            .paths(["."]);
         oids(git.args(paths.iter().map(|path| format!(":(exclude,literal){path}"))))
     }
 
     /// Those of `commits` that are not in the history of `tip`, among others that aren't.
     pub fn outside_history(&self, commits: &[Oid], tip: Oid) -> Result<Vec<Oid>> {
         let list: String = commits.iter().map(|commit| format!("{commit}\n")).collect();
-        oids(self.git(&["rev-list", "--stdin", &format!("^{tip}")]).input(list))
+        oids(
+            self.git(&["rev-list", "--stdin", &format!("^{tip}")])
+                .input(list),
+        )
     }
 
     /// The commit that last changed each line of a working file, spacing aside. `None` for an uncommitted line.
     pub fn blame(&self, path: &str) -> Result<Vec<Option<Oid>>> {
-        let blamed = self.git(&["blame", "--porcelain", "-w", "-M", "--", path]).text()?;
+        let blamed = self
+            .git(&["blame", "--porcelain", "-w", "-M", "--", path])
+            .text()?;
         let mut lines = Vec::new();
         let mut header = None;
         // Each line of the file comes after a tab, below a header that begins with its commit.
@@ -146,9 +187,23 @@ impl Repo {
     }
 
     pub fn mainline(&self, tip: Oid) -> Result<Mainline> {
-        let mut child = self.git(&["rev-list", "--first-parent", "--timestamp", &tip.to_string()]).spawn()?;
-        let lines = child.stdout.take().map(|stdout| BufReader::new(stdout).lines());
-        Ok(Mainline { child, lines, read: Vec::new() })
+        let mut child = self
+            .git(&[
+                "rev-list",
+                "--first-parent",
+                "--timestamp",
+                &tip.to_string(),
+            ])
+            .spawn()?;
+        let lines = child
+            .stdout
+            .take()
+            .map(|stdout| BufReader::new(stdout).lines());
+        Ok(Mainline {
+            child,
+            lines,
+            read: Vec::new(),
+        })
     }
 }
 
@@ -169,7 +224,10 @@ impl Mainline {
         while self.read.len() <= depth {
             let line = self.lines.as_mut()?.next()?.ok()?;
             let (time, commit) = line.split_once(' ')?;
-            self.read.push((Oid::parse(commit)?, Timestamp::from_seconds(time.parse().ok()?)));
+            self.read.push((
+                Oid::parse(commit)?,
+                Timestamp::from_seconds(time.parse().ok()?),
+            ));
         }
         Some(self.read[depth])
     }

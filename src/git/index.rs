@@ -23,12 +23,25 @@ impl Repo {
 
     /// The entries at or under `paths`.
     pub fn index_entries(&self, paths: &[&str]) -> Result<Vec<IndexEntry>> {
-        let list = self.git(&["ls-files", "-z", "-t", "--stage"]).paths(paths).text()?;
+        let list = self
+            .git(&["ls-files", "-z", "-t", "--stage"])
+            .paths(paths)
+            .text()?;
         let entries = list.split_terminator('\0').filter_map(|line| {
             let (about, path) = line.split_once('\t')?;
-            let [tag, mode, oid, stage] = about.split(' ').collect::<Vec<_>>()[..] else { return None };
-            let entry = Entry { oid: Oid::parse(oid)?, mode: Mode::from_bits(i32::from_str_radix(mode, 8).ok()?) };
-            Some(IndexEntry { path: path.into(), entry, stage: stage.parse().ok()?, skipped: tag == "S" })
+            let [tag, mode, oid, stage] = about.split(' ').collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let entry = Entry {
+                oid: Oid::parse(oid)?,
+                mode: Mode::from_bits(i32::from_str_radix(mode, 8).ok()?),
+            };
+            Some(IndexEntry {
+                path: path.into(),
+                entry,
+                stage: stage.parse().ok()?,
+                skipped: tag == "S",
+            })
         });
         Ok(entries.collect())
     }
@@ -36,10 +49,16 @@ impl Repo {
     /// Stages `content`, which is in repository form, and leaves the working file alone.
     pub fn stage_content(&self, path: &str, mode: Mode, content: &str) -> Result<()> {
         let tag = self.git(&["ls-files", "-v"]).paths([path]).text()?;
-        self.stage_all(None, &[(path.into(), Some(self.write_blob(content, mode)?))])?;
+        self.stage_all(
+            None,
+            &[(path.into(), Some(self.write_blob(content, mode)?))],
+        )?;
         // A new entry has no flags. Without them, a file outside a sparse checkout would count as
         // deleted, and edits that a person hides from git would be swept into `git commit -a`.
-        for (flag, tags) in [("--skip-worktree", ['S', 's']), ("--assume-unchanged", ['h', 's'])] {
+        for (flag, tags) in [
+            ("--skip-worktree", ['S', 's']),
+            ("--assume-unchanged", ['h', 's']),
+        ] {
             if tag.starts_with(tags) {
                 self.git(&["update-index", flag, "--", path]).run()?;
             }
@@ -50,11 +69,16 @@ impl Repo {
     /// Stages working files as they are, or their absence.
     pub fn stage_files(&self, paths: &[String]) -> Result<()> {
         let list: String = paths.iter().map(|path| format!("{path}\0")).collect();
-        self.git(&["update-index", "--add", "--remove", "-z", "--stdin"]).input(list).run()
+        self.git(&["update-index", "--add", "--remove", "-z", "--stdin"])
+            .input(list)
+            .run()
     }
 
     pub fn write_blob(&self, content: &str, mode: Mode) -> Result<Entry> {
-        let oid = oid_from(self.git(&["hash-object", "-w", "--no-filters", "--stdin"]).input(content))?;
+        let oid = oid_from(
+            self.git(&["hash-object", "-w", "--no-filters", "--stdin"])
+                .input(content),
+        )?;
         Ok(Entry { oid, mode })
     }
 
@@ -62,7 +86,10 @@ impl Repo {
     pub fn stage_all(&self, index: Option<&Path>, files: &[(String, Option<Entry>)]) -> Result<()> {
         let nothing = "0".repeat(self.head.map_or(40, |head| head.as_bytes().len() * 2));
         let line = |(path, entry): &(String, Option<Entry>)| match entry {
-            Some(Entry { oid, mode: Mode::Executable }) => format!("100755 {oid}\t{path}\0"),
+            Some(Entry {
+                oid,
+                mode: Mode::Executable,
+            }) => format!("100755 {oid}\t{path}\0"),
             Some(Entry { oid, .. }) => format!("100644 {oid}\t{path}\0"),
             None => format!("0 {nothing}\t{path}\0"),
         };
@@ -75,15 +102,19 @@ impl Repo {
     /// Puts `path` in conflict between the base, ours and theirs.
     pub fn stage_conflict(&self, path: &str, stages: [Option<Entry>; 3]) -> Result<()> {
         self.stage_all(None, &[(path.into(), None)])?;
-        let line = |(entry, stage): (Option<Entry>, u8)| Some(format!("100644 {} {stage}\t{path}\0", entry?.oid));
+        let line = |(entry, stage): (Option<Entry>, u8)| {
+            Some(format!("100644 {} {stage}\t{path}\0", entry?.oid))
+        };
         let lines: String = stages.into_iter().zip(1..).filter_map(line).collect();
-        self.git(&["update-index", "-z", "--index-info"]).input(lines).run()
+        self.git(&["update-index", "-z", "--index-info"])
+            .input(lines)
+            .run()
     }
 
     /// `tree` with some files set or removed. The real index is not involved.
     pub fn tree_with(&self, tree: Oid, files: &[(String, Option<Entry>)]) -> Result<Oid> {
-        let scratch =
-            tempfile::tempdir().map_err(|cause| Error::failed(format!("Cannot make a temporary folder: {cause}.")))?;
+        let scratch = tempfile::tempdir()
+            .map_err(|cause| Error::failed(format!("Cannot make a temporary folder: {cause}.")))?;
         let index = scratch.path().join("index");
         let git = |args: &[&str]| in_index(self.git(&[]), Some(&index)).args(args);
         git(&["read-tree", &tree.to_string()]).run()?;
@@ -94,18 +125,46 @@ impl Repo {
     /// Replaces HEAD with a commit that differs only in its tree. No hook runs.
     pub fn amend_tree(&self, head: Oid, tree: Oid, reason: &str) -> Result<Oid> {
         let commit = self.objects()?.commit(head)?;
-        let shown = self.log(&["-1", "--date=raw", "--encoding=UTF-8", "--format=format:%an%x00%ae%x00%ad%x00%B"]);
-        let shown = String::from_utf8_lossy(&shown.arg(head.to_string()).arg("--").bytes()?).into_owned();
+        let shown = self.log(&[
+            "-1",
+            "--date=raw",
+            "--encoding=UTF-8",
+            "--format=format:%an%x00%ae%x00%ad%x00%B",
+        ]);
+        let shown =
+            String::from_utf8_lossy(&shown.arg(head.to_string()).arg("--").bytes()?).into_owned();
         let mut fields = shown.splitn(4, '\0');
-        let mut git = self.git(&["-c", "i18n.commitEncoding=UTF-8", "commit-tree", &tree.to_string()]);
-        for (name, value) in ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_AUTHOR_DATE"].into_iter().zip(fields.by_ref())
+        let mut git = self.git(&[
+            "-c",
+            "i18n.commitEncoding=UTF-8",
+            "commit-tree",
+            &tree.to_string(),
+        ]);
+        for (name, value) in ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_AUTHOR_DATE"]
+            .into_iter()
+            .zip(fields.by_ref())
         {
             git = git.env(name, value);
         }
-        let parents = commit.parents.iter().flat_map(|parent| ["-p".into(), parent.to_string()]);
+        let parents = commit
+            .parents
+            .iter()
+            .flat_map(|parent| ["-p".into(), parent.to_string()]);
         let signed = self.config()?.is_on("commit.gpgSign").then_some("-S");
-        let amended = oid_from(git.args(parents).args(signed).input(fields.next().unwrap_or_default()))?;
-        self.git(&["update-ref", "-m", reason, "HEAD", &amended.to_string(), &head.to_string()]).run()?;
+        let amended = oid_from(
+            git.args(parents)
+                .args(signed)
+                .input(fields.next().unwrap_or_default()),
+        )?;
+        self.git(&[
+            "update-ref",
+            "-m",
+            reason,
+            "HEAD",
+            &amended.to_string(),
+            &head.to_string(),
+        ])
+        .run()?;
         Ok(amended)
     }
 }
@@ -113,14 +172,18 @@ impl Repo {
 fn in_index(git: Git, index: Option<&Path>) -> Git {
     match index {
         // A split scratch index would leave its shared part in the git directory.
-        Some(index) => {
-            git.args(["-c", "core.splitIndex=false", "-c", "index.sparse=false"]).env("GIT_INDEX_FILE", index)
-        }
+        Some(index) => git
+            .args(["-c", "core.splitIndex=false", "-c", "index.sparse=false"])
+            .env("GIT_INDEX_FILE", index),
         None => git,
     }
 }
 
 fn oid_from(git: Git) -> Result<Oid> {
     let text = git.text()?;
-    Oid::parse(&text).ok_or_else(|| Error::failed(format!("Git answered `{text}` where an object name was due.")))
+    Oid::parse(&text).ok_or_else(|| {
+        Error::failed(format!(
+            "Git answered `{text}` where an object name was due."
+        ))
+    })
 }

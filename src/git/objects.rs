@@ -55,7 +55,10 @@ pub struct Entry {
 
 impl Entry {
     fn of(entry: &git2::TreeEntry) -> Self {
-        Self { oid: Oid(entry.id()), mode: Mode::from_bits(entry.filemode()) }
+        Self {
+            oid: Oid(entry.id()),
+            mode: Mode::from_bits(entry.filemode()),
+        }
     }
 }
 
@@ -70,7 +73,10 @@ pub struct Change {
 impl Change {
     /// Its path and each directory above it.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.path.match_indices('/').map(|(end, _)| &self.path[..end]).chain([self.path.as_str()])
+        self.path
+            .match_indices('/')
+            .map(|(end, _)| &self.path[..end])
+            .chain([self.path.as_str()])
     }
 }
 
@@ -99,17 +105,28 @@ impl Objects {
         // Git does not rehash what it reads either.
         git2::opts::strict_hash_verification(false);
         let open = || {
-            let odb = Odb::new_ext(if sha256 { ObjectFormat::Sha256 } else { ObjectFormat::Sha1 })?;
+            let odb = Odb::new_ext(if sha256 {
+                ObjectFormat::Sha256
+            } else {
+                ObjectFormat::Sha1
+            })?;
             odb.add_disk_alternate(&directory.to_string_lossy())?;
             Repository::from_odb(odb)
         };
-        open()
-            .map(Self)
-            .map_err(|cause| Error::failed(format!("Cannot read {}: {}.", directory.display(), cause.message())))
+        open().map(Self).map_err(|cause| {
+            Error::failed(format!(
+                "Cannot read {}: {}.",
+                directory.display(),
+                cause.message()
+            ))
+        })
     }
 
     pub fn blob(&self, oid: Oid) -> Result<Vec<u8>, Missing> {
-        self.0.odb().and_then(|odb| odb.read(oid.0).map(|blob| blob.data().to_vec())).map_err(|_| Missing(oid))
+        self.0
+            .odb()
+            .and_then(|odb| odb.read(oid.0).map(|blob| blob.data().to_vec()))
+            .map_err(|_| Missing(oid))
     }
 
     /// A blob's text, or why it can't serve as text. One that is past `limit` is not read.
@@ -122,12 +139,17 @@ impl Objects {
 
     /// An object's size, without reading it.
     pub fn size(&self, oid: Oid) -> Result<usize, Missing> {
-        self.0.odb().and_then(|odb| odb.read_header(oid.0)).map(|(size, _)| size).map_err(|_| Missing(oid))
+        self.0
+            .odb()
+            .and_then(|odb| odb.read_header(oid.0))
+            .map(|(size, _)| size)
+            .map_err(|_| Missing(oid))
     }
 
     /// The commit whose name begins with `hex`, if there is exactly one.
     pub fn commit_named(&self, hex: &str) -> Option<Commit> {
-        self.commit(Oid(self.0.find_commit_by_prefix(hex).ok()?.id())).ok()
+        self.commit(Oid(self.0.find_commit_by_prefix(hex).ok()?.id()))
+            .ok()
     }
 
     pub fn commit(&self, oid: Oid) -> Result<Commit, Missing> {
@@ -145,7 +167,10 @@ impl Objects {
     }
 
     pub fn tree_of(&self, commit: Oid) -> Result<Oid, Missing> {
-        self.0.find_commit(commit.0).map(|commit| Oid(commit.tree_id())).map_err(|_| Missing(commit))
+        self.0
+            .find_commit(commit.0)
+            .map(|commit| Oid(commit.tree_id()))
+            .map_err(|_| Missing(commit))
     }
 
     fn tree(&self, oid: Oid) -> Result<git2::Tree<'_>, Missing> {
@@ -160,19 +185,28 @@ impl Objects {
     }
 
     pub fn each_entry(&self, tree: Oid, mut visit: impl FnMut(&str, Entry)) -> Result<(), Missing> {
-        self.tree(tree)?
-            .iter()
-            .for_each(|entry| visit(&String::from_utf8_lossy(entry.name_bytes()), Entry::of(&entry)));
+        self.tree(tree)?.iter().for_each(|entry| {
+            visit(
+                &String::from_utf8_lossy(entry.name_bytes()),
+                Entry::of(&entry),
+            )
+        });
         Ok(())
     }
 
     pub fn lookup(&self, tree: Oid, path: &str) -> Result<Option<Entry>, Missing> {
-        let mut found = Entry { oid: tree, mode: Mode::Directory };
+        let mut found = Entry {
+            oid: tree,
+            mode: Mode::Directory,
+        };
         for name in path.split('/') {
             if found.mode != Mode::Directory {
                 return Ok(None);
             }
-            let Some(entry) = self.tree(found.oid)?.get_name_bytes(name.as_bytes()).map(|entry| Entry::of(&entry))
+            let Some(entry) = self
+                .tree(found.oid)?
+                .get_name_bytes(name.as_bytes())
+                .map(|entry| Entry::of(&entry))
             else {
                 return Ok(None);
             };
@@ -183,7 +217,10 @@ impl Objects {
 
     /// The directory at `path`, if there is one.
     pub fn subtree(&self, tree: Oid, path: &str) -> Result<Option<Oid>, Missing> {
-        Ok(self.lookup(tree, path)?.filter(|entry| entry.mode == Mode::Directory).map(|entry| entry.oid))
+        Ok(self
+            .lookup(tree, path)?
+            .filter(|entry| entry.mode == Mode::Directory)
+            .map(|entry| entry.oid))
     }
 
     /// Every file in `tree`, leaving out the directory `skip`.
@@ -196,12 +233,23 @@ impl Objects {
     }
 
     /// What differs between two trees, leaving out the directory `skip`. `None` is the empty tree.
-    pub fn diff(&self, old: Option<Oid>, new: Option<Oid>, skip: &str) -> Result<Vec<Change>, Missing> {
+    pub fn diff(
+        &self,
+        old: Option<Oid>,
+        new: Option<Oid>,
+        skip: &str,
+    ) -> Result<Vec<Change>, Missing> {
         let mut changes = Vec::new();
         let mut pending = vec![(String::new(), old, new)];
         while let Some((prefix, old, new)) = pending.pop() {
-            let (old, new) = (old.map(|oid| self.tree(oid)).transpose()?, new.map(|oid| self.tree(oid)).transpose()?);
-            let (mut olds, mut news) = (old.iter().flatten().peekable(), new.iter().flatten().peekable());
+            let (old, new) = (
+                old.map(|oid| self.tree(oid)).transpose()?,
+                new.map(|oid| self.tree(oid)).transpose()?,
+            );
+            let (mut olds, mut news) = (
+                old.iter().flatten().peekable(),
+                new.iter().flatten().peekable(),
+            );
             loop {
                 let (old, new) = match (olds.peek(), news.peek()) {
                     (None, None) => break,
@@ -214,13 +262,23 @@ impl Objects {
                     },
                 };
                 let (before, after) = (old.as_ref().map(Entry::of), new.as_ref().map(Entry::of));
-                let Some(named) = old.or(new).filter(|_| before != after) else { continue };
+                let Some(named) = old.or(new).filter(|_| before != after) else {
+                    continue;
+                };
                 let path = format!("{prefix}{}", String::from_utf8_lossy(named.name_bytes()));
                 // Git orders a directory apart from a file of the same name, so both sides are of one sort.
                 if Entry::of(&named).mode != Mode::Directory {
-                    changes.push(Change { path, old: before, new: after });
+                    changes.push(Change {
+                        path,
+                        old: before,
+                        new: after,
+                    });
                 } else if path != skip {
-                    pending.push((path + "/", before.map(|entry| entry.oid), after.map(|entry| entry.oid)));
+                    pending.push((
+                        path + "/",
+                        before.map(|entry| entry.oid),
+                        after.map(|entry| entry.oid),
+                    ));
                 }
             }
         }
@@ -230,7 +288,11 @@ impl Objects {
 
     /// What `commit` changed against its first parent, leaving out the directory `skip`.
     pub fn changes_of(&self, commit: &Commit, skip: &str) -> Result<Vec<Change>, Missing> {
-        let parent = commit.parents.first().map(|&parent| self.tree_of(parent)).transpose()?;
+        let parent = commit
+            .parents
+            .first()
+            .map(|&parent| self.tree_of(parent))
+            .transpose()?;
         self.diff(parent, Some(commit.tree), skip)
     }
 }

@@ -15,7 +15,10 @@ impl Oid {
             64 => git2::ObjectFormat::Sha256,
             _ => return None,
         };
-        git2::Oid::from_str_ext(hex, format).ok().filter(|oid| !oid.is_zero()).map(Self)
+        git2::Oid::from_str_ext(hex, format)
+            .ok()
+            .filter(|oid| !oid.is_zero())
+            .map(Self)
     }
 
     pub fn as_bytes(&self) -> &[u8] {
@@ -72,6 +75,8 @@ impl Serialize for Oid {
 
 impl<'de> Deserialize<'de> for Oid {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        git2::Oid::from_bytes(<&[u8]>::deserialize(deserializer)?).map(Self).map_err(serde::de::Error::custom)
+        git2::Oid::from_bytes(<&[u8]>::deserialize(deserializer)?)
+            .map(Self)
+            .map_err(serde::de::Error::custom)
     }
 }

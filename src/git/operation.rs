@@ -16,11 +16,16 @@ impl Repo {
     /// What git may be merging while the driver runs, when `MERGE_HEAD` and its kin don't exist yet.
     /// `labels` are those for conflict markers. Each guess must be confirmed against the driver's input.
     pub fn incoming_guesses(&self, objects: &Objects, labels: &[&str]) -> Vec<Incoming> {
-        let heads = std::env::vars_os().filter_map(|(name, _)| Oid::parse(name.to_str()?.strip_prefix("GITHEAD_")?));
+        let heads = std::env::vars_os()
+            .filter_map(|(name, _)| Oid::parse(name.to_str()?.strip_prefix("GITHEAD_")?));
         let mut guesses: Vec<Incoming> = heads.map(Incoming::Merge).collect();
 
-        let [done, todo, applying] =
-            ["rebase-merge/done", "sequencer/todo", "rebase-apply/original-commit"].map(|name| self.state_file(name));
+        let [done, todo, applying] = [
+            "rebase-merge/done",
+            "sequencer/todo",
+            "rebase-apply/original-commit",
+        ]
+        .map(|name| self.state_file(name));
         let lines = done
             .lines()
             .next_back()
@@ -29,14 +34,26 @@ impl Repo {
             .chain(applying.lines())
             .chain(labels.iter().copied());
         let named = |line: &str| {
-            line.split(' ').take(3).filter(|word| word.len() >= 4).find_map(|word| objects.commit_named(word))
+            line.split(' ')
+                .take(3)
+                .filter(|word| word.len() >= 4)
+                .find_map(|word| objects.commit_named(word))
         };
         for commit in lines.filter_map(named) {
             for &parent in &commit.parents {
-                guesses.push(Incoming::Change { base: Some(parent), theirs: commit.oid });
-                guesses.push(Incoming::Change { base: Some(commit.oid), theirs: parent });
+                guesses.push(Incoming::Change {
+                    base: Some(parent),
+                    theirs: commit.oid,
+                });
+                guesses.push(Incoming::Change {
+                    base: Some(commit.oid),
+                    theirs: parent,
+                });
             }
-            guesses.extend(commit.parents.is_empty().then_some(Incoming::Change { base: None, theirs: commit.oid }));
+            guesses.extend(commit.parents.is_empty().then_some(Incoming::Change {
+                base: None,
+                theirs: commit.oid,
+            }));
         }
         guesses
     }
@@ -54,8 +71,12 @@ impl Repo {
         }
         pick("CHERRY_PICK_HEAD")
             .or_else(|| {
-                with_parent("REVERT_HEAD")
-                    .and_then(|(base, theirs)| Some(Incoming::Change { base: Some(base), theirs: theirs? }))
+                with_parent("REVERT_HEAD").and_then(|(base, theirs)| {
+                    Some(Incoming::Change {
+                        base: Some(base),
+                        theirs: theirs?,
+                    })
+                })
             })
             .or_else(|| pick("REBASE_HEAD").filter(|_| self.is_rebasing()))
             .or_else(|| self.squashed().map(Incoming::Merge))
@@ -63,31 +84,55 @@ impl Repo {
 
     /// The tip of the branch that `merge --squash` has staged.
     fn squashed(&self) -> Option<Oid> {
-        self.state_file("SQUASH_MSG").lines().find_map(|line| Oid::parse(line.strip_prefix("commit ")?))
+        self.state_file("SQUASH_MSG")
+            .lines()
+            .find_map(|line| Oid::parse(line.strip_prefix("commit ")?))
     }
 
     /// The tree, conflict markers and all, that the last merge wrote to the work tree.
     pub fn auto_merge(&self) -> Option<Oid> {
-        Oid::parse(&self.git(&["rev-parse", "--verify", "--quiet", "AUTO_MERGE^{tree}"]).text().ok()?)
+        Oid::parse(
+            &self
+                .git(&["rev-parse", "--verify", "--quiet", "AUTO_MERGE^{tree}"])
+                .text()
+                .ok()?,
+        )
     }
 
     /// The paths under `dir` that a commit of `side` has deleted since it parted from `other`.
     pub fn deleted_since(&self, side: Oid, other: Oid, dir: &str) -> Result<Vec<String>> {
-        let only_deletions = ["--format=", "--name-only", "-z", "--no-renames", "--diff-filter=D"];
-        let log = self.log(&only_deletions).args(["--full-history", "--diff-merges=separate"]);
+        let only_deletions = [
+            "--format=",
+            "--name-only",
+            "-z",
+            "--no-renames",
+            "--diff-filter=D",
+        ];
+        let log = self
+            .log(&only_deletions)
+            .args(["--full-history", "--diff-merges=separate"]);
         let paths = log.arg(format!("{other}..{side}")).paths([dir]).text()?;
         Ok(paths.split_terminator('\0').map(String::from).collect())
     }
 
     /// Whether a remote-tracking branch holds `commit`.
     pub fn is_published(&self, commit: Oid) -> bool {
-        let git = self.git(&["for-each-ref", "--count=1", "--contains", &commit.to_string(), "refs/remotes"]);
+        let git = self.git(&[
+            "for-each-ref",
+            "--count=1",
+            "--contains",
+            &commit.to_string(),
+            "refs/remotes",
+        ]);
         git.text().is_ok_and(|found| !found.is_empty())
     }
 
     /// Whether a series of picks, or a merge, is under way.
     pub fn is_mid_operation(&self) -> bool {
-        self.is_rebasing() || ["sequencer", "MERGE_HEAD"].iter().any(|name| self.git_dir.join(name).exists())
+        self.is_rebasing()
+            || ["sequencer", "MERGE_HEAD"]
+                .iter()
+                .any(|name| self.git_dir.join(name).exists())
     }
 
     /// Where HEAD was before the merge or the rebase that is just ending.
@@ -114,6 +159,7 @@ impl Repo {
 
     /// One of git's notes on what it is doing. Empty if there is none.
     fn state_file(&self, name: &str) -> String {
-        String::from_utf8_lossy(&std::fs::read(self.git_dir.join(name)).unwrap_or_default()).into_owned()
+        String::from_utf8_lossy(&std::fs::read(self.git_dir.join(name)).unwrap_or_default())
+            .into_owned()
     }
 }

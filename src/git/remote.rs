@@ -16,30 +16,53 @@ pub struct Url(String);
 impl Url {
     /// A relative path is taken from `base`.
     pub fn parse(text: &str, base: &Path) -> Result<Self> {
-        let (scheme, rest) = text.split_once("://").map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
+        let (scheme, rest) = text
+            .split_once("://")
+            .map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
         let authority = rest.split('/').next().unwrap_or(rest);
-        let names_helper = text.split_once("::").is_some_and(|(helper, _)| !helper.contains(['/', '[']));
+        let names_helper = text
+            .split_once("::")
+            .is_some_and(|(helper, _)| !helper.contains(['/', '[']));
         if rest.is_empty()
             || names_helper
             || text.contains(char::is_control)
-            || authority.split(['@', ':', '[']).any(|part| part.starts_with('-'))
+            || authority
+                .split(['@', ':', '['])
+                .any(|part| part.starts_with('-'))
             || scheme.is_some_and(|scheme| !SCHEMES.contains(&scheme))
         {
-            return Err(Error::refused(format!("`{}` is not the address of a repository.", crate::fact::redact(text)))
-                .hint("Give a path, `user@host:path`, or an https, http, ssh, git or file URL."));
+            return Err(Error::refused(format!(
+                "`{}` is not the address of a repository.",
+                crate::fact::redact(text)
+            ))
+            .hint("Give a path, `user@host:path`, or an https, http, ssh, git or file URL."));
         }
-        Ok(Self(if is_path(text) { base.join(text).to_string_lossy().into() } else { text.into() }))
+        Ok(Self(if is_path(text) {
+            base.join(text).to_string_lossy().into()
+        } else {
+            text.into()
+        }))
     }
 
     /// What is left without the scheme, the user and `.git`, to compare two spellings of one address.
     fn essence(&self) -> String {
         let rest = self.0.split_once("://").map_or(&*self.0, |(_, rest)| rest);
-        let real = Path::new(rest).is_absolute().then(|| Path::new(rest).canonicalize().ok()).flatten();
+        let real = Path::new(rest)
+            .is_absolute()
+            .then(|| Path::new(rest).canonicalize().ok())
+            .flatten();
         let place = match real {
             Some(real) => real.to_string_lossy().into(),
-            None => rest.split_once('@').map_or(rest, |(_, host)| host).replacen(':', "/", 1),
+            None => rest
+                .split_once('@')
+                .map_or(rest, |(_, host)| host)
+                .replacen(':', "/", 1),
         };
-        place.trim_end_matches('/').trim_end_matches(".git").trim_end_matches('/').into()
+        place
+            .trim_end_matches('/')
+            .trim_end_matches(".git")
+            .trim_end_matches('/')
+            .into()
     }
 }
 
@@ -56,22 +79,44 @@ pub struct ThinClone {
 
 impl ThinClone {
     pub fn objects(&self) -> Result<Objects> {
-        Objects::open(&self.directory.path().join("objects"), self.head.as_bytes().len() == 32)
+        Objects::open(
+            &self.directory.path().join("objects"),
+            self.head.as_bytes().len() == 32,
+        )
     }
 
     /// Downloads those of `blobs` that are not here, in one request.
     pub fn fetch(&self, blobs: impl IntoIterator<Item = Oid>) -> Result<()> {
         let objects = self.objects()?;
-        let missing: String =
-            blobs.into_iter().filter(|&oid| objects.size(oid).is_err()).map(|oid| format!("{oid}\n")).collect();
+        let missing: String = blobs
+            .into_iter()
+            .filter(|&oid| objects.size(oid).is_err())
+            .map(|oid| format!("{oid}\n"))
+            .collect();
         if missing.is_empty() {
             return Ok(());
         }
-        let quietly =
-            ["--git-dir=.", "-c", "fetch.negotiationAlgorithm=noop", "-c", "maintenance.auto=false", "fetch", "-q"];
-        let only_blobs =
-            ["--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin"];
-        online(self.directory.path(), &quietly).args(only_blobs).arg("origin").input(missing).run()
+        let quietly = [
+            "--git-dir=.",
+            "-c",
+            "fetch.negotiationAlgorithm=noop",
+            "-c",
+            "maintenance.auto=false",
+            "fetch",
+            "-q",
+        ];
+        let only_blobs = [
+            "--no-tags",
+            "--no-write-fetch-head",
+            "--recurse-submodules=no",
+            "--filter=blob:none",
+            "--stdin",
+        ];
+        online(self.directory.path(), &quietly)
+            .args(only_blobs)
+            .arg("origin")
+            .input(missing)
+            .run()
     }
 }
 
@@ -82,35 +127,60 @@ fn online(directory: &Path, args: &[&str]) -> Git {
 impl Repo {
     /// Whether `url` is where this repository itself was cloned from.
     pub fn is_origin(&self, url: &Url) -> Result<bool> {
-        let own = self.config()?.get("remote.origin.url").and_then(|own| Url::parse(own, &self.root).ok());
+        let own = self
+            .config()?
+            .get("remote.origin.url")
+            .and_then(|own| Url::parse(own, &self.root).ok());
         Ok(own.is_some_and(|own| own.essence() == url.essence()))
     }
 
     /// The commit of the default branch at `url`.
     pub fn remote_head(&self, url: &Url) -> Result<Oid> {
         let listed = online(&self.root, &["ls-remote", "--", &url.0, "HEAD"]).text()?;
-        let head = listed.lines().find_map(|line| Oid::parse(line.strip_suffix("\tHEAD")?));
+        let head = listed
+            .lines()
+            .find_map(|line| Oid::parse(line.strip_suffix("\tHEAD")?));
         head.ok_or_else(|| Error::failed("its default branch has no commit"))
     }
 
     /// Clones into a temporary directory, which goes when the result is dropped.
     pub fn thin_clone(&self, url: &Url) -> Result<ThinClone> {
         let directory = tempfile::tempdir().on("create", "a temporary directory")?;
-        let thin =
-            ["clone", "-q", "--bare", "--no-local", "--depth=1", "--filter=blob:none", "--no-tags", "--template="];
-        online(&self.root, &thin).args(["--origin=origin", "--", &url.0]).arg(directory.path()).run()?;
-        let head = Git::new(directory.path(), &["--git-dir=.", "rev-parse", "HEAD"]).elsewhere().text()?;
-        let head = Oid::parse(&head).ok_or_else(|| Error::failed("its default branch has no commit"))?;
+        let thin = [
+            "clone",
+            "-q",
+            "--bare",
+            "--no-local",
+            "--depth=1",
+            "--filter=blob:none",
+            "--no-tags",
+            "--template=",
+        ];
+        online(&self.root, &thin)
+            .args(["--origin=origin", "--", &url.0])
+            .arg(directory.path())
+            .run()?;
+        let head = Git::new(directory.path(), &["--git-dir=.", "rev-parse", "HEAD"])
+            .elsewhere()
+            .text()?;
+        let head =
+            Oid::parse(&head).ok_or_else(|| Error::failed("its default branch has no commit"))?;
         Ok(ThinClone { directory, head })
     }
 
     /// Adds one more value of `key` to a file in git-config syntax.
     pub fn add_setting(&self, file: &Path, key: &str, value: &str) -> Result<()> {
-        self.git(&["config", "--file"]).arg(file).args(["--add", "--", key, value]).run()
+        self.git(&["config", "--file"])
+            .arg(file)
+            .args(["--add", "--", key, value])
+            .run()
     }
 
     pub fn remove_setting(&self, file: &Path, key: &str, value: &str) -> Result<()> {
-        self.git(&["config", "--file"]).arg(file).args(["--fixed-value", "--unset-all", "--", key, value]).run()
+        self.git(&["config", "--file"])
+            .arg(file)
+            .args(["--fixed-value", "--unset-all", "--", key, value])
+            .run()
     }
 }
 
@@ -124,19 +194,42 @@ mod tests {
 
     #[test]
     fn an_address_is_never_an_option_or_a_helper() {
-        for text in ["", "--upload-pack=x", "ext::sh -c x", "fd::3", "x://a/b", "ssh://-oX=y/a", "u@-oX:a", "a\nb"] {
+        for text in [
+            "",
+            "--upload-pack=x",
+            "ext::sh -c x",
+            "fd::3",
+            "x://a/b",
+            "ssh://-oX=y/a",
+            "u@-oX:a",
+            "a\nb",
+        ] {
             assert!(parse(text).is_err(), "{text}");
         }
-        for text in ["https://example.com/a-b.git", "git@example.com:a/b", "ssh://[::1]/a", "/srv/a.git"] {
+        for text in [
+            "https://example.com/a-b.git",
+            "git@example.com:a/b",
+            "ssh://[::1]/a",
+            "/srv/a.git",
+        ] {
             assert_eq!(parse(text).unwrap().0, text);
         }
-        assert_eq!(Path::new(&parse("../a.git").unwrap().0), Path::new("/base/../a.git"));
+        assert_eq!(
+            Path::new(&parse("../a.git").unwrap().0),
+            Path::new("/base/../a.git")
+        );
     }
 
     #[test]
     fn spellings_of_one_address_compare_equal() {
         let essence = |text| parse(text).unwrap().essence();
-        assert_eq!(essence("git@example.com:a/b.git"), essence("https://example.com/a/b/"));
-        assert_ne!(essence("git@example.com:a/b.git"), essence("https://example.com/a/c"));
+        assert_eq!(
+            essence("git@example.com:a/b.git"),
+            essence("https://example.com/a/b/")
+        );
+        assert_ne!(
+            essence("git@example.com:a/b.git"),
+            essence("https://example.com/a/c")
+        );
     }
 }

@@ -36,19 +36,41 @@ impl Repo {
 
     /// Starting git is most of a quick command's time, so one run answers everything.
     fn ask(git: Git) -> Result<Self> {
-        let places = ["--show-toplevel", "--git-dir", "--git-common-dir", "--git-path", "objects", "--show-prefix"];
+        let places = [
+            "--show-toplevel",
+            "--git-dir",
+            "--git-common-dir",
+            "--git-path",
+            "objects",
+            "--show-prefix",
+        ];
         let rest = ["--show-object-format", "--verify", "--quiet", "HEAD"];
-        let output = git.args(["rev-parse", "--path-format=absolute"]).args(places).args(rest).output()?;
+        let output = git
+            .args(["rev-parse", "--path-format=absolute"])
+            .args(places)
+            .args(rest)
+            .output()?;
         let answer = String::from_utf8_lossy(&output.stdout);
         let lines: Vec<&str> = answer.lines().collect();
-        let [root, git_dir, common_dir, objects_dir, prefix, format, head @ ..] = lines.as_slice() else {
+        let [
+            root,
+            git_dir,
+            common_dir,
+            objects_dir,
+            prefix,
+            format,
+            head @ ..,
+        ] = lines.as_slice()
+        else {
             let cause = String::from_utf8_lossy(&output.stderr);
-            return Err(if cause.contains("not a git repository") || cause.contains("work tree") {
-                Error::failed("This is not a git repository with a work tree.")
-                    .hint("Change to one, or start one with `git init`.")
-            } else {
-                Error::failed(format!("Git can't open this repository: {}", cause.trim()))
-            });
+            return Err(
+                if cause.contains("not a git repository") || cause.contains("work tree") {
+                    Error::failed("This is not a git repository with a work tree.")
+                        .hint("Change to one, or start one with `git init`.")
+                } else {
+                    Error::failed(format!("Git can't open this repository: {}", cause.trim()))
+                },
+            );
         };
         Ok(Self {
             root: root.into(),
@@ -87,7 +109,10 @@ impl Repo {
 
     /// The work tree that linked worktrees belong to.
     pub fn main_checkout(&self) -> &Path {
-        self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git")).unwrap_or(&self.root)
+        self.common_dir
+            .parent()
+            .filter(|_| self.common_dir.ends_with(".git"))
+            .unwrap_or(&self.root)
     }
 
     pub fn is_shallow(&self) -> bool {
@@ -96,17 +121,23 @@ impl Repo {
 
     pub fn is_partial(&self) -> bool {
         self.config().is_ok_and(|config| {
-            config.iter().any(|(key, _)| key.ends_with(".promisor") || key == "extensions.partialclone")
+            config
+                .iter()
+                .any(|(key, _)| key.ends_with(".promisor") || key == "extensions.partialclone")
         })
     }
 
     pub fn is_rebasing(&self) -> bool {
-        ["rebase-merge", "rebase-apply"].iter().any(|name| self.git_dir.join(name).exists())
+        ["rebase-merge", "rebase-apply"]
+            .iter()
+            .any(|name| self.git_dir.join(name).exists())
     }
 
     /// The checked-out branch. `None` when HEAD is detached.
     pub fn branch(&self) -> Option<String> {
-        self.git(&["symbolic-ref", "--quiet", "--short", "HEAD"]).text().ok()
+        self.git(&["symbolic-ref", "--quiet", "--short", "HEAD"])
+            .text()
+            .ok()
     }
 
     /// The commit that `revision` names, if it is here.

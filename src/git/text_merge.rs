@@ -8,9 +8,20 @@ use crate::error::{Error, IoContext, Result};
 /// Merges three texts as git would, in the user's conflict style. Returns the result and whether it is clean.
 ///
 /// `texts` and `labels` are ours, the base and theirs.
-pub fn merge_file(texts: [&str; 3], labels: [&str; 3], marker_size: usize) -> Result<(String, bool)> {
+pub fn merge_file(
+    texts: [&str; 3],
+    labels: [&str; 3],
+    marker_size: usize,
+) -> Result<(String, bool)> {
     let scratch = tempfile::tempdir().on("create", "a temporary folder")?;
-    let mut git = Git::new(Path::new("."), &["merge-file", "--stdout", &format!("--marker-size={marker_size}")]);
+    let mut git = Git::new(
+        Path::new("."),
+        &[
+            "merge-file",
+            "--stdout",
+            &format!("--marker-size={marker_size}"),
+        ],
+    );
     git = git.args(labels.into_iter().flat_map(|label| ["-L", label]));
     for (name, text) in ["ours", "base", "theirs"].into_iter().zip(texts) {
         let path = scratch.path().join(name);
@@ -20,7 +31,13 @@ pub fn merge_file(texts: [&str; 3], labels: [&str; 3], marker_size: usize) -> Re
     let output = git.output()?;
     // The status is the number of conflicts, up to 127.
     match output.status.code() {
-        Some(conflicts @ 0..=127) => Ok((String::from_utf8_lossy(&output.stdout).into(), conflicts == 0)),
-        _ => Err(Error::failed(format!("`git merge-file` failed: {}", String::from_utf8_lossy(&output.stderr).trim()))),
+        Some(conflicts @ 0..=127) => Ok((
+            String::from_utf8_lossy(&output.stdout).into(),
+            conflicts == 0,
+        )),
+        _ => Err(Error::failed(format!(
+            "`git merge-file` failed: {}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        ))),
     }
 }

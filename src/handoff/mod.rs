@@ -32,7 +32,13 @@ pub enum Label {
 }
 
 impl Label {
-    const ALL: [Self; 5] = [Self::Done, Self::Decided, Self::Learned, Self::Open, Self::Next];
+    const ALL: [Self; 5] = [
+        Self::Done,
+        Self::Decided,
+        Self::Learned,
+        Self::Open,
+        Self::Next,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -51,7 +57,9 @@ impl Label {
 
     fn of(line: &str) -> Option<Self> {
         let (word, _) = markdown::labelled(line)?;
-        Self::ALL.into_iter().find(|label| label.as_str().eq_ignore_ascii_case(word))
+        Self::ALL
+            .into_iter()
+            .find(|label| label.as_str().eq_ignore_ascii_case(word))
     }
 }
 
@@ -87,7 +95,11 @@ impl Handoff {
     /// Reads any Markdown. What it lacks is empty.
     pub fn parse(source: &str) -> Self {
         // A lone CR ends a line too. The copy is as long as the source, so places hold for both.
-        let source = &source.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
+        let source = &source
+            .split("\r\n")
+            .map(|part| part.replace('\r', "\n"))
+            .collect::<Vec<_>>()
+            .join("\r\n");
         let sections = markdown::sections(source, 0);
         let body = |name| {
             let body = section(&sections, name).map_or("", |found| &source[found.body.clone()]);
@@ -95,7 +107,9 @@ impl Handoff {
         };
         let timeline = section(&sections, TIMELINE);
         let is_entry = |entry: &&Section| {
-            timeline.is_some_and(|timeline| entry.level == timeline.level + 1 && timeline.body.contains(&entry.start))
+            timeline.is_some_and(|timeline| {
+                entry.level == timeline.level + 1 && timeline.body.contains(&entry.start)
+            })
         };
         let entry = |entry: &Section| Entry {
             heading: entry.title.clone(),
@@ -104,7 +118,11 @@ impl Handoff {
             body: entry.body.clone(),
         };
         Self {
-            title: sections.iter().find(|one| one.level == 1).map(|one| one.title.clone()).unwrap_or_default(),
+            title: sections
+                .iter()
+                .find(|one| one.level == 1)
+                .map(|one| one.title.clone())
+                .unwrap_or_default(),
             goal: body(GOAL),
             state: body(STATE),
             timeline: sections.iter().filter(is_entry).map(entry).collect(),
@@ -123,7 +141,10 @@ impl Handoff {
             lines.push(format!("Latest entry ({}):", clip(&latest.heading, 80)));
             // Next and Open come last, and matter most.
             for item in &latest.items[latest.items.len().saturating_sub(8)..] {
-                let label = item.label.map(|label| format!("{}: ", label.as_str())).unwrap_or_default();
+                let label = item
+                    .label
+                    .map(|label| format!("{}: ", label.as_str()))
+                    .unwrap_or_default();
                 lines.push(format!("- {label}{}", clip(&item.text, 240)));
             }
         }
@@ -133,20 +154,28 @@ impl Handoff {
 
 impl Entry {
     fn is_digest(&self) -> bool {
-        self.heading.get(..DIGEST.len()).is_some_and(|start| start.eq_ignore_ascii_case(DIGEST))
+        self.heading
+            .get(..DIGEST.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(DIGEST))
     }
 
     /// The time in the heading. It names no zone, so it is read as UTC.
     pub fn time(&self) -> Option<Timestamp> {
-        let words: Vec<&str> =
-            self.heading[if self.is_digest() { DIGEST.len() } else { 0 }..].split_whitespace().collect();
-        (1..=words.len().min(5)).rev().find_map(|count| words[..count].join(" ").parse().ok())
+        let words: Vec<&str> = self.heading[if self.is_digest() { DIGEST.len() } else { 0 }..]
+            .split_whitespace()
+            .collect();
+        (1..=words.len().min(5))
+            .rev()
+            .find_map(|count| words[..count].join(" ").parse().ok())
     }
 }
 
 /// The highest section of that name, unless it is the title.
 fn section<'a>(sections: &'a [Section], name: &str) -> Option<&'a Section> {
-    sections.iter().filter(|one| one.is(name)).min_by_key(|one| (one.level == 1, one.level))
+    sections
+        .iter()
+        .filter(|one| one.is(name))
+        .min_by_key(|one| (one.level == 1, one.level))
 }
 
 fn items(source: &str, body: Range<usize>) -> Vec<Item> {
@@ -167,10 +196,17 @@ fn items(source: &str, body: Range<usize>) -> Vec<Item> {
                 Some(_) => label.is_some() || markdown::after_marker(opening).is_some(),
                 None => label.is_some() || after_blank,
             };
-        match items.last_mut().filter(|_| !is_sibling && !label.is_some_and(Label::lasts)) {
+        match items
+            .last_mut()
+            .filter(|_| !is_sibling && !label.is_some_and(Label::lasts))
+        {
             Some(item) => item.place.end = end,
             None => {
-                items.push(Item { label, text: String::new(), place: start..end });
+                items.push(Item {
+                    label,
+                    text: String::new(),
+                    place: start..end,
+                });
                 opening = line;
             }
         }
@@ -178,7 +214,10 @@ fn items(source: &str, body: Range<usize>) -> Vec<Item> {
     }
     for item in &mut items {
         let raw = &source[item.place.clone()];
-        let value = item.label.and(markdown::labelled(raw)).map(|(_, value)| value);
+        let value = item
+            .label
+            .and(markdown::labelled(raw))
+            .map(|(_, value)| value);
         item.text = markdown::dedented(value.or(markdown::after_marker(raw)).unwrap_or(raw));
     }
     items
@@ -187,14 +226,19 @@ fn items(source: &str, body: Range<usize>) -> Vec<Item> {
 /// A branch or a typed name as lpm names its files: lower-case letters, digits and dashes.
 pub fn slug(name: &str) -> String {
     let name = name.strip_suffix(".md").unwrap_or(name).to_lowercase();
-    let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = name
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let slug = words.join("-");
     if slug.len() <= LONGEST_NAME && name.is_ascii() {
         return slug;
     }
     // Names that differ only in what was left out must not share a file.
     let kept = slug[..slug.len().min(LONGEST_NAME - 9)].trim_end_matches('-');
-    format!("{kept}-{:.8}", fact::digest(&name)).trim_start_matches('-').into()
+    format!("{kept}-{:.8}", fact::digest(&name))
+        .trim_start_matches('-')
+        .into()
 }
 
 #[cfg(test)]
@@ -203,11 +247,17 @@ mod tests {
 
     #[test]
     fn slugs_are_names_that_lpm_accepts() {
-        assert_eq!((slug("Feature/Auth_v2"), slug("../../x.md")), ("feature-auth-v2".into(), "x".into()));
+        assert_eq!(
+            (slug("Feature/Auth_v2"), slug("../../x.md")),
+            ("feature-auth-v2".into(), "x".into())
+        );
         let long = "a".repeat(70);
         let names = ["修复", "功能", "fix/é", "fix/è", &long, &format!("{long}b")].map(slug);
         for (at, name) in names.iter().enumerate() {
-            assert!(name.len() <= LONGEST_NAME && slug(name) == *name && !names[..at].contains(name), "{name}");
+            assert!(
+                name.len() <= LONGEST_NAME && slug(name) == *name && !names[..at].contains(name),
+                "{name}"
+            );
         }
     }
 
@@ -219,18 +269,32 @@ mod tests {
             "word ".repeat(999)
         );
         let summary = Handoff::parse(&source).summary();
-        assert!(summary.len() < 1100 && !summary.contains(&token), "{summary}");
-        assert!(summary.ends_with("…\nLatest entry (b):\n- Done: x\n- Next: y"), "{summary}");
+        assert!(
+            summary.len() < 1100 && !summary.contains(&token),
+            "{summary}"
+        );
+        assert!(
+            summary.ends_with("…\nLatest entry (b):\n- Done: x\n- Next: y"),
+            "{summary}"
+        );
     }
 
     #[test]
     fn items_keep_the_lines_that_continue_them() {
         let source = "## timeline:\n### 2026-03-04 10:15 — codex\n* **decided:** one\n  - Next: inner\n* loose\n\nLearned:\n- two\n";
         let entry = Handoff::parse(source).timeline.remove(0);
-        let items: Vec<_> = entry.items.iter().map(|item| (item.label, item.text.as_str())).collect();
+        let items: Vec<_> = entry
+            .items
+            .iter()
+            .map(|item| (item.label, item.text.as_str()))
+            .collect();
         assert_eq!(
             items,
-            [(Some(Label::Decided), "one\n- Next: inner"), (None, "loose"), (Some(Label::Learned), "- two")]
+            [
+                (Some(Label::Decided), "one\n- Next: inner"),
+                (None, "loose"),
+                (Some(Label::Learned), "- two")
+            ]
         );
         assert_eq!(entry.time().unwrap().to_string(), "2026-03-04T10:15:00Z");
     }

@@ -11,9 +11,20 @@ pub const REVERT_PHRASE: &str = "This reverts commit ";
 pub fn reverted(commits: &[Commit]) -> Vec<(String, Oid)> {
     let reverts: Vec<(&str, Oid)> = commits
         .iter()
-        .flat_map(|commit| commit.message.split(REVERT_PHRASE).skip(1).map(move |rest| (rest, commit.oid)))
+        .flat_map(|commit| {
+            commit
+                .message
+                .split(REVERT_PHRASE)
+                .skip(1)
+                .map(move |rest| (rest, commit.oid))
+        })
         .filter_map(|(rest, by)| {
-            Some((rest.split(|c: char| !c.is_ascii_hexdigit()).next().filter(|hex| hex.len() >= 7)?, by))
+            Some((
+                rest.split(|c: char| !c.is_ascii_hexdigit())
+                    .next()
+                    .filter(|hex| hex.len() >= 7)?,
+                by,
+            ))
         })
         .collect();
     let mut known = FxHashMap::default();
@@ -31,7 +42,9 @@ fn stands(commit: Oid, reverts: &[(&str, Oid)], known: &mut FxHashMap<Oid, bool>
     // An abbreviated name could make a circle.
     known.insert(commit, true);
     let name = commit.to_string();
-    let undone = reverts.iter().any(|(hex, by)| name.starts_with(hex) && stands(*by, reverts, known));
+    let undone = reverts
+        .iter()
+        .any(|(hex, by)| name.starts_with(hex) && stands(*by, reverts, known));
     known.insert(commit, !undone);
     !undone
 }

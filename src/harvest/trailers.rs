@@ -8,8 +8,13 @@ use crate::text;
 use crate::time::Timestamp;
 
 const PREFIXES: [&str; 2] = ["ptln-", "memory-"];
-const LINES_GIT_ADDS: [&str; 5] =
-    ["(cherry picked from commit ", super::REVERT_PHRASE, "# Conflicts:", "# This is ", "---"];
+const LINES_GIT_ADDS: [&str; 5] = [
+    "(cherry picked from commit ",
+    super::REVERT_PHRASE,
+    "# Conflicts:",
+    "# This is ",
+    "---",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Declaration {
@@ -37,11 +42,17 @@ pub fn trailers(message: &str, mapped: &[(String, Kind)]) -> Vec<Trailer> {
     for line in message.lines() {
         let trimmed = line.trim();
         let indent = line.len() - line.trim_start().len();
-        let marks = ["```", "~~~"]
-            .into_iter()
-            .find(|marks| trimmed.strip_prefix(marks).is_some_and(|info| !info.contains(marks)));
+        let marks = ["```", "~~~"].into_iter().find(|marks| {
+            trimmed
+                .strip_prefix(marks)
+                .is_some_and(|info| !info.contains(marks))
+        });
         if fence.is_some() || marks.is_some() {
-            fence = if fence == marks { None } else { fence.or(marks) };
+            fence = if fence == marks {
+                None
+            } else {
+                fence.or(marks)
+            };
             open = None;
             continue;
         }
@@ -50,13 +61,23 @@ pub fn trailers(message: &str, mapped: &[(String, Kind)]) -> Vec<Trailer> {
         if let Some(trailer) = pair.and_then(|(key, value)| ours(key, value, mapped)) {
             found.push(trailer);
             open = Some(indent);
-        } else if let Some((Trailer::Declares(declaration), opened_at)) = found.last_mut().zip(open) {
+        } else if let Some((Trailer::Declares(declaration), opened_at)) = found.last_mut().zip(open)
+        {
             let another_trailer = indent <= opened_at
-                && pair.is_some_and(|(key, _)| key.starts_with(|c: char| c.is_ascii_uppercase()) || key.contains('-'));
-            if trimmed.is_empty() || another_trailer || LINES_GIT_ADDS.iter().any(|start| trimmed.starts_with(start)) {
+                && pair.is_some_and(|(key, _)| {
+                    key.starts_with(|c: char| c.is_ascii_uppercase()) || key.contains('-')
+                });
+            if trimmed.is_empty()
+                || another_trailer
+                || LINES_GIT_ADDS
+                    .iter()
+                    .any(|start| trimmed.starts_with(start))
+            {
                 open = None;
             } else {
-                declaration.text.push_str(if declaration.text.is_empty() { "" } else { " " });
+                declaration
+                    .text
+                    .push_str(if declaration.text.is_empty() { "" } else { " " });
                 declaration.text.push_str(trimmed);
             }
         }
@@ -67,38 +88,61 @@ pub fn trailers(message: &str, mapped: &[(String, Kind)]) -> Vec<Trailer> {
 fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
     let key = key.trim_end();
-    let is_key =
-        key == "BREAKING CHANGE" || (!key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'));
+    let is_key = key == "BREAKING CHANGE"
+        || (!key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'));
     // `https://…` and `Vec::new` continue a sentence.
     (is_key && !value.starts_with([':', '/'])).then(|| (key, value.trim()))
 }
 
 fn ours(key: &str, value: &str, mapped: &[(String, Kind)]) -> Option<Trailer> {
-    let declares = |kind| Trailer::Declares(Declaration { kind, text: value.into() });
-    if let Some((_, kind)) = mapped.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
+    let declares = |kind| {
+        Trailer::Declares(Declaration {
+            kind,
+            text: value.into(),
+        })
+    };
+    if let Some((_, kind)) = mapped
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(key))
+    {
         return Some(declares(*kind));
     }
     let lower = key.to_ascii_lowercase();
     let (prefix, word) = lower.split_at(lower.find('-')? + 1);
-    let nearly = PREFIXES.iter().any(|own| strsim::damerau_levenshtein(own, prefix) == 1);
+    let nearly = PREFIXES
+        .iter()
+        .any(|own| strsim::damerau_levenshtein(own, prefix) == 1);
     match (PREFIXES.contains(&prefix), word.parse::<Kind>()) {
         (true, Ok(kind)) => Some(declares(kind)),
         // `Memory-Usage: 12 MB` is somebody else's trailer.
-        (true, Err(kind)) if kind.likely.is_some_and(|_| word != "limit") || prefix == PREFIXES[0] => {
-            Some(Trailer::Misspelt { key: key.into(), kind })
+        (true, Err(kind))
+            if kind.likely.is_some_and(|_| word != "limit") || prefix == PREFIXES[0] =>
+        {
+            Some(Trailer::Misspelt {
+                key: key.into(),
+                kind,
+            })
         }
-        (false, Ok(kind)) if nearly => {
-            Some(Trailer::Misspelt { key: key.into(), kind: UnknownKind { word: key.into(), likely: Some(kind) } })
-        }
+        (false, Ok(kind)) if nearly => Some(Trailer::Misspelt {
+            key: key.into(),
+            kind: UnknownKind {
+                word: key.into(),
+                likely: Some(kind),
+            },
+        }),
         _ => None,
     }
 }
 
 /// A message as commit-msg sees it, without the comments and the diff that git will remove.
 pub fn without_comments(message: &str) -> String {
-    let lines =
-        message.lines().take_while(|line| !line.contains("------------------------ >8 ------------------------"));
-    lines.filter(|line| !line.starts_with('#')).map(|line| format!("{line}\n")).collect()
+    let lines = message
+        .lines()
+        .take_while(|line| !line.contains("------------------------ >8 ------------------------"));
+    lines
+        .filter(|line| !line.starts_with('#'))
+        .map(|line| format!("{line}\n"))
+        .collect()
 }
 
 #[cfg(test)]
@@ -110,7 +154,10 @@ mod tests {
             Trailer::Declares(Declaration { kind, text }) => format!("{kind}: {text}"),
             Trailer::Misspelt { key, kind } => format!("{key}? {:?}", kind.likely),
         };
-        trailers(message, &[("Decision-Log".into(), Kind::Decision)]).into_iter().map(shown).collect()
+        trailers(message, &[("Decision-Log".into(), Kind::Decision)])
+            .into_iter()
+            .map(shown)
+            .collect()
     }
 
     #[test]
@@ -119,14 +166,20 @@ mod tests {
                        \x20   Memory-Decision:\r\n    squashed\r\n    (cherry picked from commit abc)\r\n\r\ndecision-log: mapped\r\n\r\nprose";
         assert_eq!(
             declared(message),
-            ["gotcha: one two Note: three https://x.io", "decision: squashed", "decision: mapped"]
+            [
+                "gotcha: one two Note: three https://x.io",
+                "decision: squashed",
+                "decision: mapped"
+            ]
         );
     }
 
     #[test]
     fn fences_and_other_peoples_trailers_declare_nothing() {
         assert_eq!(
-            declared("```\nPtln-Gotcha: example\n~~~\n```\nMemory-Usage: 12 MB\nMemory-Limit: 1G\nSee Ptln-Gotcha: x"),
+            declared(
+                "```\nPtln-Gotcha: example\n~~~\n```\nMemory-Usage: 12 MB\nMemory-Limit: 1G\nSee Ptln-Gotcha: x"
+            ),
             [""; 0]
         );
     }
@@ -135,14 +188,24 @@ mod tests {
     fn misspellings_are_reported() {
         assert_eq!(
             declared("Ptln-Gotcah: a\nMemory-Lesson: b\nPlnt-Gotcha: c\nPtnl-Decision: d"),
-            ["Ptln-Gotcah? Some(Gotcha)", "Memory-Lesson? Some(Gotcha)", "Ptnl-Decision? Some(Decision)"]
+            [
+                "Ptln-Gotcah? Some(Gotcha)",
+                "Memory-Lesson? Some(Gotcha)",
+                "Ptnl-Decision? Some(Decision)"
+            ]
         );
     }
 
     /// Ids are stored, so the hash can never change.
     #[test]
     fn the_id_is_pinned_and_survives_rewrapping() {
-        let id = |text: &str| Declaration { kind: Kind::Gotcha, text: text.into() }.id(Timestamp::from_seconds(0));
+        let id = |text: &str| {
+            Declaration {
+                kind: Kind::Gotcha,
+                text: text.into(),
+            }
+            .id(Timestamp::from_seconds(0))
+        };
         assert_eq!(id("Use  UTC.").as_str(), "19700101-000000-1e2dc36fe17c7e71");
         assert_eq!(id("Use  UTC."), id("use utc"));
     }

@@ -36,14 +36,19 @@ pub fn pre_commit(ui: &mut Ui) -> Result<Outcome> {
     }
     let hazards = staged::hazards(&workspace, &objects, &staged)?;
     for hazard in &hazards {
-        ui.remark(format!("{}:{} holds {}.", hazard.path, hazard.line, hazard.what));
+        ui.remark(format!(
+            "{}:{} holds {}.",
+            hazard.path, hazard.line, hazard.what
+        ));
     }
     if !hazards.is_empty() {
         ui.remark("The commit is stopped. Edit the file and stage it again.");
         return Ok(Outcome::Finding);
     }
 
-    match staged::sync_map(&workspace, &objects, &staged, |path| framework::reach(repo, path)) {
+    match staged::sync_map(&workspace, &objects, &staged, |path| {
+        framework::reach(repo, path)
+    }) {
         Ok(synced) if synced.map.written.is_empty() => {}
         Ok(synced) => {
             report::map_changes(ui, &synced.map);
@@ -67,29 +72,46 @@ pub fn pre_commit(ui: &mut Ui) -> Result<Outcome> {
         Err(error) => ui.warn(error),
     }
     // post-commit reports on a merge, when the facts of both sides have their history.
-    if let Some(head) = repo.head.filter(|_| !repo.git_dir.join("MERGE_HEAD").exists()) {
-        super::name_stale(ui, "This change makes", &drift::made_stale(repo, &objects, head, head, &staged)?);
+    if let Some(head) = repo
+        .head
+        .filter(|_| !repo.git_dir.join("MERGE_HEAD").exists())
+    {
+        super::name_stale(
+            ui,
+            "This change makes",
+            &drift::made_stale(repo, &objects, head, head, &staged)?,
+        );
     }
     Ok(Outcome::Success)
 }
 
 pub fn commit_msg(ui: &mut Ui, file: &Path) -> Result<()> {
     let mut message = Vec::new();
-    let start = File::open(file).map(|file| std::io::Read::take(file, limits::MAP_FILE.bytes as u64));
-    start.and_then(|mut start| std::io::Read::read_to_end(&mut start, &mut message)).on("read", file)?;
+    let start =
+        File::open(file).map(|file| std::io::Read::take(file, limits::MAP_FILE.bytes as u64));
+    start
+        .and_then(|mut start| std::io::Read::read_to_end(&mut start, &mut message))
+        .on("read", file)?;
     let message = crate::harvest::without_comments(&String::from_utf8_lossy(&message));
     // Hooks start at the top of the work tree, so most commits need no run of git to be let through.
-    if !Path::new(config::FILE).exists() && harvest::screened(&message, &Settings::default()).iter().all(Result::is_ok)
+    if !Path::new(config::FILE).exists()
+        && harvest::screened(&message, &Settings::default())
+            .iter()
+            .all(Result::is_ok)
     {
         return Ok(());
     }
-    let Some(workspace) = open_again() else { return Ok(()) };
+    let Some(workspace) = open_again() else {
+        return Ok(());
+    };
     for error in harvest::screened(&message, &workspace.settings)
         .into_iter()
         .filter_map(Result::err)
         .filter(|_| workspace.has_store())
     {
-        ui.warn(format!("Harvest will refuse a trailer of this commit. {error}"));
+        ui.warn(format!(
+            "Harvest will refuse a trailer of this commit. {error}"
+        ));
         if report::is_credential(&error) {
             ui.detail("Take it out with `git commit --amend` before you push.");
         }
@@ -98,12 +120,20 @@ pub fn commit_msg(ui: &mut Ui, file: &Path) -> Result<()> {
 }
 
 pub fn post_commit(ui: &mut Ui) -> Result<()> {
-    let Some(workspace) = open_again() else { return Ok(()) };
+    let Some(workspace) = open_again() else {
+        return Ok(());
+    };
     let repo = &workspace.repo;
-    let Some(head) = repo.head.filter(|_| workspace.has_store()) else { return Ok(()) };
+    let Some(head) = repo.head.filter(|_| workspace.has_store()) else {
+        return Ok(());
+    };
     let objects = repo.objects()?;
     if fs::remove_file(mend_note(repo)).is_ok() {
-        staged::copy_blocks(&workspace, &objects, &Snapshot::of_commit(repo, &objects, head)?)?;
+        staged::copy_blocks(
+            &workspace,
+            &objects,
+            &Snapshot::of_commit(repo, &objects, head)?,
+        )?;
     }
     if repo.is_rebasing() {
         return Ok(());
@@ -114,20 +144,29 @@ pub fn post_commit(ui: &mut Ui) -> Result<()> {
         [ours, _, ..] => repo.resolve("HEAD@{1}").filter(|&before| before == ours),
         _ => None,
     };
-    let declared = harvest::screened(&commit.message, &workspace.settings).into_iter().flatten();
+    let declared = harvest::screened(&commit.message, &workspace.settings)
+        .into_iter()
+        .flatten();
     let waiting = declared
-        .filter(|declaration| !harvest::is_harvested(&workspace, declaration.id(commit.authored).identity()))
+        .filter(|declaration| {
+            !harvest::is_harvested(&workspace, declaration.id(commit.authored).identity())
+        })
         .count();
     // An amended message may have dropped a trailer whose fact the commit still holds.
-    let may_differ =
-        waiting > 0 || amend::entered_by(&workspace, &objects, &commit).is_ok_and(|entered| !entered.is_empty());
+    let may_differ = waiting > 0
+        || amend::entered_by(&workspace, &objects, &commit)
+            .is_ok_and(|entered| !entered.is_empty());
     if may_differ && !repo.is_mid_operation() && repo.config()?.is_on("memory.autoHarvest") {
         let done = amend::amend(&workspace, false)?;
         report::map_changes(ui, &done.map);
-        for (facts, verb) in
-            [(done.added.len(), "Added"), (done.dropped.len(), "Dropped")].into_iter().filter(|(facts, _)| *facts > 0)
+        for (facts, verb) in [(done.added.len(), "Added"), (done.dropped.len(), "Dropped")]
+            .into_iter()
+            .filter(|(facts, _)| *facts > 0)
         {
-            ui.remark(format!("{verb} {} by amending this commit.", text::count(facts, "declared fact")));
+            ui.remark(format!(
+                "{verb} {} by amending this commit.",
+                text::count(facts, "declared fact")
+            ));
         }
     } else if waiting > 0 && merged_into.is_none() {
         ui.remark(format!(

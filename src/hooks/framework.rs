@@ -15,7 +15,8 @@ pub fn is_pre_commit() -> bool {
 pub fn has_run(hook: Hook) -> bool {
     is_pre_commit()
         && env::var_os("GIT_EXEC_PATH").is_some()
-        && Repo::discover().is_ok_and(|repo| hook_files::is_chained(&repo.common_dir.join("hooks"), hook))
+        && Repo::discover()
+            .is_ok_and(|repo| hook_files::is_chained(&repo.common_dir.join("hooks"), hook))
 }
 
 /// Which copies of the map file at `path` can be changed without harm to edits that a manager has put aside.
@@ -25,7 +26,12 @@ pub fn reach(repo: &Repo, path: &str) -> Reach {
     }
     let hidden = fs::read(repo.common_dir.join("info/lefthook-unstaged.patch"));
     // Git quotes other names in a patch.
-    let holds_path =
-        |patch: Vec<u8>| !path.is_ascii() || String::from_utf8_lossy(&patch).contains(&format!("b/{path}"));
-    if hidden.is_ok_and(holds_path) { Reach::IndexOnly } else { Reach::IndexAndWorkTree }
+    let holds_path = |patch: Vec<u8>| {
+        !path.is_ascii() || String::from_utf8_lossy(&patch).contains(&format!("b/{path}"))
+    };
+    if hidden.is_ok_and(holds_path) {
+        Reach::IndexOnly
+    } else {
+        Reach::IndexAndWorkTree
+    }
 }

@@ -21,7 +21,9 @@ pub fn post_merge(ui: &mut Ui, squashed: bool) -> Result<()> {
     }
     // A changed file would block the next pull, or the return of the stash.
     let is_pull = std::env::var("GIT_REFLOG_ACTION").is_ok_and(|action| action.starts_with("pull"));
-    check_map(ui, &workspace, || !is_pull && repo.resolve("MERGE_AUTOSTASH").is_none());
+    check_map(ui, &workspace, || {
+        !is_pull && repo.resolve("MERGE_AUTOSTASH").is_none()
+    });
     tell(ui, &workspace, repo.head_before(), "This merge")
 }
 
@@ -56,7 +58,10 @@ fn check_map(ui: &mut Ui, workspace: &Workspace, may_write: impl FnOnce() -> boo
 
 /// Reports what HEAD has brought since the commit `before`.
 pub fn tell(ui: &mut Ui, workspace: &Workspace, before: Option<Oid>, event: &str) -> Result<()> {
-    let Some((old, new)) = before.zip(workspace.repo.head).filter(|(old, new)| old != new) else {
+    let Some((old, new)) = before
+        .zip(workspace.repo.head)
+        .filter(|(old, new)| old != new)
+    else {
         return Ok(());
     };
     let news = arrival::between(workspace, old, new)?;

@@ -36,17 +36,29 @@ pub fn run(ui: &mut Ui, args: &HookArgs) -> Result<Outcome> {
     let done = |result: Result<()>| result.map(|()| Outcome::Success);
     let outcome = match args.name {
         Hook::PreCommit => commit::pre_commit(ui),
-        Hook::CommitMsg => done(args.args.first().map_or(Ok(()), |file| commit::commit_msg(ui, file.as_ref()))),
+        Hook::CommitMsg => done(
+            args.args
+                .first()
+                .map_or(Ok(()), |file| commit::commit_msg(ui, file.as_ref())),
+        ),
         Hook::PostCommit => done(commit::post_commit(ui)),
         Hook::PostMerge => {
             let squashed = argument
-                .or(std::env::var("PRE_COMMIT_IS_SQUASH_MERGE").ok().map(Into::into))
+                .or(std::env::var("PRE_COMMIT_IS_SQUASH_MERGE")
+                    .ok()
+                    .map(Into::into))
                 .is_some_and(|flag| flag == "1");
             done(integration::post_merge(ui, squashed))
         }
         Hook::PostRewrite => {
-            let command = argument.or(std::env::var("PRE_COMMIT_REWRITE_COMMAND").ok().map(Into::into));
-            done(if command.is_some_and(|command| command == "rebase") { integration::post_rebase(ui) } else { Ok(()) })
+            let command = argument.or(std::env::var("PRE_COMMIT_REWRITE_COMMAND")
+                .ok()
+                .map(Into::into));
+            done(if command.is_some_and(|command| command == "rebase") {
+                integration::post_rebase(ui)
+            } else {
+                Ok(())
+            })
         }
     };
     Ok(outcome.unwrap_or_else(|error| {
@@ -60,10 +72,21 @@ fn name_stale(ui: &mut Ui, cause: &str, stale: &[(Fact, Finding)]) {
     if stale.is_empty() {
         return;
     }
-    ui.remark(format!("{cause} {} stale:", text::count(stale.len(), "fact")));
+    ui.remark(format!(
+        "{cause} {} stale:",
+        text::count(stale.len(), "fact")
+    ));
     for (fact, finding) in stale.iter().take(MOST_NAMED) {
-        ui.detail(format!("{}  {}", fact.id.short(), text::clip(&fact.text, 90)));
-        finding.reasons.iter().take(1).for_each(|reason| ui.detail(format!("  {reason}")));
+        ui.detail(format!(
+            "{}  {}",
+            fact.id.short(),
+            text::clip(&fact.text, 90)
+        ));
+        finding
+            .reasons
+            .iter()
+            .take(1)
+            .for_each(|reason| ui.detail(format!("  {reason}")));
     }
     match stale {
         [(fact, _)] => ui.detail(format!(

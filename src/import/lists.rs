@@ -6,15 +6,22 @@ use crate::fact::Kind;
 
 /// Applies `read` to each block of a file.
 fn each_block(source: &str, read: impl Fn(&Block) -> Record) -> Vec<Record> {
-    Page::parse(source).map_or_else(|fault| vec![fault.into()], |page| page.blocks().iter().map(read).collect())
+    Page::parse(source).map_or_else(
+        |fault| vec![fault.into()],
+        |page| page.blocks().iter().map(read).collect(),
+    )
 }
 
 /// `- [category] text` below `## Pinned`, which a person asked for, or `## Learned`, which a model extracted.
 pub fn pi(place: &Place, source: &str) -> Vec<Record> {
     each_block(source, |block| {
-        let tagged = block.text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+        let tagged = block
+            .text
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once(']'));
         // `[text](url)` is a link.
-        let tagged = tagged.filter(|(category, rest)| !category.trim().contains(' ') && !rest.starts_with('('));
+        let tagged = tagged
+            .filter(|(category, rest)| !category.trim().contains(' ') && !rest.starts_with('('));
         if !block.is_item && tagged.is_none() {
             return Record::skipped(block.line, "it is prose, not an entry");
         }
@@ -28,8 +35,18 @@ pub fn pi(place: &Place, source: &str) -> Vec<Record> {
             _ => Kind::Gotcha,
         };
         let pinned = block.is_under(&["pinned"]);
-        let standing = if pinned && category != "preference" { Standing::Accepted } else { Standing::Unreviewed };
-        Record::note(block.line, Note { pinned, ..Note::new(kind, text.trim_start_matches(':'), standing, place.path) })
+        let standing = if pinned && category != "preference" {
+            Standing::Accepted
+        } else {
+            Standing::Unreviewed
+        };
+        Record::note(
+            block.line,
+            Note {
+                pinned,
+                ..Note::new(kind, text.trim_start_matches(':'), standing, place.path)
+            },
+        )
     })
 }
 
@@ -52,7 +69,10 @@ pub fn listed(block: &Block, standing: Standing, origin: &str, agent: Option<Str
     const KINDS: [(&[&str], Kind); 4] = [
         (&["open", "question"], Kind::Question),
         (&["decision"], Kind::Decision),
-        (&["constraint", "rule", "convention", "preference"], Kind::Constraint),
+        (
+            &["constraint", "rule", "convention", "preference"],
+            Kind::Constraint,
+        ),
         (&["gotcha", "lesson", "pitfall"], Kind::Gotcha),
     ];
     if block.text.is_empty() {
@@ -61,6 +81,15 @@ pub fn listed(block: &Block, standing: Standing, origin: &str, agent: Option<Str
     if !block.is_item && block.text.ends_with(':') {
         return Record::skipped(block.line, "it only introduces what follows");
     }
-    let kind = KINDS.iter().find(|(stems, _)| block.is_under(stems)).map_or(Kind::Contract, |(_, kind)| *kind);
-    Record::note(block.line, Note { agent, ..Note::new(kind, &block.text, standing, origin) })
+    let kind = KINDS
+        .iter()
+        .find(|(stems, _)| block.is_under(stems))
+        .map_or(Kind::Contract, |(_, kind)| *kind);
+    Record::note(
+        block.line,
+        Note {
+            agent,
+            ..Note::new(kind, &block.text, standing, origin)
+        },
+    )
 }

@@ -55,7 +55,12 @@ impl Format {
 
     /// As [`Format::read`], where bytes that are not UTF-8 cost only the record that holds them.
     pub fn read_bytes(self, path: &str, bytes: &[u8]) -> Vec<Record> {
-        let unreadable = |line| Record::from(ParseError::new(line, "it is not UTF-8 text; save the file as UTF-8"));
+        let unreadable = |line| {
+            Record::from(ParseError::new(
+                line,
+                "it is not UTF-8 text; save the file as UTF-8",
+            ))
+        };
         let source = match String::from_utf8_lossy(bytes) {
             Cow::Borrowed(source) => return self.read(path, source),
             // UTF-16 or no text at all, so no line of it is sound.
@@ -63,12 +68,20 @@ impl Format {
             Cow::Owned(source) => text::clean(&source).replace('\r', "\n"),
         };
         let lines = source.lines().zip(1..);
-        let damaged: Vec<usize> =
-            lines.filter(|(line, _)| line.contains(REPLACEMENT_CHARACTER)).map(|(_, number)| number).collect();
+        let damaged: Vec<usize> = lines
+            .filter(|(line, _)| line.contains(REPLACEMENT_CHARACTER))
+            .map(|(_, number)| number)
+            .collect();
         let checked = |record: Record| {
-            let next = damaged.get(damaged.partition_point(|&line| line < record.line)).copied();
+            let next = damaged
+                .get(damaged.partition_point(|&line| line < record.line))
+                .copied();
             let in_text = matches!(&record.content, Content::Note(note) if note.text.contains(REPLACEMENT_CHARACTER));
-            if in_text || next == Some(record.line) { unreadable(next.unwrap_or(record.line)) } else { record }
+            if in_text || next == Some(record.line) {
+                unreadable(next.unwrap_or(record.line))
+            } else {
+                record
+            }
         };
         self.read(path, &source).into_iter().map(checked).collect()
     }
@@ -76,11 +89,21 @@ impl Format {
     /// The records of one file. `path` has forward slashes.
     pub fn read(self, path: &str, source: &str) -> Vec<Record> {
         // Markdown takes a no-break space for a letter, so one after a bullet or a colon would hide the structure.
-        let source = text::clean(source).replace('\r', "\n").replace('\u{a0}', " ");
-        let source = source.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+        let source = text::clean(source)
+            .replace('\r', "\n")
+            .replace('\u{a0}', " ");
+        let source = source
+            .lines()
+            .map(str::trim_end)
+            .collect::<Vec<_>>()
+            .join("\n");
         if let Some(line) = text::conflict_line(&source).filter(|_| self != Self::Mulch) {
             return vec![
-                ParseError::new(line, "it holds conflict markers; keep one side and delete the markers").into(),
+                ParseError::new(
+                    line,
+                    "it holds conflict markers; keep one side and delete the markers",
+                )
+                .into(),
             ];
         }
         let place = Place::of(path);
@@ -90,7 +113,9 @@ impl Format {
             Self::Lpm => personal::lpm(&place, &source),
             Self::Mulch => mulch::read(&place, &source),
             Self::Adr => vec![adr::read(&place, &source).unwrap_or_else(Record::from)],
-            Self::Claude => personal::claude(&place, &source).unwrap_or_else(|fault| vec![fault.into()]),
+            Self::Claude => {
+                personal::claude(&place, &source).unwrap_or_else(|fault| vec![fault.into()])
+            }
         }
     }
 }
@@ -107,7 +132,11 @@ impl<'a> Place<'a> {
     fn of(path: &'a str) -> Self {
         let mut parts = path.rsplit('/');
         let name = parts.next().unwrap_or(path);
-        Self { path, stem: name.rsplit_once('.').map_or(name, |(stem, _)| stem), folders: parts.collect() }
+        Self {
+            path,
+            stem: name.rsplit_once('.').map_or(name, |(stem, _)| stem),
+            folders: parts.collect(),
+        }
     }
 }
 
@@ -128,17 +157,26 @@ pub enum Content {
 
 impl Record {
     fn note(line: usize, note: Note) -> Self {
-        Self { line, content: Content::Note(Box::new(note)) }
+        Self {
+            line,
+            content: Content::Note(Box::new(note)),
+        }
     }
 
     fn skipped(line: usize, reason: impl Display) -> Self {
-        Self { line, content: Content::Skipped(reason.to_string()) }
+        Self {
+            line,
+            content: Content::Skipped(reason.to_string()),
+        }
     }
 }
 
 impl From<ParseError> for Record {
     fn from(fault: ParseError) -> Self {
-        Self { line: fault.line, content: Content::Unreadable(fault.cause) }
+        Self {
+            line: fault.line,
+            content: Content::Unreadable(fault.cause),
+        }
     }
 }
 
@@ -201,7 +239,9 @@ impl Note {
 /// Reads a record's date. An empty one is none.
 fn date(line: usize, value: &str) -> Result<Option<Timestamp>, ParseError> {
     let value = value.trim();
-    (!value.is_empty()).then(|| value.parse().map_err(|cause| ParseError::new(line, cause))).transpose()
+    (!value.is_empty())
+        .then(|| value.parse().map_err(|cause| ParseError::new(line, cause)))
+        .transpose()
 }
 
 #[cfg(test)]

@@ -58,26 +58,48 @@ impl<'a> Page<'a> {
                 match entry.name() {
                     Some(name) if name.eq_ignore_ascii_case("metadata") => {
                         let inner = entry.raw.split_once(':').map_or("", |(_, inner)| inner);
-                        let pairs = inner.split(['\n', ',']).filter_map(|pair| pair.split_once(':'));
-                        let bare = |word: &str| word.trim_matches([' ', '\t', '{', '}', '"', '\'']).to_owned();
-                        fields.extend(pairs.map(|(name, value)| Field { name: bare(name), value: bare(value), line }));
+                        let pairs = inner
+                            .split(['\n', ','])
+                            .filter_map(|pair| pair.split_once(':'));
+                        let bare = |word: &str| {
+                            word.trim_matches([' ', '\t', '{', '}', '"', '\''])
+                                .to_owned()
+                        };
+                        fields.extend(pairs.map(|(name, value)| Field {
+                            name: bare(name),
+                            value: bare(value),
+                            line,
+                        }));
                     }
-                    Some(name) => fields.push(Field { name: name.into(), value: entry.free_text(), line }),
+                    Some(name) => fields.push(Field {
+                        name: name.into(),
+                        value: entry.free_text(),
+                        line,
+                    }),
                     None => {}
                 }
                 line += entry.raw.lines().count();
             }
         }
-        Ok(Self { source, body, sections: markdown::sections(source, body), fields, lines: Lines::of(source) })
+        Ok(Self {
+            source,
+            body,
+            sections: markdown::sections(source, body),
+            fields,
+            lines: Lines::of(source),
+        })
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {
-        self.fields.iter().find(|field| field.name.eq_ignore_ascii_case(name) && !field.value.is_empty())
+        self.fields
+            .iter()
+            .find(|field| field.name.eq_ignore_ascii_case(name) && !field.value.is_empty())
     }
 
     /// The line of the first character in `range` that is not blank.
     pub fn line(&self, range: Range<usize>) -> usize {
-        self.lines.at(range.end - self.source[range].trim_start().len())
+        self.lines
+            .at(range.end - self.source[range].trim_start().len())
     }
 
     /// Everything but headings, rules and comments.
@@ -85,11 +107,22 @@ impl<'a> Page<'a> {
         let mut sections = self.sections.iter().peekable();
         let mut headings: Vec<&Section> = Vec::new();
         let block = |(range, is_item): (Range<usize>, bool)| {
-            headings.extend(std::iter::from_fn(|| sections.next_if(|section| section.start < range.start)));
+            headings.extend(std::iter::from_fn(|| {
+                sections.next_if(|section| section.start < range.start)
+            }));
             headings.retain(|section| section.body.contains(&range.start));
             let raw = &self.source[range.clone()];
-            let text = markdown::dedented(markdown::after_marker(raw).filter(|_| is_item).unwrap_or(raw));
-            Block { line: self.line(range), text, is_item, headings: headings.clone() }
+            let text = markdown::dedented(
+                markdown::after_marker(raw)
+                    .filter(|_| is_item)
+                    .unwrap_or(raw),
+            );
+            Block {
+                line: self.line(range),
+                text,
+                is_item,
+                headings: headings.clone(),
+            }
         };
         self.ranges().into_iter().map(block).collect()
     }
@@ -101,7 +134,9 @@ impl<'a> Page<'a> {
         for (event, range) in Parser::new(&self.source[self.body..]).into_offset_iter() {
             let range = self.body + range.start..self.body + range.end;
             let tag = match event {
-                Event::Start(Tag::List(_)) | Event::End(pulldown_cmark::TagEnd::List(_)) => continue,
+                Event::Start(Tag::List(_)) | Event::End(pulldown_cmark::TagEnd::List(_)) => {
+                    continue;
+                }
                 Event::Start(tag) => tag,
                 other => {
                     depth -= usize::from(matches!(other, Event::End(_)));
@@ -119,7 +154,10 @@ impl<'a> Page<'a> {
                     // Bullets that a word processor made are prose to Markdown.
                     let mut start = range.start;
                     for line in self.source[range].split_inclusive('\n') {
-                        match ranges.last_mut().filter(|_| markdown::after_marker(line).is_none()) {
+                        match ranges
+                            .last_mut()
+                            .filter(|_| markdown::after_marker(line).is_none())
+                        {
                             Some((last, _)) => last.end = start + line.len(),
                             None => ranges.push((start..start + line.len(), true)),
                         }
@@ -139,9 +177,16 @@ impl<'a> Page<'a> {
 impl Block<'_> {
     /// Whether a heading above it holds a word that begins with one of `stems`. The file's title doesn't count.
     pub fn is_under(&self, stems: &[&str]) -> bool {
-        let below_title = self.headings.iter().filter(|section| section.level > 1 || self.headings.len() == 1);
-        below_title.map(|section| section.title.to_lowercase()).any(|title| {
-            title.split(|c: char| !c.is_alphanumeric()).any(|word| stems.iter().any(|stem| word.starts_with(stem)))
-        })
+        let below_title = self
+            .headings
+            .iter()
+            .filter(|section| section.level > 1 || self.headings.len() == 1);
+        below_title
+            .map(|section| section.title.to_lowercase())
+            .any(|title| {
+                title
+                    .split(|c: char| !c.is_alphanumeric())
+                    .any(|word| stems.iter().any(|stem| word.starts_with(stem)))
+            })
     }
 }

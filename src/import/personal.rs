@@ -13,12 +13,18 @@ pub fn lpm(place: &Place, source: &str) -> Vec<Record> {
     for entry in Handoff::parse(source).timeline {
         let at = entry.time();
         for item in entry.items {
-            let note = |kind| Note { at, ..Note::new(kind, &item.text, Standing::Unreviewed, place.stem) };
+            let note = |kind| Note {
+                at,
+                ..Note::new(kind, &item.text, Standing::Unreviewed, place.stem)
+            };
             let line = lines.at(item.place.start);
             records.push(match item.label {
                 Some(Label::Decided) => Record::note(line, note(Kind::Decision)),
                 Some(Label::Learned) => Record::note(line, note(Kind::Gotcha)),
-                Some(label) => Record::skipped(line, format!("`{}` is the state of the work", label.as_str())),
+                Some(label) => Record::skipped(
+                    line,
+                    format!("`{}` is the state of the work", label.as_str()),
+                ),
                 None => Record::skipped(line, "it is labelled neither Decided nor Learned"),
             });
         }
@@ -47,20 +53,40 @@ pub fn claude(place: &Place, source: &str) -> Result<Vec<Record>, ParseError> {
         _ => Kind::Gotcha,
     };
     // The block shows a fact's opening words, and the description was written to be those.
-    let (description, body) = (text::one_line(value("description")), source[page.body..].trim());
-    let text =
-        if text::one_line(body).contains(&description) { body.into() } else { format!("{description}\n\n{body}") };
+    let (description, body) = (
+        text::one_line(value("description")),
+        source[page.body..].trim(),
+    );
+    let text = if text::one_line(body).contains(&description) {
+        body.into()
+    } else {
+        format!("{description}\n\n{body}")
+    };
     let line = page.line(page.body..source.len());
     if text.trim().is_empty() {
         return Ok(vec![Record::skipped(1, "it is empty")]);
     }
-    let at = page.field("modified").map(|field| date(field.line, &field.value)).transpose()?.flatten();
+    let at = page
+        .field("modified")
+        .map(|field| date(field.line, &field.value))
+        .transpose()?
+        .flatten();
     let note = Note::new(kind, &text, Standing::Unreviewed, place.stem);
-    Ok(vec![Record::note(line, Note { name: Some(place.stem.into()), at, ..note })])
+    Ok(vec![Record::note(
+        line,
+        Note {
+            name: Some(place.stem.into()),
+            at,
+            ..note
+        },
+    )])
 }
 
 /// Whether it opens with a link to a file beside the index.
 fn is_index_line(text: &str) -> bool {
-    let link = text.trim_start_matches('*').strip_prefix('[').and_then(|rest| rest.split_once("](")?.1.split_once(')'));
+    let link = text
+        .trim_start_matches('*')
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once("](")?.1.split_once(')'));
     link.is_some_and(|(target, _)| target.ends_with(".md") && !target.contains("://"))
 }

@@ -7,10 +7,25 @@ fn outline(format: Format, path: &str, source: &str) -> Vec<String> {
         Content::Skipped(_) => format!("{line} skipped"),
         Content::Unreadable(cause) => format!("{line} {cause}"),
     };
-    let clean: Vec<String> = format.read(path, source).into_iter().map(describe).collect();
+    let clean: Vec<String> = format
+        .read(path, source)
+        .into_iter()
+        .map(describe)
+        .collect();
     let from_windows = format!("\u{feff}{}", source.replace('\n', " \r\n"));
-    for saved in [from_windows, source.replace('\n', "\r"), source.replace(' ', "\u{a0}")] {
-        assert_eq!(format.read(path, &saved).into_iter().map(describe).collect::<Vec<_>>(), clean);
+    for saved in [
+        from_windows,
+        source.replace('\n', "\r"),
+        source.replace(' ', "\u{a0}"),
+    ] {
+        assert_eq!(
+            format
+                .read(path, &saved)
+                .into_iter()
+                .map(describe)
+                .collect::<Vec<_>>(),
+            clean
+        );
     }
     clean
 }
@@ -50,25 +65,46 @@ fn apc_headings_give_the_kind_and_the_folder_the_agent() {
         "16 Accepted question: three",
     ];
     assert_eq!(outline(Format::Apc, ".apc/memory.md", source), expected);
-    assert_eq!(note(Format::Apc, ".apc/agents/qa/memory.md", source).agent.as_deref(), Some("qa"));
+    assert_eq!(
+        note(Format::Apc, ".apc/agents/qa/memory.md", source)
+            .agent
+            .as_deref(),
+        Some("qa")
+    );
     assert_eq!(note(Format::Apc, ".apc/memory.md", source).agent, None);
 }
 
 #[test]
 fn lpm_gives_only_what_lasts() {
     let source = "# T\n## Timeline\n### Archived through 2026-01-02\n- Decided: one\n- Done: x\n- Learned: two\n";
-    let expected = ["4 Unreviewed decision: one", "5 skipped", "6 Unreviewed gotcha: two"];
+    let expected = [
+        "4 Unreviewed decision: one",
+        "5 skipped",
+        "6 Unreviewed gotcha: two",
+    ];
     assert_eq!(outline(Format::Lpm, "work.md", source), expected);
-    assert_eq!(note(Format::Lpm, "work.md", source).at.unwrap().day(), "2026-01-02");
+    assert_eq!(
+        note(Format::Lpm, "work.md", source).at.unwrap().day(),
+        "2026-01-02"
+    );
 }
 
 #[test]
 fn claude_reads_nested_keys_and_passes_over_the_index() {
     let source = "---\ndescription: Tests: no mocks\nmetadata:\n  type: feedback\n  modified: 2026-01-02T03:04:05Z\n---\n\nBody\n";
-    assert_eq!(outline(Format::Claude, "a.md", source), ["8 Unreviewed constraint: Tests: no mocks\n\nBody"]);
-    assert_eq!(note(Format::Claude, "a.md", source).at.unwrap().to_string(), "2026-01-02T03:04:05Z");
+    assert_eq!(
+        outline(Format::Claude, "a.md", source),
+        ["8 Unreviewed constraint: Tests: no mocks\n\nBody"]
+    );
+    assert_eq!(
+        note(Format::Claude, "a.md", source).at.unwrap().to_string(),
+        "2026-01-02T03:04:05Z"
+    );
     let index = "- [A](a.md) — hook\n- a note\n";
-    assert_eq!(outline(Format::Claude, "MEMORY.md", index), ["1 skipped", "2 Unreviewed contract: a note"]);
+    assert_eq!(
+        outline(Format::Claude, "MEMORY.md", index),
+        ["1 skipped", "2 Unreviewed contract: a note"]
+    );
 }
 
 #[test]
@@ -80,10 +116,22 @@ fn a_bad_mulch_line_spoils_only_itself() {
 {"type":"release","title":"T","rationale":"R","status":"deprecated"}
 {"type":"convention","content":"C","recorded_at":"03/04/2026"}"#;
     let read = outline(Format::Mulch, ".mulch/expertise/cli.jsonl", source);
-    assert_eq!([&read[0], &read[3]], ["2 Unreviewed gotcha: Broke.\n\nResolution: Fix.", "5 Retired decision: T: R"]);
-    assert!(read[1].starts_with("3 it is not a JSON record") && read[2].starts_with("4 it has no `content`"));
+    assert_eq!(
+        [&read[0], &read[3]],
+        [
+            "2 Unreviewed gotcha: Broke.\n\nResolution: Fix.",
+            "5 Retired decision: T: R"
+        ]
+    );
+    assert!(
+        read[1].starts_with("3 it is not a JSON record")
+            && read[2].starts_with("4 it has no `content`")
+    );
     assert!(read[4].contains("day first or month first"));
-    assert_eq!(note(Format::Mulch, ".mulch/archive/cli.jsonl", source).standing, Standing::Retired);
+    assert_eq!(
+        note(Format::Mulch, ".mulch/archive/cli.jsonl", source).standing,
+        Standing::Retired
+    );
 }
 
 #[test]
@@ -95,17 +143,35 @@ fn each_style_of_decision_record_says_the_same() {
         "# ADR 002: Use UTC\n* **Status:** Supersedes 1, Superseded by [ADR-3](../x/003-z.md)\n* Date: 2 January 2026\n## DECISION\nAlways.",
     ] {
         let note = note(Format::Adr, "doc/adr/0002-utc.md", source);
-        assert_eq!((note.text.as_str(), note.standing), ("Use UTC: Always.", Standing::Superseded), "{source}");
-        assert_eq!([note.name.unwrap(), note.supersedes.concat(), note.superseded_by.concat()], ["2", "1", "3"]);
+        assert_eq!(
+            (note.text.as_str(), note.standing),
+            ("Use UTC: Always.", Standing::Superseded),
+            "{source}"
+        );
+        assert_eq!(
+            [
+                note.name.unwrap(),
+                note.supersedes.concat(),
+                note.superseded_by.concat()
+            ],
+            ["2", "1", "3"]
+        );
         assert_eq!(note.at.unwrap().day(), "2026-01-02");
     }
 }
 
 #[test]
 fn a_status_in_an_example_is_not_the_records_own() {
-    let source = "# T\n## Decision\nYes.\n## Example\n```\nstatus: rejected\n```\n## Consequences\nCost.";
-    assert_eq!(outline(Format::Adr, "1-t.md", source), ["3 Accepted decision: T: Yes.\n\nConsequences:\n\nCost."]);
-    assert_eq!(outline(Format::Adr, "0000-template.md", source), ["1 skipped"]);
+    let source =
+        "# T\n## Decision\nYes.\n## Example\n```\nstatus: rejected\n```\n## Consequences\nCost.";
+    assert_eq!(
+        outline(Format::Adr, "1-t.md", source),
+        ["3 Accepted decision: T: Yes.\n\nConsequences:\n\nCost."]
+    );
+    assert_eq!(
+        outline(Format::Adr, "0000-template.md", source),
+        ["1 skipped"]
+    );
     assert!(outline(Format::Adr, "1-t.md", "# T\n")[0].contains("no text below"));
 }
 
@@ -137,10 +203,18 @@ fn no_jumble_of_markup_makes_a_reader_panic() {
     ];
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..2000 {
-        let source: String = (0..random.usize(..24)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let source: String = (0..random.usize(..24))
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
         for format in <Format as clap::ValueEnum>::value_variants() {
             let last = 1 + source.matches(['\n', '\r']).count();
-            assert!(format.read("1-a.md", &source).iter().all(|record| record.line <= last), "{source:?}");
+            assert!(
+                format
+                    .read("1-a.md", &source)
+                    .iter()
+                    .all(|record| record.line <= last),
+                "{source:?}"
+            );
         }
     }
 }

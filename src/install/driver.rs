@@ -19,7 +19,10 @@ pub fn install(repo: &Repo) -> Result<()> {
     if configured(repo) != Some(&command) || repo.config()?.get("merge.memory.name").is_none() {
         // A name without a driver is fatal to every merge, so the driver comes first.
         repo.set_config("merge.memory.driver", &command)?;
-        repo.set_config("merge.memory.name", "git-memory facts and their generated block")?;
+        repo.set_config(
+            "merge.memory.name",
+            "git-memory facts and their generated block",
+        )?;
     }
     Ok(())
 }

@@ -12,7 +12,13 @@ pub enum Hook {
 }
 
 impl Hook {
-    pub const ALL: [Self; 5] = [Self::PreCommit, Self::CommitMsg, Self::PostCommit, Self::PostMerge, Self::PostRewrite];
+    pub const ALL: [Self; 5] = [
+        Self::PreCommit,
+        Self::CommitMsg,
+        Self::PostCommit,
+        Self::PostMerge,
+        Self::PostRewrite,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -27,7 +33,10 @@ impl Hook {
     /// One line of shell for this clone. It leaves stdin and the environment to whatever follows it,
     /// and stops a commit only on status 1: not for a crash, and not when the program is gone.
     pub fn shell(self) -> String {
-        let (path, call) = (super::path_with_us(), format!("git-memory hook {self} \"$@\" </dev/null"));
+        let (path, call) = (
+            super::path_with_us(),
+            format!("git-memory hook {self} \"$@\" </dev/null"),
+        );
         let gone = "echo 'git-memory: warning: the program is not installed, so its hooks are skipped' >&2";
         match self {
             Self::PreCommit => format!(
@@ -39,7 +48,9 @@ impl Hook {
 
     /// The line for a file that teammates share, some of whom may lack the program.
     pub fn portable_shell(self, arguments: &str) -> String {
-        format!("if command -v git-memory >/dev/null; then git-memory hook {self} {arguments}").trim_end().to_owned()
+        format!("if command -v git-memory >/dev/null; then git-memory hook {self} {arguments}")
+            .trim_end()
+            .to_owned()
             + "; fi"
     }
 }

@@ -17,7 +17,10 @@ const DISPLACED: &str = "hooks.before-git-memory";
 
 /// The files from which our line runs: the hook, or the older hook that the pre-commit framework chains to.
 fn places(directory: &Path, hook: Hook) -> [PathBuf; 2] {
-    [directory.join(hook.name()), directory.join(format!("{hook}.legacy"))]
+    [
+        directory.join(hook.name()),
+        directory.join(format!("{hook}.legacy")),
+    ]
 }
 
 pub fn is_installed(directory: &Path, hook: Hook) -> bool {
@@ -42,23 +45,33 @@ pub fn install(lock: &Lock, directory: &Path, hook: Hook) -> Result<()> {
     let [own, legacy] = places(directory, hook);
     let path = if is_framework(&own) { legacy } else { own };
     let line = format!("{}{TAG}\n", hook.shell());
-    let script = fs::read_to_string(&path).ok().filter(|_| !path.is_symlink());
+    let script = fs::read_to_string(&path)
+        .ok()
+        .filter(|_| !path.is_symlink());
     let new = match &script {
         Some(script) if script.contains(TAG) => {
             let renewed = |old: &str| {
-                if old.contains(TAG) && old.contains("git-memory hook") { line.clone() } else { old.into() }
+                if old.contains(TAG) && old.contains("git-memory hook") {
+                    line.clone()
+                } else {
+                    old.into()
+                }
             };
             script.split_inclusive('\n').map(renewed).collect()
         }
         // At the top, it runs even if the script ends in `exit` or `exec`.
-        Some(script) if is_executable(&path) && is_shell(script) => script.replacen('\n', &format!("\n{line}"), 1),
+        Some(script) if is_executable(&path) && is_shell(script) => {
+            script.replacen('\n', &format!("\n{line}"), 1)
+        }
         _ if path.symlink_metadata().is_ok() => {
             displace(&path)?;
             let old = format!(
                 "\"$(dirname \"$0\")/../{DISPLACED}/{}\"",
                 path.file_name().unwrap_or_default().to_string_lossy()
             );
-            format!("{SHEBANG}{CREATED}{TAG}\n{line}if [ -x {old} ]; then exec {old} \"$@\"; fi{TAG}\n")
+            format!(
+                "{SHEBANG}{CREATED}{TAG}\n{line}if [ -x {old} ]; then exec {old} \"$@\"; fi{TAG}\n"
+            )
         }
         _ => format!("{SHEBANG}{CREATED}{TAG}\n{line}"),
     };
@@ -72,16 +85,29 @@ pub fn install(lock: &Lock, directory: &Path, hook: Hook) -> Result<()> {
 pub fn uninstall(lock: &Lock, directory: &Path, hook: Hook) -> Result<bool> {
     let mut found = false;
     // lefthook renames a hook that it finds to `.old`.
-    for path in places(directory, hook).into_iter().chain([directory.join(format!("{hook}.old"))]) {
-        let Some(script) = fs::read_to_string(&path).ok().filter(|script| script.contains(TAG) && !path.is_symlink())
+    for path in places(directory, hook)
+        .into_iter()
+        .chain([directory.join(format!("{hook}.old"))])
+    {
+        let Some(script) = fs::read_to_string(&path)
+            .ok()
+            .filter(|script| script.contains(TAG) && !path.is_symlink())
         else {
             continue;
         };
-        let rest: String = script.split_inclusive('\n').filter(|line| !line.contains(TAG)).collect();
+        let rest: String = script
+            .split_inclusive('\n')
+            .filter(|line| !line.contains(TAG))
+            .collect();
         // A manager may have renamed the wrapper since, so only its text says which hook it stands for.
         let displaced = places(Path::new(DISPLACED), hook)
             .into_iter()
-            .find(|place| script.contains(&format!("/{}\"", place.file_name().unwrap_or_default().to_string_lossy())))
+            .find(|place| {
+                script.contains(&format!(
+                    "/{}\"",
+                    place.file_name().unwrap_or_default().to_string_lossy()
+                ))
+            })
             .map(|place| directory.with_file_name(place))
             .filter(|place| place.symlink_metadata().is_ok());
         if !script.contains(CREATED) {
@@ -109,8 +135,12 @@ pub fn uninstall(lock: &Lock, directory: &Path, hook: Hook) -> Result<bool> {
 /// Removes the folder of displaced hooks once it holds none.
 pub fn tidy(directory: &Path) {
     let displaced = directory.with_file_name(DISPLACED);
-    let entries: Vec<PathBuf> =
-        fs::read_dir(&displaced).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let entries: Vec<PathBuf> = fs::read_dir(&displaced)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     if entries.iter().all(|path| is_mirror(path)) {
         let _ = fs::remove_dir_all(displaced);
     }
@@ -139,7 +169,9 @@ fn displace(path: &Path) -> Result<()> {
     }
     // The hook also stays in place until its wrapper replaces it, so a kill or a full disk can't switch it off.
     let _ = fs::remove_file(&new);
-    fs::hard_link(path, &new).or_else(|_| fs::rename(path, &new)).on("move", path)?;
+    fs::hard_link(path, &new)
+        .or_else(|_| fs::rename(path, &new))
+        .on("move", path)?;
     #[cfg(unix)]
     for neighbour in fs::read_dir(directory)
         .into_iter()
@@ -148,20 +180,26 @@ fn displace(path: &Path) -> Result<()> {
         .filter(|entry| !entry.file_name().to_string_lossy().ends_with(".sample"))
     {
         // It may be there from another hook.
-        let _ = std::os::unix::fs::symlink(mirror_of(&neighbour.path()), displaced.join(neighbour.file_name()));
+        let _ = std::os::unix::fs::symlink(
+            mirror_of(&neighbour.path()),
+            displaced.join(neighbour.file_name()),
+        );
     }
     Ok(())
 }
 
 fn is_shell(script: &str) -> bool {
-    let Some((first, _)) =
-        script.split_once('\n').filter(|(first, _)| first.starts_with("#!") && !first.ends_with('\r'))
+    let Some((first, _)) = script
+        .split_once('\n')
+        .filter(|(first, _)| first.starts_with("#!") && !first.ends_with('\r'))
     else {
         return false;
     };
     // A script that starts itself again would run our line twice, or read it in another language.
     !script.contains(" \"$0\" \"$@\"")
-        && first.split([' ', '/']).any(|word| matches!(word, "sh" | "bash" | "dash" | "zsh" | "ksh"))
+        && first
+            .split([' ', '/'])
+            .any(|word| matches!(word, "sh" | "bash" | "dash" | "zsh" | "ksh"))
 }
 
 #[cfg(unix)]
@@ -174,7 +212,8 @@ fn make_executable(path: &Path) -> Result<()> {
     if is_executable(path) {
         return Ok(());
     }
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).on("set the mode of", path)
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .on("set the mode of", path)
 }
 
 #[cfg(not(unix))]

@@ -35,17 +35,25 @@ pub enum Owner {
 impl Owner {
     pub fn of(repo: &Repo) -> Result<Self> {
         let (directory, own) = (repo.hooks_dir()?, repo.common_dir.join("hooks"));
-        Ok(if let Some(husky) = directory.ancestors().take(2).find(|folder| folder.ends_with(".husky")) {
-            Self::Husky(husky.into())
-        } else if Hook::ALL.iter().any(|&hook| is_lefthooks(&directory, hook))
-            || LEFTHOOK_FILES.iter().any(|name| repo.root.join(name).exists())
-        {
-            Self::Lefthook(directory)
-        } else if directory == own && !own.is_symlink() {
-            Self::Clone(directory)
-        } else {
-            Self::Shared(directory)
-        })
+        Ok(
+            if let Some(husky) = directory
+                .ancestors()
+                .take(2)
+                .find(|folder| folder.ends_with(".husky"))
+            {
+                Self::Husky(husky.into())
+            } else if Hook::ALL.iter().any(|&hook| is_lefthooks(&directory, hook))
+                || LEFTHOOK_FILES
+                    .iter()
+                    .any(|name| repo.root.join(name).exists())
+            {
+                Self::Lefthook(directory)
+            } else if directory == own && !own.is_symlink() {
+                Self::Clone(directory)
+            } else {
+                Self::Shared(directory)
+            },
+        )
     }
 
     /// Whether the owner's own files call `hook`.
@@ -55,16 +63,20 @@ impl Owner {
             Self::Husky(directory) | Self::Shared(directory) => vec![directory.join(hook.name())],
             Self::Lefthook(_) => LEFTHOOK_FILES.map(|name| repo.root.join(name)).into(),
         };
-        files
-            .iter()
-            .any(|file| fs::read_to_string(file).is_ok_and(|text| text.contains(&format!("memory hook {hook}"))))
+        files.iter().any(|file| {
+            fs::read_to_string(file).is_ok_and(|text| text.contains(&format!("memory hook {hook}")))
+        })
     }
 
     /// Whether git reaches our line for `hook` through the hooks directory.
     pub fn runs(&self, repo: &Repo, hook: Hook) -> bool {
         match self {
-            Self::Lefthook(directory) if !is_lefthooks(directory, hook) => hook_files::is_installed(directory, hook),
-            Self::Shared(directory) if !hook_files::is_executable(&directory.join(hook.name())) => false,
+            Self::Lefthook(directory) if !is_lefthooks(directory, hook) => {
+                hook_files::is_installed(directory, hook)
+            }
+            Self::Shared(directory) if !hook_files::is_executable(&directory.join(hook.name())) => {
+                false
+            }
             _ => self.calls(repo, hook),
         }
     }
@@ -72,7 +84,10 @@ impl Owner {
     /// What a person must add for `hooks` to run: a sentence, then lines to paste.
     pub fn instructions(&self, repo: &Repo, hooks: &[Hook]) -> Vec<String> {
         let in_file = |directory: &PathBuf, hook: &Hook| {
-            let file = directory.strip_prefix(&repo.root).unwrap_or(directory).join(hook.name());
+            let file = directory
+                .strip_prefix(&repo.root)
+                .unwrap_or(directory)
+                .join(hook.name());
             format!("{}: {}", file.display(), hook.portable_shell("\"$@\""))
         };
         let (sentence, lines): (&str, Vec<String>) = match self {
@@ -81,16 +96,21 @@ impl Owner {
                 "husky owns the hooks. Add each line to its file:",
                 hooks.iter().map(|hook| in_file(directory, hook)).collect(),
             ),
-            Self::Shared(path) if path.exists() && !path.is_dir() => {
-                ("core.hooksPath switches the hooks off. Unset it, then run `git memory init`.", Vec::new())
-            }
+            Self::Shared(path) if path.exists() && !path.is_dir() => (
+                "core.hooksPath switches the hooks off. Unset it, then run `git memory init`.",
+                Vec::new(),
+            ),
             Self::Shared(directory) => (
                 "The hooks directory is not this clone's own. Add each line to its file, which must be an executable `sh -e` script:",
                 hooks.iter().map(|hook| in_file(directory, hook)).collect(),
             ),
             Self::Lefthook(_) => {
                 let job = |hook: &Hook| {
-                    let argument = if matches!(hook, Hook::PreCommit | Hook::PostCommit) { "" } else { "{1}" };
+                    let argument = if matches!(hook, Hook::PreCommit | Hook::PostCommit) {
+                        ""
+                    } else {
+                        "{1}"
+                    };
                     [
                         format!("{hook}:"),
                         "  commands:".into(),
@@ -109,7 +129,8 @@ impl Owner {
 }
 
 fn is_lefthooks(directory: &Path, hook: Hook) -> bool {
-    fs::read_to_string(directory.join(hook.name())).is_ok_and(|script| script.contains("call_lefthook"))
+    fs::read_to_string(directory.join(hook.name()))
+        .is_ok_and(|script| script.contains("call_lefthook"))
 }
 
 fn section(hook: Hook) -> String {
@@ -118,12 +139,16 @@ fn section(hook: Hook) -> String {
 
 /// Names the hook in this clone's config, which newer gits run whoever owns the directory.
 pub fn configure(repo: &Repo, hook: Hook) -> Result<()> {
-    repo.set_config(&format!("{}.command", section(hook)), &format!("sh -c {} git-memory", shell_word(&hook.shell())))?;
+    repo.set_config(
+        &format!("{}.command", section(hook)),
+        &format!("sh -c {} git-memory", shell_word(&hook.shell())),
+    )?;
     repo.set_config(&format!("{}.event", section(hook)), hook.name())
 }
 
 pub fn is_configured(repo: &Repo, hook: Hook) -> bool {
-    repo.config().is_ok_and(|config| config.get(&format!("{}.event", section(hook))).is_some())
+    repo.config()
+        .is_ok_and(|config| config.get(&format!("{}.event", section(hook))).is_some())
 }
 
 /// Returns whether it was configured.

@@ -11,14 +11,25 @@ pub type Page = (String, String);
 /// Where `man` looks by itself: beside each directory on PATH, and in the user's own data.
 fn places() -> Vec<PathBuf> {
     // man-db looks in ../share/man for a directory named bin, and in man/ for any other.
-    let beside = super::directory_on_path()
-        .map(|directory| if directory.ends_with("bin") { directory.with_file_name("share") } else { directory });
+    let beside = super::directory_on_path().map(|directory| {
+        if directory.ends_with("bin") {
+            directory.with_file_name("share")
+        } else {
+            directory
+        }
+    });
     let own = std::env::home_dir().map(|home| home.join(".local/share"));
-    beside.into_iter().chain(own).map(|base| base.join("man/man1")).collect()
+    beside
+        .into_iter()
+        .chain(own)
+        .map(|base| base.join("man/man1"))
+        .collect()
 }
 
 pub fn is_installed() -> bool {
-    places().iter().any(|place| place.join("git-memory.1").exists())
+    places()
+        .iter()
+        .any(|place| place.join("git-memory.1").exists())
 }
 
 /// Writes the pages to the first place that takes them, and returns it.
@@ -36,7 +47,10 @@ pub fn install(pages: &[Page]) -> Result<PathBuf> {
 
 pub fn write(directory: &Path, pages: &[Page]) -> Result<()> {
     fs::create_dir_all(directory).on("create", directory)?;
-    for (path, content) in pages.iter().map(|(name, content)| (directory.join(name), content)) {
+    for (path, content) in pages
+        .iter()
+        .map(|(name, content)| (directory.join(name), content))
+    {
         if fs::read_to_string(&path).ok().as_ref() != Some(content) {
             fs::write(&path, content).on("write", &path)?;
         }

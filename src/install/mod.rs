@@ -21,7 +21,9 @@ const GREETED: &str = "greeted";
 pub fn claim_init_notice(repo: &Repo) -> bool {
     let path = repo.state_dir().join(GREETED);
     !path.exists()
-        && std::fs::create_dir_all(repo.state_dir()).and_then(|()| std::fs::File::create_new(path)).is_ok()
+        && std::fs::create_dir_all(repo.state_dir())
+            .and_then(|()| std::fs::File::create_new(path))
+            .is_ok()
         && !is_installed(repo)
 }
 
@@ -32,18 +34,26 @@ pub fn is_installed(repo: &Repo) -> bool {
 
 /// A shell assignment after which this program is found, also by a desktop client with a bare PATH.
 fn path_with_us() -> String {
-    let real = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+    let real = std::env::current_exe()
+        .ok()
+        .and_then(|program| Some(program.parent()?.to_owned()));
     // A package manager's link outlives the versioned folder that it leads to.
     let mut directories: Vec<PathBuf> = directory_on_path().into_iter().chain(real).collect();
     directories.dedup();
     let word = |directory: &PathBuf| {
         let path = directory.to_string_lossy();
         // Git for Windows runs these lines in its own shell, where C:\bin is /C/bin.
-        let path =
-            if cfg!(windows) { format!("/{}", path.replacen(':', "", 1).replace('\\', "/")) } else { path.into() };
+        let path = if cfg!(windows) {
+            format!("/{}", path.replacen(':', "", 1).replace('\\', "/"))
+        } else {
+            path.into()
+        };
         format!(":{}", crate::text::shell_word(&path))
     };
-    format!("PATH=\"$PATH\"{}", directories.iter().map(word).collect::<String>())
+    format!(
+        "PATH=\"$PATH\"{}",
+        directories.iter().map(word).collect::<String>()
+    )
 }
 
 /// The directory on PATH in which this program's name is found.

@@ -37,8 +37,14 @@ pub enum Section {
 }
 
 impl Section {
-    pub const ALL: [Self; 6] =
-        [Self::Architecture, Self::Contracts, Self::Constraints, Self::Decisions, Self::Gotchas, Self::Questions];
+    pub const ALL: [Self; 6] = [
+        Self::Architecture,
+        Self::Contracts,
+        Self::Constraints,
+        Self::Decisions,
+        Self::Gotchas,
+        Self::Questions,
+    ];
 
     /// The overview has none.
     pub fn of(fact: &Fact) -> Option<Self> {
@@ -82,7 +88,9 @@ impl Layout {
         let (mut section, mut in_overview) = (None, false);
         for line in block.lines() {
             if line.starts_with('#') {
-                section = Section::ALL.into_iter().find(|section| section.heading() == line);
+                section = Section::ALL
+                    .into_iter()
+                    .find(|section| section.heading() == line);
                 in_overview = line == OVERVIEW;
             } else if POINTER.lines().next() == Some(line) {
                 layout.style = Style::Pointer;
@@ -105,10 +113,21 @@ impl Layout {
     /// Drops entries from the fullest sections until the block is within `bytes`.
     pub fn shrink_to(&mut self, bytes: usize) {
         while self.size() > bytes {
-            let ids =
-                |wanted| self.entries.iter().filter(move |(_, (section, _))| *section == wanted).map(|(id, _)| id);
-            let fullest = Section::ALL.into_iter().max_by_key(|&section| ids(section).count());
-            let Some(id) = fullest.and_then(|section| ids(section).next_back()).cloned() else { return };
+            let ids = |wanted| {
+                self.entries
+                    .iter()
+                    .filter(move |(_, (section, _))| *section == wanted)
+                    .map(|(id, _)| id)
+            };
+            let fullest = Section::ALL
+                .into_iter()
+                .max_by_key(|&section| ids(section).count());
+            let Some(id) = fullest
+                .and_then(|section| ids(section).next_back())
+                .cloned()
+            else {
+                return;
+            };
             self.entries.remove(&id);
         }
     }
@@ -116,12 +135,24 @@ impl Layout {
 
 impl Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{OPENING}{}{RECORDING}", if self.style == Style::Inline { INLINE } else { POINTER })?;
+        write!(
+            f,
+            "{OPENING}{}{RECORDING}",
+            if self.style == Style::Inline {
+                INLINE
+            } else {
+                POINTER
+            }
+        )?;
         if !self.overview.is_empty() {
             writeln!(f, "\n{OVERVIEW}\n\n{}", self.overview.join("\n"))?;
         }
         for wanted in Section::ALL {
-            let mut lines = self.entries.values().filter(|(section, _)| *section == wanted).peekable();
+            let mut lines = self
+                .entries
+                .values()
+                .filter(|(section, _)| *section == wanted)
+                .peekable();
             if lines.peek().is_some() {
                 writeln!(f, "\n{}\n", wanted.heading())?;
             }
@@ -136,13 +167,22 @@ pub fn entry_line(text: &str, short_id: &str) -> String {
 }
 
 fn entry_id(line: &str) -> Option<&str> {
-    line.strip_prefix("- ")?.rsplit_once(ID_MARK).map(|(_, id)| id)
+    line.strip_prefix("- ")?
+        .rsplit_once(ID_MARK)
+        .map(|(_, id)| id)
 }
 
 /// The lines of `old` that are not fixed lines and are in none of the `generated` blocks.
 pub fn unexplained_lines<'a>(old: &'a str, generated: &[&str]) -> Vec<&'a str> {
-    let fixed =
-        [OPENING, CLOSING, INLINE, POINTER, RECORDING, OVERVIEW].into_iter().chain(Section::ALL.map(Section::heading));
-    let known: BTreeSet<&str> = fixed.chain(generated.iter().copied()).flat_map(str::lines).map(str::trim).collect();
-    old.lines().filter(|line| !known.contains(line.trim())).collect()
+    let fixed = [OPENING, CLOSING, INLINE, POINTER, RECORDING, OVERVIEW]
+        .into_iter()
+        .chain(Section::ALL.map(Section::heading));
+    let known: BTreeSet<&str> = fixed
+        .chain(generated.iter().copied())
+        .flat_map(str::lines)
+        .map(str::trim)
+        .collect();
+    old.lines()
+        .filter(|line| !known.contains(line.trim()))
+        .collect()
 }

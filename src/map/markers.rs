@@ -32,7 +32,12 @@ enum Marker {
 }
 
 fn marker(line: &str) -> Option<Marker> {
-    let comment = line.trim().strip_prefix("<!--")?.strip_suffix("-->")?.trim().to_ascii_lowercase();
+    let comment = line
+        .trim()
+        .strip_prefix("<!--")?
+        .strip_suffix("-->")?
+        .trim()
+        .to_ascii_lowercase();
     let mut words = comment.split_whitespace();
     match (words.next()?, words.next()) {
         _ if comment.contains("-->") => None,
@@ -49,7 +54,11 @@ pub fn locate(file: &str) -> Result<Option<Block>, MarkerError> {
     let mut markers: Vec<(Marker, Range<usize>)> = Vec::new();
     for line in file[skipped..].split_inclusive('\n') {
         let indented_as_code = line.starts_with("    ") || line.starts_with('\t');
-        markers.extend(marker(line).filter(|_| !indented_as_code).map(|kind| (kind, offset..offset + line.len())));
+        markers.extend(
+            marker(line)
+                .filter(|_| !indented_as_code)
+                .map(|kind| (kind, offset..offset + line.len())),
+        );
         offset += line.len();
     }
     let before_last = &file[skipped..markers.last().map_or(skipped, |(_, line)| line.end)];
@@ -57,15 +66,27 @@ pub fn locate(file: &str) -> Result<Option<Block>, MarkerError> {
         markers.retain(|(_, line)| !fence.contains(&(line.start - skipped)));
     }
 
-    let fault = |line: &Range<usize>, cause| Err(MarkerError { line: text::line_at(file, line.start), cause });
+    let fault = |line: &Range<usize>, cause| {
+        Err(MarkerError {
+            line: text::line_at(file, line.start),
+            cause,
+        })
+    };
     match markers.as_slice() {
         [] => Ok(None),
-        [(Marker::Begin, begin), (Marker::End, end)] => {
-            Ok(Some(Block { outer: begin.start..end.end, inner: begin.end..end.start }))
+        [(Marker::Begin, begin), (Marker::End, end)] => Ok(Some(Block {
+            outer: begin.start..end.end,
+            inner: begin.end..end.start,
+        })),
+        [(Marker::End, line), ..] => {
+            fault(line, "the block's end marker has no begin marker above it")
         }
-        [(Marker::End, line), ..] => fault(line, "the block's end marker has no begin marker above it"),
-        [(Marker::Begin, line)] => fault(line, "the block's begin marker has no end marker below it"),
-        [_, (Marker::Begin, line), ..] | [_, _, (_, line), ..] => fault(line, "a block marker appears a second time"),
+        [(Marker::Begin, line)] => {
+            fault(line, "the block's begin marker has no end marker below it")
+        }
+        [_, (Marker::Begin, line), ..] | [_, _, (_, line), ..] => {
+            fault(line, "a block marker appears a second time")
+        }
     }
 }
 
@@ -75,7 +96,12 @@ fn fences(markdown: &str) -> Vec<Range<usize>> {
     }
     let events = Parser::new(markdown).into_offset_iter();
     events
-        .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))))
+        .filter(|(event, _)| {
+            matches!(
+                event,
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))
+            )
+        })
         .map(|(_, range)| range)
         .collect()
 }
@@ -84,14 +110,22 @@ fn fences(markdown: &str) -> Vec<Range<usize>> {
 pub fn splice(file: &str, content: &str) -> Result<String, MarkerError> {
     if let Some(Block { outer, inner }) = locate(file)? {
         let eol = Eol::of(&file[outer.start..]);
-        return Ok([&file[..inner.start], &eol.apply(content), &file[inner.end..]].concat());
+        return Ok([
+            &file[..inner.start],
+            &eol.apply(content),
+            &file[inner.end..],
+        ]
+        .concat());
     }
     let gap = match text::clean(file) {
         prose if prose.is_empty() || prose.ends_with("\n\n") => "",
         prose if prose.ends_with('\n') => "\n",
         _ => "\n\n",
     };
-    let spliced = format!("{file}{}", Eol::of(file).apply(&format!("{gap}{BEGIN}\n{content}{END}\n")));
+    let spliced = format!(
+        "{file}{}",
+        Eol::of(file).apply(&format!("{gap}{BEGIN}\n{content}{END}\n"))
+    );
     if locate(&spliced)?.is_none() {
         let fence = fences(file).last().map_or(0, |fence| fence.start);
         return Err(MarkerError {
@@ -115,16 +149,24 @@ mod tests {
             (vec![BEGIN, END, "", BEGIN, END], 4),
             (vec!["a", "", "```", "never closed"], 3),
         ] {
-            assert_eq!(splice(&lines.join("\n"), "new\n").unwrap_err().line, line, "{lines:?}");
+            assert_eq!(
+                splice(&lines.join("\n"), "new\n").unwrap_err().line,
+                line,
+                "{lines:?}"
+            );
         }
     }
 
     #[test]
     fn quoted_markers_are_prose() {
-        let prose = format!("\u{feff}```\r\n{BEGIN}\r\n```\r\nWe use {END} here.\r\n\r\n    {END}\r\n");
+        let prose =
+            format!("\u{feff}```\r\n{BEGIN}\r\n```\r\nWe use {END} here.\r\n\r\n    {END}\r\n");
         let file = format!("{prose}{BEGIN}\r\nold\r\n{END}\r\nafter");
         assert_eq!(splice(&file, "new\n").unwrap(), file.replace("old", "new"));
-        assert_eq!(splice(&prose, "new\n").unwrap(), format!("{prose}\r\n{BEGIN}\r\nnew\r\n{END}\r\n"));
+        assert_eq!(
+            splice(&prose, "new\n").unwrap(),
+            format!("{prose}\r\n{BEGIN}\r\nnew\r\n{END}\r\n")
+        );
     }
 
     #[test]

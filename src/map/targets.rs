@@ -28,8 +28,11 @@ pub struct Target {
 ///
 /// A file that links to or imports another of them is left out, or an engine would read the block twice.
 pub fn targets(configured: &[String], read: impl Fn(&str) -> Result<Node>) -> Result<Vec<Target>> {
-    let names: Vec<&str> =
-        if configured.is_empty() { DEFAULT_FILES.into() } else { configured.iter().map(String::as_str).collect() };
+    let names: Vec<&str> = if configured.is_empty() {
+        DEFAULT_FILES.into()
+    } else {
+        configured.iter().map(String::as_str).collect()
+    };
     let mut found: Vec<(&str, Target)> = Vec::new();
     let mut any_exists = false;
     for name in names {
@@ -37,21 +40,37 @@ pub fn targets(configured: &[String], read: impl Fn(&str) -> Result<Node>) -> Re
         let exists = path != name || !matches!(node, Node::Missing);
         any_exists |= exists;
         match node {
-            Node::File(content) => found.push((name, Target { path, content: Some(content) })),
-            Node::Missing if exists || !configured.is_empty() => found.push((name, Target { path, content: None })),
+            Node::File(content) => found.push((
+                name,
+                Target {
+                    path,
+                    content: Some(content),
+                },
+            )),
+            Node::Missing if exists || !configured.is_empty() => found.push((
+                name,
+                Target {
+                    path,
+                    content: None,
+                },
+            )),
             _ => {}
         }
     }
     if !any_exists && found.is_empty() {
-        return Ok(vec![Target { path: DEFAULT_FILES[0].into(), content: None }]);
+        return Ok(vec![Target {
+            path: DEFAULT_FILES[0].into(),
+            content: None,
+        }]);
     }
     // From the last, so that of two files that import each other the first keeps the block.
     for index in (0..found.len()).rev() {
         let (_, target) = &found[index];
-        let repeats = |(other, (name, file)): (usize, &(&str, Target))| match file.path == target.path {
-            true => other < index,
-            false => imports(target, name) || imports(target, &file.path),
-        };
+        let repeats =
+            |(other, (name, file)): (usize, &(&str, Target))| match file.path == target.path {
+                true => other < index,
+                false => imports(target, name) || imports(target, &file.path),
+            };
         if found.iter().enumerate().any(repeats) {
             found.remove(index);
         }
@@ -72,41 +91,67 @@ fn follow(name: &str, read: &impl Fn(&str) -> Result<Node>) -> Result<(String, N
                 .hint("Replace it with a file, or name other files as `map.file` in .gitmemory.")
         })?;
     }
-    Err(Error::failed(format!("{name} is a link that leads in a circle.")).hint("Replace it with a file."))
+    Err(
+        Error::failed(format!("{name} is a link that leads in a circle."))
+            .hint("Replace it with a file."),
+    )
 }
 
 /// Without `core.symlinks`, git checks a link out as a file that holds its destination and no newline.
 fn is_link_stub(content: &str) -> bool {
-    !content.contains(char::is_whitespace) && !content.starts_with('@') && content.to_ascii_lowercase().ends_with(".md")
+    !content.contains(char::is_whitespace)
+        && !content.starts_with('@')
+        && content.to_ascii_lowercase().ends_with(".md")
 }
 
 fn imports(target: &Target, path: &str) -> bool {
-    let Some(content) = target.content.as_deref().filter(|content| content.contains('@')) else { return false };
+    let Some(content) = target
+        .content
+        .as_deref()
+        .filter(|content| content.contains('@'))
+    else {
+        return false;
+    };
     let mut in_code = false;
-    pulldown_cmark::TextMergeStream::new(pulldown_cmark::Parser::new(&text::clean(content))).any(|event| {
-        use pulldown_cmark::{Event, Tag, TagEnd};
-        match event {
-            Event::Start(Tag::CodeBlock(_)) => in_code = true,
-            Event::End(TagEnd::CodeBlock) => in_code = false,
-            Event::Text(prose) if !in_code => {
-                let mut named = prose.split_whitespace().filter_map(|word| word.strip_prefix('@'));
-                return named.any(|name| {
-                    beside(&target.path, name.trim_end_matches(['.', ',', ';', ':', ')'])).as_deref() == Some(path)
-                });
+    pulldown_cmark::TextMergeStream::new(pulldown_cmark::Parser::new(&text::clean(content))).any(
+        |event| {
+            use pulldown_cmark::{Event, Tag, TagEnd};
+            match event {
+                Event::Start(Tag::CodeBlock(_)) => in_code = true,
+                Event::End(TagEnd::CodeBlock) => in_code = false,
+                Event::Text(prose) if !in_code => {
+                    let mut named = prose
+                        .split_whitespace()
+                        .filter_map(|word| word.strip_prefix('@'));
+                    return named.any(|name| {
+                        beside(
+                            &target.path,
+                            name.trim_end_matches(['.', ',', ';', ':', ')']),
+                        )
+                        .as_deref()
+                            == Some(path)
+                    });
+                }
+                _ => {}
             }
-            _ => {}
-        }
-        false
-    })
+            false
+        },
+    )
 }
 
 fn beside(file: &str, relative: &str) -> Option<String> {
-    within_tree(file.rsplit_once('/').map_or("", |(directory, _)| directory), relative)
+    within_tree(
+        file.rsplit_once('/').map_or("", |(directory, _)| directory),
+        relative,
+    )
 }
 
 /// Joins `relative` to the directory `base`. `None` if that leaves the work tree or enters `.git`.
 pub fn within_tree(base: &str, relative: &str) -> Option<String> {
-    if relative.starts_with(['/', '\\', '~']) || relative.get(1..3).is_some_and(|drive| drive == ":/" || drive == ":\\")
+    if relative.starts_with(['/', '\\', '~'])
+        || relative
+            .get(1..3)
+            .is_some_and(|drive| drive == ":/" || drive == ":\\")
     {
         return None;
     }
@@ -115,7 +160,9 @@ pub fn within_tree(base: &str, relative: &str) -> Option<String> {
         match part {
             "" | "." => {}
             ".." => drop(parts.pop()?),
-            _ if part.eq_ignore_ascii_case(".git") || part.contains(char::is_control) => return None,
+            _ if part.eq_ignore_ascii_case(".git") || part.contains(char::is_control) => {
+                return None;
+            }
             _ => parts.push(part),
         }
     }
@@ -129,32 +176,60 @@ mod tests {
     /// `->x` stands for a link to x.
     fn paths(files: &[(&str, &str)]) -> Result<Vec<String>> {
         let read = |path: &str| {
-            let content = files.iter().find(|(name, _)| *name == path).map(|(_, content)| *content);
+            let content = files
+                .iter()
+                .find(|(name, _)| *name == path)
+                .map(|(_, content)| *content);
             Ok(content.map_or(Node::Missing, |text| {
-                text.strip_prefix("->").map_or(Node::File(text.into()), |to| Node::Link(to.into()))
+                text.strip_prefix("->")
+                    .map_or(Node::File(text.into()), |to| Node::Link(to.into()))
             }))
         };
-        Ok(targets(&[], read)?.into_iter().map(|target| target.path).collect())
+        Ok(targets(&[], read)?
+            .into_iter()
+            .map(|target| target.path)
+            .collect())
     }
 
     #[test]
     fn a_link_stub_or_import_gets_no_second_copy() {
-        for claude in ["->AGENTS.md", "AGENTS.md", "@AGENTS.md", "\u{feff}See @./AGENTS.md.\r\n"] {
-            assert_eq!(paths(&[("AGENTS.md", "a\n"), ("CLAUDE.md", claude)]).unwrap(), ["AGENTS.md"], "{claude}");
+        for claude in [
+            "->AGENTS.md",
+            "AGENTS.md",
+            "@AGENTS.md",
+            "\u{feff}See @./AGENTS.md.\r\n",
+        ] {
+            assert_eq!(
+                paths(&[("AGENTS.md", "a\n"), ("CLAUDE.md", claude)]).unwrap(),
+                ["AGENTS.md"],
+                "{claude}"
+            );
         }
         assert_eq!(
             paths(&[("AGENTS.md", "a\n"), ("CLAUDE.md", "`@AGENTS.md`\n")]).unwrap(),
             ["AGENTS.md", "CLAUDE.md"]
         );
-        assert_eq!(paths(&[("AGENTS.md", "@CLAUDE.md\n"), ("CLAUDE.md", "@AGENTS.md\n")]).unwrap(), ["AGENTS.md"]);
-        assert_eq!(paths(&[("AGENTS.md", "->docs/a.md"), ("docs/a.md", "a\n")]).unwrap(), ["docs/a.md"]);
+        assert_eq!(
+            paths(&[("AGENTS.md", "@CLAUDE.md\n"), ("CLAUDE.md", "@AGENTS.md\n")]).unwrap(),
+            ["AGENTS.md"]
+        );
+        assert_eq!(
+            paths(&[("AGENTS.md", "->docs/a.md"), ("docs/a.md", "a\n")]).unwrap(),
+            ["docs/a.md"]
+        );
         assert_eq!(paths(&[]).unwrap(), ["AGENTS.md"]);
     }
 
     #[test]
     fn links_out_of_the_tree_are_refused() {
         for link in ["->../x.md", "->/etc/x", "->.git/config", "->AGENTS.md"] {
-            assert!(paths(&[("AGENTS.md", link)]).unwrap_err().message.starts_with("AGENTS.md is a link"), "{link}");
+            assert!(
+                paths(&[("AGENTS.md", link)])
+                    .unwrap_err()
+                    .message
+                    .starts_with("AGENTS.md is a link"),
+                "{link}"
+            );
         }
     }
 }

@@ -16,19 +16,37 @@ pub fn merge_entries(blocks: Sides<&str>, bytes: usize) -> String {
     let sides = layouts.as_ref();
     let overviews = sides.map(|layout| &layout.overview);
     let mut merged = Layout {
-        style: sides.map(|layout| layout.style).trivial().unwrap_or_default(),
-        overview: overviews.trivial().unwrap_or(overviews.ours.max(overviews.theirs)).clone(),
+        style: sides
+            .map(|layout| layout.style)
+            .trivial()
+            .unwrap_or_default(),
+        overview: overviews
+            .trivial()
+            .unwrap_or(overviews.ours.max(overviews.theirs))
+            .clone(),
         ..Layout::default()
     };
-    for id in sides.ours.entries.keys().chain(sides.theirs.entries.keys()).collect::<BTreeSet<_>>() {
+    for id in sides
+        .ours
+        .entries
+        .keys()
+        .chain(sides.theirs.entries.keys())
+        .collect::<BTreeSet<_>>()
+    {
         let entries = sides.map(|layout| layout.entries.get(id));
         // Where the sides differ, a removal holds.
         merged.entries.extend(
-            entries.trivial().unwrap_or(entries.ours.min(entries.theirs)).map(|entry| (id.clone(), entry.clone())),
+            entries
+                .trivial()
+                .unwrap_or(entries.ours.min(entries.theirs))
+                .map(|entry| (id.clone(), entry.clone())),
         );
     }
     if merged.style == map::Style::Pointer {
-        merged = Layout { style: merged.style, ..Layout::default() };
+        merged = Layout {
+            style: merged.style,
+            ..Layout::default()
+        };
     }
     merged.shrink_to(bytes);
     merged.to_string()
@@ -41,16 +59,26 @@ pub fn merge_prose(
     content: &str,
     merge_text: impl Fn(Sides<&str>) -> Result<Merged>,
 ) -> Result<Option<Merged>> {
-    let Some(located) = files.map(|file| map::locate(file).ok().map(|block| (file, block))).transpose() else {
+    let Some(located) = files
+        .map(|file| map::locate(file).ok().map(|block| (file, block)))
+        .transpose()
+    else {
         return Ok(None);
     };
     let replaced = |with: &str| {
         located.as_ref().map(|(file, block)| match block {
             Some(block) => {
-                let ending = &file[block.outer.start + file[block.outer.clone()].trim_end_matches(['\r', '\n']).len()
-                    ..block.outer.end];
-                [&file[..block.outer.start], with, if with.is_empty() { "" } else { ending }, &file[block.outer.end..]]
-                    .concat()
+                let ending = &file[block.outer.start
+                    + file[block.outer.clone()]
+                        .trim_end_matches(['\r', '\n'])
+                        .len()..block.outer.end];
+                [
+                    &file[..block.outer.start],
+                    with,
+                    if with.is_empty() { "" } else { ending },
+                    &file[block.outer.end..],
+                ]
+                .concat()
             }
             None => (*file).to_owned(),
         })
@@ -58,8 +86,11 @@ pub fn merge_prose(
     let frames = located.as_ref().map(|(file, block)| {
         let block = block.as_ref()?;
         Some(
-            [&file[block.outer.start..block.inner.start], &file[block.inner.end..block.outer.end]]
-                .map(|line| line.trim_end_matches(['\r', '\n'])),
+            [
+                &file[block.outer.start..block.inner.start],
+                &file[block.inner.end..block.outer.end],
+            ]
+            .map(|line| line.trim_end_matches(['\r', '\n'])),
         )
     });
     let frame = frames.trivial().unwrap_or(frames.ours.min(frames.theirs));
@@ -67,7 +98,9 @@ pub fn merge_prose(
 
     let merged = merge_text(replaced(PLACEHOLDER).as_ref().map(String::as_str))?;
     let in_place = match merged.text.split_once(PLACEHOLDER) {
-        Some((before, after)) => frame.is_some() && !after.contains(PLACEHOLDER) && !is_in_conflict(before),
+        Some((before, after)) => {
+            frame.is_some() && !after.contains(PLACEHOLDER) && !is_in_conflict(before)
+        }
         None => frame.is_none(),
     };
     if in_place {
@@ -75,22 +108,38 @@ pub fn merge_prose(
             merged
                 .text
                 .split_once(PLACEHOLDER)
-                .map_or("", |(_, after)| if after.is_empty() { &merged.text } else { after }),
+                .map_or("", |(_, after)| {
+                    if after.is_empty() {
+                        &merged.text
+                    } else {
+                        after
+                    }
+                }),
         );
         return Ok(Some(Merged {
-            text: merged.text.replacen(PLACEHOLDER, &block(eol).unwrap_or_default(), 1),
+            text: merged
+                .text
+                .replacen(PLACEHOLDER, &block(eol).unwrap_or_default(), 1),
             ..merged
         }));
     }
     // The sides put the block in different places, or a conflict swallowed it. It goes to the end.
     let prose = replaced("").map(|prose| {
         let kept = prose.trim_end_matches(['\r', '\n']);
-        if kept.is_empty() { String::new() } else { format!("{kept}{}", Eol::of(&prose).as_str()) }
+        if kept.is_empty() {
+            String::new()
+        } else {
+            format!("{kept}{}", Eol::of(&prose).as_str())
+        }
     });
     let mut merged = merge_text(prose.as_ref().map(String::as_str))?;
     let eol = Eol::of(files.ours);
     if let Some(block) = block(eol) {
-        let gap = if text::clean(&merged.text).is_empty() { "" } else { eol.as_str() };
+        let gap = if text::clean(&merged.text).is_empty() {
+            ""
+        } else {
+            eol.as_str()
+        };
         merged.text.extend([gap, &block, eol.as_str()]);
     }
     Ok(Some(merged))
@@ -99,7 +148,9 @@ pub fn merge_prose(
 /// Whether `text` ends between a conflict's markers.
 pub fn is_in_conflict(text: &str) -> bool {
     let is_marker = |line: &&str| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>");
-    text.lines().rfind(is_marker).is_some_and(|line| line.starts_with('<'))
+    text.lines()
+        .rfind(is_marker)
+        .is_some_and(|line| line.starts_with('<'))
 }
 
 #[cfg(test)]
@@ -108,25 +159,52 @@ mod tests {
     use crate::fact::{Fact, Kind, samples::fact};
 
     fn block(numbers: &[u32]) -> String {
-        let facts: Vec<Fact> = numbers.iter().map(|&n| fact(n, Kind::ALL[n as usize % 3 + 1], "Some text")).collect();
-        map::render(&facts.iter().collect::<Vec<_>>(), map::Options::default()).layout.to_string()
+        let facts: Vec<Fact> = numbers
+            .iter()
+            .map(|&n| fact(n, Kind::ALL[n as usize % 3 + 1], "Some text"))
+            .collect();
+        map::render(&facts.iter().collect::<Vec<_>>(), map::Options::default())
+            .layout
+            .to_string()
     }
 
     fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
-        let files = Sides { base, ours, theirs }
-            .map(|file| file.replace('B', "<!-- git-memory:begin -->\nold\n<!-- git-memory:end -->"));
+        let files = Sides { base, ours, theirs }.map(|file| {
+            file.replace(
+                'B',
+                "<!-- git-memory:begin -->\nold\n<!-- git-memory:end -->",
+            )
+        });
         let merge_text = |texts: Sides<&str>| {
             let result = diffy::merge(texts.base, texts.ours, texts.theirs);
-            Ok(Merged { clean: result.is_ok(), text: result.unwrap_or_else(|marked| marked) })
+            Ok(Merged {
+                clean: result.is_ok(),
+                text: result.unwrap_or_else(|marked| marked),
+            })
         };
-        let merged = merge_prose(files.as_ref().map(String::as_str), "new\n", merge_text).unwrap().unwrap();
-        Merged { text: merged.text.replace("<!-- git-memory:begin -->\nnew\n<!-- git-memory:end -->", "B"), ..merged }
+        let merged = merge_prose(files.as_ref().map(String::as_str), "new\n", merge_text)
+            .unwrap()
+            .unwrap();
+        Merged {
+            text: merged.text.replace(
+                "<!-- git-memory:begin -->\nnew\n<!-- git-memory:end -->",
+                "B",
+            ),
+            ..merged
+        }
     }
 
     #[test]
     fn entries_merge_as_a_set() {
-        let blocks = Sides { base: block(&[1, 2, 3]), ours: block(&[1, 3, 4]), theirs: block(&[2, 3, 5]) };
-        assert_eq!(merge_entries(blocks.as_ref().map(String::as_str), 8192), block(&[3, 4, 5]));
+        let blocks = Sides {
+            base: block(&[1, 2, 3]),
+            ours: block(&[1, 3, 4]),
+            theirs: block(&[2, 3, 5]),
+        };
+        assert_eq!(
+            merge_entries(blocks.as_ref().map(String::as_str), 8192),
+            block(&[3, 4, 5])
+        );
     }
 
     #[test]

@@ -20,7 +20,12 @@ impl Default for Markers {
     fn default() -> Self {
         Self {
             size: 7,
-            labels: Sides { base: "base", ours: "ours", theirs: "theirs" }.map(String::from),
+            labels: Sides {
+                base: "base",
+                ours: "ours",
+                theirs: "theirs",
+            }
+            .map(String::from),
             with_base: false,
         }
     }
@@ -35,7 +40,11 @@ pub enum Chunk {
 
 impl Chunk {
     pub fn agreed(&self) -> Option<&str> {
-        if let Self::Agreed(text) = self { Some(text) } else { None }
+        if let Self::Agreed(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn swapped(self) -> Self {
@@ -48,17 +57,32 @@ impl Chunk {
 
 impl Markers {
     pub fn write(&self, chunks: impl IntoIterator<Item = Chunk>) -> Merged {
-        let mut merged = Merged { text: String::new(), clean: true };
+        let mut merged = Merged {
+            text: String::new(),
+            clean: true,
+        };
         for chunk in chunks {
             match chunk {
                 Chunk::Agreed(text) => merged.text.push_str(&text),
                 Chunk::Conflict(sides) => {
-                    let Sides { base, ours, theirs } =
-                        sides.map(|side| if side.is_empty() || side.ends_with('\n') { side } else { side + "\n" });
+                    let Sides { base, ours, theirs } = sides.map(|side| {
+                        if side.is_empty() || side.ends_with('\n') {
+                            side
+                        } else {
+                            side + "\n"
+                        }
+                    });
                     let line = |mark: &str, label: &str| {
-                        format!("{} {label}", mark.repeat(self.size)).trim_end().to_owned() + "\n"
+                        format!("{} {label}", mark.repeat(self.size))
+                            .trim_end()
+                            .to_owned()
+                            + "\n"
                     };
-                    let base = if self.with_base { line("|", &self.labels.base) + &base } else { String::new() };
+                    let base = if self.with_base {
+                        line("|", &self.labels.base) + &base
+                    } else {
+                        String::new()
+                    };
                     merged.text.extend([
                         line("<", &self.labels.ours),
                         ours,
@@ -77,7 +101,9 @@ impl Markers {
 
 /// Whether git could have written `line` to mark a conflict.
 pub fn is_marker(line: &str) -> bool {
-    ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
+    ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
+        .iter()
+        .any(|marker| line.starts_with(marker))
 }
 
 /// A base that is itself a merge can hold conflicts. This gives it, in place of each, one line that no side

@@ -23,15 +23,22 @@ type Slot = (String, usize);
 impl<'a> Version<'a> {
     fn parse(source: &'a str) -> Option<Self> {
         let document = Document::parse(source).ok()??;
-        let fact = Fact::from_document(&document, "unnamed").ok().filter(|_| text::conflict_line(source).is_none())?;
+        let fact = Fact::from_document(&document, "unnamed")
+            .ok()
+            .filter(|_| text::conflict_line(source).is_none())?;
         Some(Self { document, fact })
     }
 
     fn slots(&self) -> Vec<(Slot, &str)> {
         let mut seen = rustc_hash::FxHashMap::default();
         let slots = self.document.entries.iter().map(|entry| {
-            let name = entry.name().map_or_else(|| entry.raw.to_string(), str::to_lowercase);
-            let occurrence = seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0);
+            let name = entry
+                .name()
+                .map_or_else(|| entry.raw.to_string(), str::to_lowercase);
+            let occurrence = seen
+                .entry(name.clone())
+                .and_modify(|count| *count += 1)
+                .or_insert(0);
             ((name, *occurrence), &*entry.raw)
         });
         slots.collect()
@@ -49,8 +56,15 @@ impl<'a> Version<'a> {
     /// Whether this is `base` with at most a new `verified:`.
     fn only_verifies(&self, base: &Self) -> bool {
         let others = |version: &Self| -> Vec<String> {
-            let entries = version.document.entries.iter().filter(|entry| entry.key != Some(Key::Verified));
-            entries.map(|entry| entry.raw.to_string()).chain([version.fact.text.clone()]).collect()
+            let entries = version
+                .document
+                .entries
+                .iter()
+                .filter(|entry| entry.key != Some(Key::Verified));
+            entries
+                .map(|entry| entry.raw.to_string())
+                .chain([version.fact.text.clone()])
+                .collect()
         };
         others(self) == others(base)
     }
@@ -60,8 +74,16 @@ impl<'a> Version<'a> {
 /// A clean result is the same whichever side is ours. `None` if a side is not a readable fact.
 pub fn merge_fact(files: Sides<&str>, later: Later, markers: &Markers) -> Option<Merged> {
     let cleaned = files.map(text::clean);
-    let (ours, theirs) = (Version::parse(&cleaned.ours)?, Version::parse(&cleaned.theirs)?);
-    let untouched = |file: &str| Some(Merged { text: file.into(), clean: true });
+    let (ours, theirs) = (
+        Version::parse(&cleaned.ours)?,
+        Version::parse(&cleaned.theirs)?,
+    );
+    let untouched = |file: &str| {
+        Some(Merged {
+            text: file.into(),
+            clean: true,
+        })
+    };
     if let Some(file) = files.trivial() {
         return untouched(file);
     }
@@ -74,39 +96,64 @@ pub fn merge_fact(files: Sides<&str>, later: Later, markers: &Markers) -> Option
         let base = base.as_ref().filter(|base| base.is(&ours));
         match order(&ours) <= order(&theirs) {
             true => merge_versions(base, &ours, &theirs, later),
-            false => merge_versions(base, &theirs, &ours, later).into_iter().map(Chunk::swapped).collect(),
+            false => merge_versions(base, &theirs, &ours, later)
+                .into_iter()
+                .map(Chunk::swapped)
+                .collect(),
         }
     } else {
         // Git took the removal of one fact and the addition of another for a rename.
         match &base {
             Some(base) if ours.only_verifies(base) => return untouched(files.theirs),
             Some(base) if theirs.only_verifies(base) => return untouched(files.ours),
-            _ => vec![Chunk::Conflict(cleaned.as_ref().map(|file| file.to_string()))],
+            _ => vec![Chunk::Conflict(
+                cleaned.as_ref().map(|file| file.to_string()),
+            )],
         }
     };
     let mut merged = markers.write(chunks);
     // Two sound changes can add up to no fact, as when each side deletes the line that the other kept.
     if merged.clean && Version::parse(&merged.text).is_none() {
-        merged = markers.write([Chunk::Conflict(cleaned.as_ref().map(|file| file.to_string()))]);
+        merged = markers.write([Chunk::Conflict(
+            cleaned.as_ref().map(|file| file.to_string()),
+        )]);
     }
     let Merged { text, clean } = merged;
     let eol = files.map(Eol::of).trivial().unwrap_or(Eol::Lf);
     let has_bom = files.map(|file| file.starts_with(BOM)).trivial() == Some(true);
-    Some(Merged { text: has_bom.then_some(BOM).into_iter().collect::<String>() + &eol.apply(&text), clean })
+    Some(Merged {
+        text: has_bom.then_some(BOM).into_iter().collect::<String>() + &eol.apply(&text),
+        clean,
+    })
 }
 
 /// `first` takes the place of ours.
-fn merge_versions(base: Option<&Version>, first: &Version, second: &Version, later: Later) -> Vec<Chunk> {
+fn merge_versions(
+    base: Option<&Version>,
+    first: &Version,
+    second: &Version,
+    later: Later,
+) -> Vec<Chunk> {
     let whole_text = whole_text(base, first, second);
     let body = match whole_text {
         Some(winner) => vec![Chunk::Agreed(winner.document.body.to_string())],
         None => merge_body(base, first, second),
     };
     let agreed: Option<String> = body.iter().map(Chunk::agreed).collect();
-    let rules = Rules { base, first, second, later, whole_text, words: agreed.map(|text| text::one_line(&text)) };
+    let rules = Rules {
+        base,
+        first,
+        second,
+        later,
+        whole_text,
+        words: agreed.map(|text| text::one_line(&text)),
+    };
 
-    let slots =
-        Sides { base: base.map(Version::slots).unwrap_or_default(), ours: first.slots(), theirs: second.slots() };
+    let slots = Sides {
+        base: base.map(Version::slots).unwrap_or_default(),
+        ours: first.slots(),
+        theirs: second.slots(),
+    };
     let frame = |part: for<'v> fn(&'v Document) -> &'v str| {
         let sides = Sides {
             base: base.map_or("", |base| part(&base.document)),
@@ -117,9 +164,16 @@ fn merge_versions(base: Option<&Version>, first: &Version, second: &Version, lat
     };
     let mut chunks = vec![frame(|document| &document.open)];
     for slot in slot_order(&slots.ours, &slots.theirs) {
-        let raw = slots.as_ref().map(|slots| slots.iter().find(|(own, _)| own == slot).map_or("", |(_, raw)| *raw));
+        let raw = slots.as_ref().map(|slots| {
+            slots
+                .iter()
+                .find(|(own, _)| own == slot)
+                .map_or("", |(_, raw)| *raw)
+        });
         chunks.push(
-            rules.entry(Key::named(&slot.0), raw).map_or_else(|| Chunk::Conflict(raw.map(String::from)), Chunk::Agreed),
+            rules
+                .entry(Key::named(&slot.0), raw)
+                .map_or_else(|| Chunk::Conflict(raw.map(String::from)), Chunk::Agreed),
         );
     }
     chunks.push(frame(|document| &document.close));
@@ -132,22 +186,35 @@ fn slot_order<'a>(first: &'a [(Slot, &str)], second: &'a [(Slot, &str)]) -> Vec<
     let mut order: Vec<&Slot> = first.iter().map(|(slot, _)| slot).collect();
     let mut next = 0;
     for (slot, _) in second {
-        next = 1 + order.iter().position(|known| *known == slot).unwrap_or_else(|| {
-            order.insert(next, slot);
-            next
-        });
+        next = 1 + order
+            .iter()
+            .position(|known| *known == slot)
+            .unwrap_or_else(|| {
+                order.insert(next, slot);
+                next
+            });
     }
     order
 }
 
 /// The side whose text stands as it is, where the other's is only what a machine wrote.
-fn whole_text<'a>(base: Option<&Version>, first: &'a Version, second: &'a Version) -> Option<&'a Version<'a>> {
+fn whole_text<'a>(
+    base: Option<&Version>,
+    first: &'a Version,
+    second: &'a Version,
+) -> Option<&'a Version<'a>> {
     if base.is_some_and(|base| base.words() == first.words() || base.words() == second.words()) {
         return None;
     }
     // Without a base, a text that is still what its commit declared is the base.
-    let yields = |version: &Version| version.fact.is_derived() || (base.is_none() && version.fact.is_as_declared());
-    if yields(first) { Some(second) } else { yields(second).then_some(first) }
+    let yields = |version: &Version| {
+        version.fact.is_derived() || (base.is_none() && version.fact.is_as_declared())
+    };
+    if yields(first) {
+        Some(second)
+    } else {
+        yields(second).then_some(first)
+    }
 }
 
 fn merge_body(base: Option<&Version>, first: &Version, second: &Version) -> Vec<Chunk> {
@@ -162,19 +229,38 @@ fn merge_body(base: Option<&Version>, first: &Version, second: &Version) -> Vec<
     let mut texts = bodies.map(|body| format!("{}\n", body.trim()));
     if base.is_none() {
         // After a squash or a cherry-pick both sides have added the fact, and may have appended to it since.
-        let opening = |text: &str| text.split("\n\n").next().map(|paragraph| format!("{}\n", paragraph.trim_end()));
-        match opening(&texts.ours).filter(|shared| Some(shared) == opening(&texts.theirs).as_ref()) {
+        let opening = |text: &str| {
+            text.split("\n\n")
+                .next()
+                .map(|paragraph| format!("{}\n", paragraph.trim_end()))
+        };
+        match opening(&texts.ours).filter(|shared| Some(shared) == opening(&texts.theirs).as_ref())
+        {
             Some(shared) => texts.base = shared,
-            None => return vec![Chunk::Agreed("\n".into()), Chunk::Conflict(Sides { base: String::new(), ..texts })],
+            None => {
+                return vec![
+                    Chunk::Agreed("\n".into()),
+                    Chunk::Conflict(Sides {
+                        base: String::new(),
+                        ..texts
+                    }),
+                ];
+            }
         }
     }
     let mut chunks = merge_lines(texts.as_ref().map(String::as_str));
     // Rewrapping says nothing new, so it gives way rather than conflict.
     let reworded = texts.as_ref().map(|text| text::one_line(text));
-    if let Some(words) =
-        reworded.as_ref().trivial().filter(|_| chunks.iter().any(|chunk| matches!(chunk, Chunk::Conflict(_))))
-    {
-        chunks = vec![Chunk::Agreed(if *words == reworded.ours { texts.ours } else { texts.theirs })];
+    if let Some(words) = reworded.as_ref().trivial().filter(|_| {
+        chunks
+            .iter()
+            .any(|chunk| matches!(chunk, Chunk::Conflict(_)))
+    }) {
+        chunks = vec![Chunk::Agreed(if *words == reworded.ours {
+            texts.ours
+        } else {
+            texts.theirs
+        })];
     }
     chunks.insert(0, Chunk::Agreed("\n".into()));
     chunks
@@ -194,7 +280,8 @@ impl Rules<'_> {
     /// The merged lines of one entry, which are empty where it is absent. `None` is a conflict.
     fn entry(&self, key: Option<Key>, raw: Sides<&str>) -> Option<String> {
         let (first, second) = (&self.first.fact, &self.second.fact);
-        let pick = |first_wins: bool| Some(if first_wins { raw.ours } else { raw.theirs }.to_owned());
+        let pick =
+            |first_wins: bool| Some(if first_wins { raw.ours } else { raw.theirs }.to_owned());
         match (key, self.whole_text) {
             (Some(Key::Verified), _) => return Some(self.verified(raw).into()),
             (Some(Key::Digest), Some(winner)) => return pick(std::ptr::eq(winner, self.first)),
@@ -225,7 +312,9 @@ impl Rules<'_> {
         match key? {
             key @ Key::Tags => set(key, |fact| fact.tags.clone()),
             key @ Key::Contexts => set(key, |fact| fact.contexts.clone()),
-            key @ Key::Sources => set(key, |fact| fact.sources.iter().map(ToString::to_string).collect()),
+            key @ Key::Sources => set(key, |fact| {
+                fact.sources.iter().map(ToString::to_string).collect()
+            }),
             Key::Updated => pick(first.updated >= second.updated),
             Key::Id => pick(first.id <= second.id),
             Key::At => pick(first.at <= second.at),
@@ -243,15 +332,28 @@ impl Rules<'_> {
     fn verified<'r>(&self, raw: Sides<&'r str>) -> &'r str {
         // A new verification holds only for the words that its side had.
         let standing = |version: &Version, own: &'r str| {
-            if own.is_empty() || self.words == Some(version.words()) { own } else { raw.base }
+            if own.is_empty() || self.words == Some(version.words()) {
+                own
+            } else {
+                raw.base
+            }
         };
-        let sides =
-            Sides { base: raw.base, ours: standing(self.first, raw.ours), theirs: standing(self.second, raw.theirs) };
+        let sides = Sides {
+            base: raw.base,
+            ours: standing(self.first, raw.ours),
+            theirs: standing(self.second, raw.theirs),
+        };
         sides.trivial().unwrap_or_else(|| {
             let (one, other) = (&self.first.fact.verified, &self.second.fact.verified);
-            let by_history =
-                one.as_ref().zip(other.as_ref()).map_or(Ordering::Equal, |(one, other)| (self.later)(one, other));
-            if by_history.then(one.cmp(other)).is_ge() { sides.ours } else { sides.theirs }
+            let by_history = one
+                .as_ref()
+                .zip(other.as_ref())
+                .map_or(Ordering::Equal, |(one, other)| (self.later)(one, other));
+            if by_history.then(one.cmp(other)).is_ge() {
+                sides.ours
+            } else {
+                sides.theirs
+            }
         })
     }
 }
@@ -279,10 +381,20 @@ mod tests {
 
     /// Commit names compare in reverse, to tell history from the fallback.
     fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
-        let later = |one: &str, other: &str| if one.starts_with('c') { other.cmp(one) } else { Ordering::Equal };
-        let [one, other] = [(ours, theirs), (theirs, ours)]
-            .map(|(ours, theirs)| merge_fact(Sides { base, ours, theirs }, &later, &Markers::default()).unwrap());
-        assert!(one.clean == other.clean && (!one.clean || one == other), "{one:?} {other:?}");
+        let later = |one: &str, other: &str| {
+            if one.starts_with('c') {
+                other.cmp(one)
+            } else {
+                Ordering::Equal
+            }
+        };
+        let [one, other] = [(ours, theirs), (theirs, ours)].map(|(ours, theirs)| {
+            merge_fact(Sides { base, ours, theirs }, &later, &Markers::default()).unwrap()
+        });
+        assert!(
+            one.clean == other.clean && (!one.clean || one == other),
+            "{one:?} {other:?}"
+        );
         one
     }
 
@@ -290,13 +402,38 @@ mod tests {
     fn each_key_follows_its_rule() {
         for [base, ours, theirs, result] in [
             ["", "verified: c1\n", "verified: c2\n", "verified: c1\n"],
-            ["verified: a0\n", "verified: a1\n", "verified: a2\n", "verified: a2\n"],
-            ["tags: a, b\n", "tags: [b, c]\n", "tags:\n- a\n- b\n- d\n", "tags: b, d, c\n"],
+            [
+                "verified: a0\n",
+                "verified: a1\n",
+                "verified: a2\n",
+                "verified: a2\n",
+            ],
+            [
+                "tags: a, b\n",
+                "tags: [b, c]\n",
+                "tags:\n- a\n- b\n- d\n",
+                "tags: b, d, c\n",
+            ],
             ["tags: a, b\n", "tags: a\n", "tags: b\n", ""],
-            ["", "updated: 2026-02-01\n", "updated: 1 Jan 2026\n", "updated: 2026-02-01\n"],
-            ["", "by: Z\nat: 2026-01-01\n", "by: A\nat: 2026-01-02\n", "by: Z\nat: 2026-01-01\n"],
+            [
+                "",
+                "updated: 2026-02-01\n",
+                "updated: 1 Jan 2026\n",
+                "updated: 2026-02-01\n",
+            ],
+            [
+                "",
+                "by: Z\nat: 2026-01-01\n",
+                "by: A\nat: 2026-01-02\n",
+                "by: Z\nat: 2026-01-01\n",
+            ],
             ["", "commit: b\n", "commit: a\n", "commit: a\n"],
-            ["", "pinned: true\n", "pinned: true # why\n", "pinned: true\n"],
+            [
+                "",
+                "pinned: true\n",
+                "pinned: true # why\n",
+                "pinned: true\n",
+            ],
             [
                 "# note\nx: 1\n",
                 "# note\nx: 1\npinned: true\n",
@@ -304,59 +441,114 @@ mod tests {
                 "tags: t\n# note\nx: 1\npinned: true\n",
             ],
         ] {
-            assert_eq!(merge(&file(base, "T"), &file(ours, "T"), &file(theirs, "T")).text, file(result, "T"));
+            assert_eq!(
+                merge(&file(base, "T"), &file(ours, "T"), &file(theirs, "T")).text,
+                file(result, "T")
+            );
         }
     }
 
     #[test]
     fn a_verification_of_other_words_is_dropped() {
-        assert_eq!(merge(&file("", "Old"), &file("verified: a\n", "Old"), &file("", "New")).text, file("", "New"));
         assert_eq!(
-            merge(&file("", "Old"), &file("verified: b\n", "Old"), &file("verified: a\n", "New")).text,
+            merge(
+                &file("", "Old"),
+                &file("verified: a\n", "Old"),
+                &file("", "New")
+            )
+            .text,
+            file("", "New")
+        );
+        assert_eq!(
+            merge(
+                &file("", "Old"),
+                &file("verified: b\n", "Old"),
+                &file("verified: a\n", "New")
+            )
+            .text,
             file("verified: a\n", "New")
         );
         assert_eq!(
-            merge(&file("", "A b"), &file("verified: a\n", "A b"), &file("", "A\nb")).text,
+            merge(
+                &file("", "A b"),
+                &file("verified: a\n", "A b"),
+                &file("", "A\nb")
+            )
+            .text,
             file("verified: a\n", "A\nb")
         );
     }
 
     #[test]
     fn markers_enclose_only_the_disagreement() {
-        let merged = merge(&file("x: 0\n", "One\nTwo"), &file("x: 2\n", "One\nOurs"), &file("x: 1\n", "One\nAlso"));
-        let conflict = |ours, theirs| format!("<<<<<<< ours\n{ours}\n=======\n{theirs}\n>>>>>>> theirs");
+        let merged = merge(
+            &file("x: 0\n", "One\nTwo"),
+            &file("x: 2\n", "One\nOurs"),
+            &file("x: 1\n", "One\nAlso"),
+        );
+        let conflict =
+            |ours, theirs| format!("<<<<<<< ours\n{ours}\n=======\n{theirs}\n>>>>>>> theirs");
         assert_eq!(
             merged.text,
-            file(&(conflict("x: 2", "x: 1") + "\n"), &format!("One\n{}", conflict("Ours", "Also")))
+            file(
+                &(conflict("x: 2", "x: 1") + "\n"),
+                &format!("One\n{}", conflict("Ours", "Also"))
+            )
         );
     }
 
     #[test]
     fn a_result_that_is_no_fact_is_a_conflict() {
         assert!(!merge(&file("", "a\nb"), &file("", "a"), &file("", "b")).clean);
-        assert!(!merge(&file("tags: a\n", "T"), &file("tags: b\ntags: b\n", "T"), &file("tags: c\n", "T")).clean);
+        assert!(
+            !merge(
+                &file("tags: a\n", "T"),
+                &file("tags: b\ntags: b\n", "T"),
+                &file("tags: c\n", "T")
+            )
+            .clean
+        );
     }
 
     #[test]
     fn a_false_rename_never_mixes_two_facts() {
         let new = file("", "Unrelated").replace("id: a", "id: b");
-        assert_eq!(merge(&file("", "Old"), &new, &file("verified: a\n", "Old")).text, new);
+        assert_eq!(
+            merge(&file("", "Old"), &new, &file("verified: a\n", "Old")).text,
+            new
+        );
         let merged = merge(&file("", "Old"), &new, &file("", "Reworded"));
-        assert!(!merged.clean && merged.text.contains(&new) && merged.text.contains(&file("", "Reworded")));
+        assert!(
+            !merged.clean
+                && merged.text.contains(&new)
+                && merged.text.contains(&file("", "Reworded"))
+        );
     }
 
     #[test]
     fn facts_that_both_sides_added() {
-        assert_eq!(merge("", &file("", "T\n\nx"), &file("", "T\n\ny")).text, file("", "T\n\nx\n\ny"));
+        assert_eq!(
+            merge("", &file("", "T\n\nx"), &file("", "T\n\ny")).text,
+            file("", "T\n\nx\n\ny")
+        );
         assert!(!merge("", &file("", "One"), &file("", "Other")).clean);
         let derived = |day, text| file(&format!("updated: 2026-01-0{day}\ntags: derived\n"), text);
-        assert_eq!(merge("", &derived(2, "Later"), &derived(1, "Sooner")).text, derived(2, "Later"));
+        assert_eq!(
+            merge("", &derived(2, "Later"), &derived(1, "Sooner")).text,
+            derived(2, "Later")
+        );
     }
 
     #[test]
     fn a_conflict_in_the_base_spoils_only_its_own_lines() {
-        let base = file("tags: a, b\n", "One\n<<<<<<<<< x\nX\n=========\nY\n>>>>>>>>> y");
-        let (ours, theirs) = (file("tags: a\n", "First\nX"), file("tags: a, b\n", "One\nX"));
+        let base = file(
+            "tags: a, b\n",
+            "One\n<<<<<<<<< x\nX\n=========\nY\n>>>>>>>>> y",
+        );
+        let (ours, theirs) = (
+            file("tags: a\n", "First\nX"),
+            file("tags: a, b\n", "One\nX"),
+        );
         assert_eq!(merge(&base, &ours, &theirs).text, ours);
         assert!(!merge(&base, &ours, &theirs.replace('X', "Y")).clean);
     }
@@ -364,6 +556,9 @@ mod tests {
     #[test]
     fn line_endings_and_a_bom_are_kept() {
         let saved = |front| format!("{BOM}{}", Eol::CrLf.apply(&file(front, "T")));
-        assert_eq!(merge(&saved(""), &saved("verified: a\n"), &saved("verified: b\n")).text, saved("verified: b\n"));
+        assert_eq!(
+            merge(&saved(""), &saved("verified: a\n"), &saved("verified: b\n")).text,
+            saved("verified: b\n")
+        );
     }
 }

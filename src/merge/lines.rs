@@ -24,11 +24,14 @@ pub fn merge_lines(texts: Sides<&str>) -> Vec<Chunk> {
         paragraphs(text).for_each(|paragraph| *counts.entry(paragraph).or_insert(0) += 1);
         counts
     });
-    let is_shared =
-        |paragraph: &str| counts.ours.get(paragraph) == Some(&1) && counts.theirs.get(paragraph) == Some(&1);
+    let is_shared = |paragraph: &str| {
+        counts.ours.get(paragraph) == Some(&1) && counts.theirs.get(paragraph) == Some(&1)
+    };
     let mut seen = FxHashSet::default();
     let mut chunks = Vec::new();
-    for run in merge_edits(texts).chunk_by(|one, next| matches!((one, next), (Chunk::Agreed(_), Chunk::Agreed(_)))) {
+    for run in merge_edits(texts)
+        .chunk_by(|one, next| matches!((one, next), (Chunk::Agreed(_), Chunk::Agreed(_))))
+    {
         let Some(text) = run.iter().map(Chunk::agreed).collect::<Option<String>>() else {
             chunks.extend_from_slice(run);
             continue;
@@ -39,14 +42,20 @@ pub fn merge_lines(texts: Sides<&str>) -> Vec<Chunk> {
             !is_shared(paragraph) || seen.insert(paragraph.to_owned())
         };
         chunks.push(Chunk::Agreed(
-            body.split("\n\n").filter(is_first).collect::<Vec<_>>().join("\n\n") + &text[body.len()..],
+            body.split("\n\n")
+                .filter(is_first)
+                .collect::<Vec<_>>()
+                .join("\n\n")
+                + &text[body.len()..],
         ));
     }
     chunks
 }
 
 fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
-    text.split("\n\n").map(|paragraph| paragraph.trim_matches('\n')).filter(|paragraph| !paragraph.is_empty())
+    text.split("\n\n")
+        .map(|paragraph| paragraph.trim_matches('\n'))
+        .filter(|paragraph| !paragraph.is_empty())
 }
 
 fn merge_edits(texts: Sides<&str>) -> Vec<Chunk> {
@@ -57,7 +66,11 @@ fn merge_edits(texts: Sides<&str>) -> Vec<Chunk> {
     }
     let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let base = &lines.base;
-    let mut edits = [edits(base, &lines.ours, true), edits(base, &lines.theirs, false)].concat();
+    let mut edits = [
+        edits(base, &lines.ours, true),
+        edits(base, &lines.theirs, false),
+    ]
+    .concat();
     edits.sort_by_key(|edit| (edit.base.start, edit.base.end, !edit.is_ours));
 
     let (mut chunks, mut done, mut rest) = (Vec::new(), 0, edits.as_slice());
@@ -65,12 +78,26 @@ fn merge_edits(texts: Sides<&str>) -> Vec<Chunk> {
         let mut span = first.base.clone();
         let overlaps = |edit: &&Edit| {
             let joins = edit.base.start < span.end || edit.base == span;
-            span.end = if joins { span.end.max(edit.base.end) } else { span.end };
+            span.end = if joins {
+                span.end.max(edit.base.end)
+            } else {
+                span.end
+            };
             joins
         };
         let (cluster, later) = rest.split_at(rest.iter().take_while(overlaps).count());
-        let side = |is_ours| apply(base, span.clone(), cluster.iter().filter(|edit| edit.is_ours == is_ours));
-        let sides = Sides { base: base[span.clone()].concat(), ours: side(true), theirs: side(false) };
+        let side = |is_ours| {
+            apply(
+                base,
+                span.clone(),
+                cluster.iter().filter(|edit| edit.is_ours == is_ours),
+            )
+        };
+        let sides = Sides {
+            base: base[span.clone()].concat(),
+            ours: side(true),
+            theirs: side(false),
+        };
         chunks.push(Chunk::Agreed(base[done..span.start].concat()));
         chunks.push(match sides.as_ref().trivial() {
             Some(text) => Chunk::Agreed(text.clone()),
@@ -92,29 +119,57 @@ fn edits<'a>(base: &[&str], side: &'a [&'a str], is_ours: bool) -> Vec<Edit<'a>>
         }
         // Paragraphs that follow a changed line are an addition or a removal of their own.
         let lines = &side[new];
-        let cut = (old.start + lines.len()..old.end).find(|&at| !lines.is_empty() && base[at] == "\n");
-        edits.extend(cut.map(|at| Edit { base: at..old.end, lines: &[], is_ours }));
+        let cut =
+            (old.start + lines.len()..old.end).find(|&at| !lines.is_empty() && base[at] == "\n");
+        edits.extend(cut.map(|at| Edit {
+            base: at..old.end,
+            lines: &[],
+            is_ours,
+        }));
         let old = old.start..cut.unwrap_or(old.end);
-        let added = (old.len()..lines.len()).find(|&at| !old.is_empty() && lines[at] == "\n").unwrap_or(lines.len());
+        let added = (old.len()..lines.len())
+            .find(|&at| !old.is_empty() && lines[at] == "\n")
+            .unwrap_or(lines.len());
         let (replacing, added) = lines.split_at(added);
         if replacing.len() == old.len() {
-            edits.extend(old.clone().zip(replacing.chunks(1)).map(|(at, lines)| Edit {
-                base: at..at + 1,
-                lines,
-                is_ours,
-            }));
+            edits.extend(
+                old.clone()
+                    .zip(replacing.chunks(1))
+                    .map(|(at, lines)| Edit {
+                        base: at..at + 1,
+                        lines,
+                        is_ours,
+                    }),
+            );
         } else {
-            edits.push(Edit { base: old.clone(), lines: replacing, is_ours });
+            edits.push(Edit {
+                base: old.clone(),
+                lines: replacing,
+                is_ours,
+            });
         }
-        edits.extend((!added.is_empty()).then_some(Edit { base: old.end..old.end, lines: added, is_ours }));
+        edits.extend((!added.is_empty()).then_some(Edit {
+            base: old.end..old.end,
+            lines: added,
+            is_ours,
+        }));
     }
     edits
 }
 
-fn apply<'a>(base: &[&str], span: Range<usize>, edits: impl Iterator<Item = &'a Edit<'a>>) -> String {
+fn apply<'a>(
+    base: &[&str],
+    span: Range<usize>,
+    edits: impl Iterator<Item = &'a Edit<'a>>,
+) -> String {
     let (mut text, mut done) = (String::new(), span.start);
     for edit in edits {
-        text.extend(base[done..edit.base.start].iter().chain(edit.lines).copied());
+        text.extend(
+            base[done..edit.base.start]
+                .iter()
+                .chain(edit.lines)
+                .copied(),
+        );
         done = edit.base.end;
     }
     text + &base[done..span.end].concat()
@@ -122,7 +177,8 @@ fn apply<'a>(base: &[&str], span: Range<usize>, edits: impl Iterator<Item = &'a 
 
 /// Both additions, whole: two examples may well have a line in common, such as a code fence.
 fn both(first: &str, second: &str) -> String {
-    let holds = |whole: &str, part: &str| whole.starts_with(part) || whole.contains(&format!("\n{part}"));
+    let holds =
+        |whole: &str, part: &str| whole.starts_with(part) || whole.contains(&format!("\n{part}"));
     match (holds(first, second), holds(second, first)) {
         (true, _) => first.into(),
         (_, true) => second.into(),
@@ -137,10 +193,21 @@ mod tests {
 
     /// Each character is a line, and a space a blank one.
     fn merge(base: &str, ours: &str, theirs: &str) -> String {
-        let texts = Sides { base, ours, theirs }
-            .map(|text| text.chars().map(|c| format!("{c}\n").replace(' ', "")).collect::<String>());
-        let markers =
-            Markers { size: 1, labels: Sides { base: "", ours: "", theirs: "" }.map(String::from), with_base: false };
+        let texts = Sides { base, ours, theirs }.map(|text| {
+            text.chars()
+                .map(|c| format!("{c}\n").replace(' ', ""))
+                .collect::<String>()
+        });
+        let markers = Markers {
+            size: 1,
+            labels: Sides {
+                base: "",
+                ours: "",
+                theirs: "",
+            }
+            .map(String::from),
+            with_base: false,
+        };
         markers
             .write(merge_lines(texts.as_ref().map(String::as_str)))
             .text

@@ -23,15 +23,27 @@ pub struct Sides<T> {
 
 impl<T> Sides<T> {
     pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Sides<U> {
-        Sides { base: convert(self.base), ours: convert(self.ours), theirs: convert(self.theirs) }
+        Sides {
+            base: convert(self.base),
+            ours: convert(self.ours),
+            theirs: convert(self.theirs),
+        }
     }
 
     pub fn as_ref(&self) -> Sides<&T> {
-        Sides { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+        Sides {
+            base: &self.base,
+            ours: &self.ours,
+            theirs: &self.theirs,
+        }
     }
 
     pub fn swapped(self) -> Self {
-        Self { base: self.base, ours: self.theirs, theirs: self.ours }
+        Self {
+            base: self.base,
+            ours: self.theirs,
+            theirs: self.ours,
+        }
     }
 
     /// Ours, the base and theirs, as git's commands take them.
@@ -53,6 +65,10 @@ impl<T: PartialEq> Sides<T> {
 
 impl<T> Sides<Option<T>> {
     pub fn transpose(self) -> Option<Sides<T>> {
-        Some(Sides { base: self.base?, ours: self.ours?, theirs: self.theirs? })
+        Some(Sides {
+            base: self.base?,
+            ours: self.ours?,
+            theirs: self.theirs?,
+        })
     }
 }

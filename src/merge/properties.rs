@@ -10,13 +10,27 @@ use crate::fact::{Document, Fact, Key};
 const TRIALS: u64 = 2000;
 
 fn base(rng: &mut Rng) -> String {
-    let optional =
-        ["# a comment\n", "tags: [a, b]\n", "x-owner:\n  team: ops\n", "verified: c0\n", "\n", "sources: file:a\n"];
+    let optional = [
+        "# a comment\n",
+        "tags: [a, b]\n",
+        "x-owner:\n  team: ops\n",
+        "verified: c0\n",
+        "\n",
+        "sources: file:a\n",
+    ];
     let front: String = optional.into_iter().filter(|_| rng.bool()).collect();
-    let text: String =
-        (0..rng.usize(1..5)).map(|line| format!("Line {line}.{}", if rng.bool() { "\n" } else { "\n\n" })).collect();
-    let file = format!("---\nid: a\nkind: gotcha\nx-kept: 1e50000\n{front}---\n\n{}\n", text.trim());
-    if rng.u8(..5) == 0 { file.replace('\n', "\r\n") } else { file }
+    let text: String = (0..rng.usize(1..5))
+        .map(|line| format!("Line {line}.{}", if rng.bool() { "\n" } else { "\n\n" }))
+        .collect();
+    let file = format!(
+        "---\nid: a\nkind: gotcha\nx-kept: 1e50000\n{front}---\n\n{}\n",
+        text.trim()
+    );
+    if rng.u8(..5) == 0 {
+        file.replace('\n', "\r\n")
+    } else {
+        file
+    }
 }
 
 /// Some changes to `base`, with the words and keys that they added.
@@ -28,14 +42,24 @@ fn changed(rng: &mut Rng, base: &str, side: &str) -> (String, Vec<String>) {
         let mut edit = None;
         match rng.u8(..8) {
             0 => document.set(Key::Verified, &format!("c{number}")),
-            1 => document
-                .set_list(Key::Tags, &["a", "b", "c", "d"].into_iter().filter(|_| rng.bool()).collect::<Vec<_>>()),
+            1 => document.set_list(
+                Key::Tags,
+                &["a", "b", "c", "d"]
+                    .into_iter()
+                    .filter(|_| rng.bool())
+                    .collect::<Vec<_>>(),
+            ),
             2 => document.set_flag(Key::Pinned, rng.bool()),
             3 => document.set(Key::Kind, ["decision", "contract"][rng.usize(..2)]),
             4 => document.set(Key::Updated, &format!("2026-01-0{}", number + 1)),
             5 => document.append_text(&word),
             6 => edit = Some((format!("Line {number}."), format!("Line {number} {word}"))),
-            _ => edit = Some(("x-kept".into(), format!("x-{word}: [1]{}x-kept", document.eol().as_str()))),
+            _ => {
+                edit = Some((
+                    "x-kept".into(),
+                    format!("x-{word}: [1]{}x-kept", document.eol().as_str()),
+                ))
+            }
         }
         file = document.to_string();
         if let Some((old, new)) = edit {
@@ -47,7 +71,12 @@ fn changed(rng: &mut Rng, base: &str, side: &str) -> (String, Vec<String>) {
 }
 
 fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
-    merge_fact(Sides { base, ours, theirs }, &|_, _| Ordering::Equal, &Markers::default()).unwrap()
+    merge_fact(
+        Sides { base, ours, theirs },
+        &|_, _| Ordering::Equal,
+        &Markers::default(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -55,11 +84,18 @@ fn an_unchanged_side_gives_the_other() {
     for mut rng in (0..TRIALS).map(Rng::with_seed) {
         let base = base(&mut rng);
         let (side, _) = changed(&mut rng, &base, "L");
-        let whole = Merged { text: side.clone(), clean: true };
+        let whole = Merged {
+            text: side.clone(),
+            clean: true,
+        };
         assert!(
-            [merge(&base, &side, &base), merge(&base, &base, &side), merge(&base, &side, &side)]
-                .iter()
-                .all(|merged| *merged == whole)
+            [
+                merge(&base, &side, &base),
+                merge(&base, &base, &side),
+                merge(&base, &side, &side)
+            ]
+            .iter()
+            .all(|merged| *merged == whole)
         );
     }
 }
@@ -70,22 +106,35 @@ fn merging_is_symmetric_and_loses_no_word_or_unknown_key() {
     for seed in 0..TRIALS {
         let mut rng = Rng::with_seed(seed);
         let base = base(&mut rng);
-        let ((left, from_left), (right, from_right)) = (changed(&mut rng, &base, "L"), changed(&mut rng, &base, "R"));
+        let ((left, from_left), (right, from_right)) =
+            (changed(&mut rng, &base, "L"), changed(&mut rng, &base, "R"));
         let (merged, mirrored) = (merge(&base, &left, &right), merge(&base, &right, &left));
         let context = format!("seed {seed}\n{base}\n{left}\n{right}\n{}", merged.text);
         assert_eq!(merged.clean, mirrored.clean, "{context}");
         if merged.clean {
             assert_eq!(merged.text, mirrored.text, "{context}");
-            assert!(matches!(Fact::parse(&merged.text, "a"), Ok(Some(_))), "{context}");
+            assert!(
+                matches!(Fact::parse(&merged.text, "a"), Ok(Some(_))),
+                "{context}"
+            );
         } else {
-            let sorted = |text: &str| text.lines().map(String::from).collect::<std::collections::BTreeSet<_>>();
+            let sorted = |text: &str| {
+                text.lines()
+                    .map(String::from)
+                    .collect::<std::collections::BTreeSet<_>>()
+            };
             assert_eq!(sorted(&merged.text), sorted(&mirrored.text), "{context}");
             conflicts += 1;
         }
-        let unknown = base.lines().filter(|line| line.starts_with(['x', '#', ' ']));
+        let unknown = base
+            .lines()
+            .filter(|line| line.starts_with(['x', '#', ' ']));
         for kept in unknown.chain(from_left.iter().chain(&from_right).map(String::as_str)) {
             assert_eq!(merged.text.matches(kept).count(), 1, "{kept} in {context}");
         }
     }
-    assert!((1..TRIALS / 5).contains(&conflicts), "{conflicts} conflicts");
+    assert!(
+        (1..TRIALS / 5).contains(&conflicts),
+        "{conflicts} conflicts"
+    );
 }

@@ -20,23 +20,45 @@ pub enum Fate {
 }
 
 /// What becomes of each file that any side has.
-pub fn merge_store(stores: Sides<&Files>, later: Later, markers: &Markers) -> BTreeMap<String, Fate> {
-    let renames = [renames(stores.base, stores.ours), renames(stores.base, stores.theirs)];
-    let new_name =
-        |name: &'_ str| renames.iter().find_map(|renames| renames.get(name).copied()).unwrap_or(name).to_owned();
+pub fn merge_store(
+    stores: Sides<&Files>,
+    later: Later,
+    markers: &Markers,
+) -> BTreeMap<String, Fate> {
+    let renames = [
+        renames(stores.base, stores.ours),
+        renames(stores.base, stores.theirs),
+    ];
+    let new_name = |name: &'_ str| {
+        renames
+            .iter()
+            .find_map(|renames| renames.get(name).copied())
+            .unwrap_or(name)
+            .to_owned()
+    };
     let stores = stores.map(|files| {
-        files.iter().map(|(name, content)| (new_name(name), content.as_str())).collect::<BTreeMap<_, _>>()
+        files
+            .iter()
+            .map(|(name, content)| (new_name(name), content.as_str()))
+            .collect::<BTreeMap<_, _>>()
     });
 
-    let names: BTreeSet<&String> = stores.base.keys().chain(stores.ours.keys()).chain(stores.theirs.keys()).collect();
+    let names: BTreeSet<&String> = stores
+        .base
+        .keys()
+        .chain(stores.ours.keys())
+        .chain(stores.theirs.keys())
+        .collect();
     let fate = |name: &String| {
         let files = stores.as_ref().map(|files| files.get(name).copied());
         match (files.trivial(), files.ours, files.theirs) {
             (Some(file), ..) => file.map_or(Fate::Removed, |file| Fate::Kept(file.into())),
-            (_, Some(_), Some(_)) => match merge_fact(files.map(Option::unwrap_or_default), later, markers) {
-                Some(merged) if merged.clean => Fate::Kept(merged.text),
-                merged => Fate::Conflict(merged.map(|merged| merged.text)),
-            },
+            (_, Some(_), Some(_)) => {
+                match merge_fact(files.map(Option::unwrap_or_default), later, markers) {
+                    Some(merged) if merged.clean => Fate::Kept(merged.text),
+                    merged => Fate::Conflict(merged.map(|merged| merged.text)),
+                }
+            }
             (_, ours, theirs) => {
                 let changed = ours.or(theirs).unwrap_or_default();
                 if is_bookkeeping(files.base.unwrap_or_default(), changed) {
@@ -47,30 +69,46 @@ pub fn merge_store(stores: Sides<&Files>, later: Later, markers: &Markers) -> BT
             }
         }
     };
-    let old_names = renames.iter().flat_map(BTreeMap::keys).map(|name| ((*name).to_owned(), Fate::Removed));
-    old_names.chain(names.into_iter().map(|name| (name.clone(), fate(name)))).collect()
+    let old_names = renames
+        .iter()
+        .flat_map(BTreeMap::keys)
+        .map(|name| ((*name).to_owned(), Fate::Removed));
+    old_names
+        .chain(names.into_iter().map(|name| (name.clone(), fate(name))))
+        .collect()
 }
 
 fn parse(file: &str, name: &str) -> Option<Fact> {
-    Fact::parse(file, name.rsplit_once('.').map_or(name, |(stem, _)| stem)).ok().flatten()
+    Fact::parse(file, name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+        .ok()
+        .flatten()
 }
 
 /// The files that `side` holds under a new name. Only the id shows that.
 fn renames<'a>(base: &'a Files, side: &'a Files) -> BTreeMap<&'a str, &'a str> {
     let only_in = |one: &'a Files, other: &'a Files| {
-        let files = one.iter().filter(move |(name, _)| !other.contains_key(*name));
-        files.filter_map(|(name, file)| Some((parse(file, name)?.id.identity().to_owned(), name.as_str())))
+        let files = one
+            .iter()
+            .filter(move |(name, _)| !other.contains_key(*name));
+        files.filter_map(|(name, file)| {
+            Some((parse(file, name)?.id.identity().to_owned(), name.as_str()))
+        })
     };
     let added: BTreeMap<String, &str> = only_in(side, base).collect();
-    only_in(base, side).filter_map(|(identity, name)| Some((name, *added.get(&identity)?))).collect()
+    only_in(base, side)
+        .filter_map(|(identity, name)| Some((name, *added.get(&identity)?)))
+        .collect()
 }
 
 /// Whether a change claims nothing new and does not ask for the fact to stay, so that a removal beats it.
 fn is_bookkeeping(base: &str, changed: &str) -> bool {
-    parse(base, "unnamed").zip(parse(changed, "unnamed")).is_some_and(|(old, new)| {
-        let wanted = (new.pinned && !old.pinned) || (new.status == Status::Accepted && old.status != Status::Accepted);
-        !wanted && (new.is_derived() || text::one_line(&old.text) == text::one_line(&new.text))
-    })
+    parse(base, "unnamed")
+        .zip(parse(changed, "unnamed"))
+        .is_some_and(|(old, new)| {
+            let wanted = (new.pinned && !old.pinned)
+                || (new.status == Status::Accepted && old.status != Status::Accepted);
+            !wanted && (new.is_derived() || text::one_line(&old.text) == text::one_line(&new.text))
+        })
 }
 
 #[cfg(test)]
@@ -84,10 +122,17 @@ mod tests {
     #[test]
     fn removal_beats_a_verification_but_not_new_text_and_real_renames_are_followed() {
         let files = |files: &[(&str, String)]| {
-            files.iter().map(|(name, file)| ((*name).to_owned(), file.clone())).collect::<Files>()
+            files
+                .iter()
+                .map(|(name, file)| ((*name).to_owned(), file.clone()))
+                .collect::<Files>()
         };
         let stores = Sides {
-            base: files(&[("a", file("a", "", "A")), ("b", file("b", "", "B")), ("c", file("c", "", "C"))]),
+            base: files(&[
+                ("a", file("a", "", "A")),
+                ("b", file("b", "", "B")),
+                ("c", file("c", "", "C")),
+            ]),
             ours: files(&[("new", file("new", "", "A")), ("moved", file("c", "", "C"))]),
             theirs: files(&[
                 ("a", file("a", "verified: 1\n", "A")),
@@ -95,7 +140,11 @@ mod tests {
                 ("c", file("c", "", "C2")),
             ]),
         };
-        let fates = merge_store(stores.as_ref(), &|_, _| std::cmp::Ordering::Equal, &Markers::default());
+        let fates = merge_store(
+            stores.as_ref(),
+            &|_, _| std::cmp::Ordering::Equal,
+            &Markers::default(),
+        );
         let expected = [
             Fate::Removed,
             Fate::Disputed(file("b", "", "B2")),

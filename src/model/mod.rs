@@ -46,10 +46,15 @@ impl Purpose<'_> {
         let seconds = match (config.get("memory.modelTimeout"), self) {
             (None, Self::Overview { .. }) => 360,
             (None, Self::Capture) => 90,
-            (Some(set), _) => set.trim().parse::<u32>().ok().filter(|&seconds| seconds > 0).ok_or_else(|| {
-                Error::failed(format!("`memory.modelTimeout` can't be `{set}`."))
-                    .hint("Give a whole number of seconds, such as 600.")
-            })?,
+            (Some(set), _) => set
+                .trim()
+                .parse::<u32>()
+                .ok()
+                .filter(|&seconds| seconds > 0)
+                .ok_or_else(|| {
+                    Error::failed(format!("`memory.modelTimeout` can't be `{set}`."))
+                        .hint("Give a whole number of seconds, such as 600.")
+                })?,
         };
         Ok(Duration::from_secs(seconds.into()))
     }
@@ -65,24 +70,40 @@ pub fn name(config: &Config) -> &str {
 /// `config` is the user's own, from `Repo::config`: a committed file never names a program.
 pub fn run(config: &Config, purpose: Purpose, prompt: &str) -> Result<String> {
     if std::env::var_os(IN_MODEL).is_some() {
-        return Err(Error::refused("A model that git-memory started can't start another."));
+        return Err(Error::refused(
+            "A model that git-memory started can't start another.",
+        ));
     }
     let (engine, limit) = (Engine::chosen(config), purpose.time_limit(config)?);
-    let scratch = tempfile::Builder::new().prefix("git-memory-").tempdir().on("create", "a temporary folder")?;
+    let scratch = tempfile::Builder::new()
+        .prefix("git-memory-")
+        .tempdir()
+        .on("create", "a temporary folder")?;
     let directory = match purpose {
         Purpose::Overview { directory } => directory,
         Purpose::Capture => scratch.path(),
     };
     let mut command = engine.command(purpose, scratch.path())?;
-    command.current_dir(directory).env("PWD", directory).env("GIT_MEMORY_CAPTURE", "off").env(IN_MODEL, "1");
-    command.env("GIT_CEILING_DIRECTORIES", directory.parent().unwrap_or(directory));
+    command
+        .current_dir(directory)
+        .env("PWD", directory)
+        .env("GIT_MEMORY_CAPTURE", "off")
+        .env(IN_MODEL, "1");
+    command.env(
+        "GIT_CEILING_DIRECTORIES",
+        directory.parent().unwrap_or(directory),
+    );
     for name in REPOSITORY_VARIABLES {
         command.env_remove(name);
     }
-    let output = process::run(command, engine.prompt(prompt), limit).map_err(|fault| fault.explain(engine.name()))?;
+    let output = process::run(command, engine.prompt(prompt), limit)
+        .map_err(|fault| fault.explain(engine.name()))?;
     let answer = text::clean(&engine.answer(output)?).trim().to_owned();
     if answer.is_empty() {
-        return Err(Error::failed(format!("`{}` gave an empty answer.", engine.name())));
+        return Err(Error::failed(format!(
+            "`{}` gave an empty answer.",
+            engine.name()
+        )));
     }
     Ok(answer)
 }

@@ -12,7 +12,10 @@ use crate::error::Error;
 use crate::limits::Limit;
 use crate::{fact, text};
 
-const ANSWER: Limit = Limit { bytes: 128 << 10, what: "a model's answer" };
+const ANSWER: Limit = Limit {
+    bytes: 128 << 10,
+    what: "a model's answer",
+};
 /// How much of the end of stderr is kept to explain a failure.
 const REMARKS: usize = 8 << 10;
 /// How long a pipe may stay open after the program has ended. Only a daemon that it started holds one.
@@ -45,11 +48,16 @@ impl Fault {
 
 /// Gives `input` to `command` and returns its stdout.
 pub fn run(mut command: Command, input: String, limit: Duration) -> Result<String, Fault> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let group = Group::around(&mut command).map_err(Fault::CannotStart)?;
     let mut child = command.spawn().map_err(Fault::CannotStart)?;
     // A program need not read its input.
-    in_background(child.stdin.take(), move |mut stdin| stdin.write_all(input.as_bytes()));
+    in_background(child.stdin.take(), move |mut stdin| {
+        stdin.write_all(input.as_bytes())
+    });
     // Past the limit the pipe closes, which ends a program that goes on writing.
     let stdout = in_background(child.stdout.take(), |stdout| ANSWER.read(stdout));
     let stderr = in_background(child.stderr.take(), last_line);
@@ -57,8 +65,12 @@ pub fn run(mut command: Command, input: String, limit: Duration) -> Result<Strin
     let ended = child.wait_timeout(limit);
     drop(group);
     stop(&mut child);
-    let status = ended.map_err(Fault::Unreadable)?.ok_or(Fault::TimedOut(limit))?;
-    let answer = stdout.recv_timeout(LINGER).unwrap_or_else(|_| Err(io::Error::other("its output was never closed")));
+    let status = ended
+        .map_err(Fault::Unreadable)?
+        .ok_or(Fault::TimedOut(limit))?;
+    let answer = stdout
+        .recv_timeout(LINGER)
+        .unwrap_or_else(|_| Err(io::Error::other("its output was never closed")));
     let answer = answer.map_err(Fault::Unreadable)?;
     if status.success() {
         return Ok(answer);
@@ -81,10 +93,18 @@ fn in_background<P: Send + 'static, T: Send + 'static>(
 /// Reads to the end, so that the writer never blocks.
 fn last_line(mut pipe: impl Read) -> Option<String> {
     let mut tail = Vec::new();
-    while pipe.by_ref().take(REMARKS as u64).read_to_end(&mut tail).is_ok_and(|read| read > 0) {
+    while pipe
+        .by_ref()
+        .take(REMARKS as u64)
+        .read_to_end(&mut tail)
+        .is_ok_and(|read| read > 0)
+    {
         tail.drain(..tail.len().saturating_sub(REMARKS));
     }
-    String::from_utf8_lossy(&tail).lines().rfind(|line| line.contains(char::is_alphanumeric)).map(String::from)
+    String::from_utf8_lossy(&tail)
+        .lines()
+        .rfind(|line| line.contains(char::is_alphanumeric))
+        .map(String::from)
 }
 
 fn stop(child: &mut Child) {
@@ -104,8 +124,14 @@ impl Group {
     fn around(command: &mut Command) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
         let mut leader = Command::new("/bin/sh");
-        leader.args(["-c", "read -r line; kill -s KILL 0"]).process_group(0);
-        let leader = leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        leader
+            .args(["-c", "read -r line; kill -s KILL 0"])
+            .process_group(0);
+        let leader = leader
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
         command.process_group(leader.id().cast_signed());
         Ok(Self(leader))
     }

@@ -54,13 +54,27 @@ pub fn add(workspace: &Workspace, request: &Request) -> Result<(Added, MapReport
     }
     let (by, writer) = std::thread::scope(|scope| {
         // Asking git for the name takes as long as reading the store.
-        let by = scope.spawn(|| if proposed { Ok(MACHINE.into()) } else { config::author(&workspace.repo) });
+        let by = scope.spawn(|| {
+            if proposed {
+                Ok(MACHINE.into())
+            } else {
+                config::author(&workspace.repo)
+            }
+        });
         let writer = Writer::begin(workspace);
-        (by.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), writer)
+        (
+            by.join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            writer,
+        )
     });
     let mut writer = writer?;
-    let superseded =
-        request.supersedes.iter().map(|id| Ok(super::change::find_own(workspace, writer.store(), id)?.fact.id.clone()));
+    let superseded = request.supersedes.iter().map(|id| {
+        Ok(super::change::find_own(workspace, writer.store(), id)?
+            .fact
+            .id
+            .clone())
+    });
     let draft = Draft {
         tags: tags(&request.tags),
         sources: sources(workspace, &request.sources)?,
@@ -68,7 +82,11 @@ pub fn add(workspace: &Workspace, request: &Request) -> Result<(Added, MapReport
         status: request.status,
         pinned: request.pinned,
         agent: request.agent.as_deref().map(slug).transpose()?,
-        contexts: request.contexts.iter().map(|name| slug(name)).collect::<Result<_>>()?,
+        contexts: request
+            .contexts
+            .iter()
+            .map(|name| slug(name))
+            .collect::<Result<_>>()?,
         ..Draft::new(request.kind, &request.text, &by?, Timestamp::now())
     };
     let added = writer.add(&draft, request.scope, request.wording)?;
@@ -78,7 +96,11 @@ pub fn add(workspace: &Workspace, request: &Request) -> Result<(Added, MapReport
 /// Splits typed tags at commas, and drops repeats.
 pub fn tags(typed: &[String]) -> Vec<String> {
     let mut tags: Vec<String> = Vec::new();
-    for tag in typed.iter().flat_map(|list| split_list(list)).map(text::one_line) {
+    for tag in typed
+        .iter()
+        .flat_map(|list| split_list(list))
+        .map(text::one_line)
+    {
         if !tags.iter().any(|known| known.eq_ignore_ascii_case(&tag)) {
             tags.push(tag);
         }
@@ -89,20 +111,37 @@ pub fn tags(typed: &[String]) -> Vec<String> {
 /// Checks typed sources. Paths become paths from the top of the work tree, and a file needs no `file:`.
 pub fn sources(workspace: &Workspace, typed: &[String]) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
-    for source in typed.iter().map(|source| source.trim()).filter(|source| !source.is_empty()) {
+    for source in typed
+        .iter()
+        .map(|source| source.trim())
+        .filter(|source| !source.is_empty())
+    {
         let existing = || {
-            let path = workspace.typed_path(source).ok().filter(|path| !path.is_empty())?;
-            workspace.repo.root.join(crate::fact::source::without_line(&path)).exists().then_some(path)
+            let path = workspace
+                .typed_path(source)
+                .ok()
+                .filter(|path| !path.is_empty())?;
+            workspace
+                .repo
+                .root
+                .join(crate::fact::source::without_line(&path))
+                .exists()
+                .then_some(path)
         };
         let source = match (source.split_once(':'), existing()) {
             (Some((system, path)), _) if system.eq_ignore_ascii_case("file") => {
                 Source::file(&workspace.typed_path(path.trim())?)
             }
             (_, Some(path)) => Source::file(&path),
-            (Some((system, id)), _) if slug(system).is_ok() && !id.is_empty() => Source::stored(text::one_line(source)),
+            (Some((system, id)), _) if slug(system).is_ok() && !id.is_empty() => {
+                Source::stored(text::one_line(source))
+            }
             _ => {
-                return Err(Error::refused(format!("`{}` is not a source.", crate::fact::redact(source)))
-                    .hint("Write it as `system:id`, such as `file:src/a.rs` or `jira:OPS-12`."));
+                return Err(Error::refused(format!(
+                    "`{}` is not a source.",
+                    crate::fact::redact(source)
+                ))
+                .hint("Write it as `system:id`, such as `file:src/a.rs` or `jira:OPS-12`."));
             }
         };
         if !sources.contains(&source) {
@@ -114,7 +153,8 @@ pub fn sources(workspace: &Workspace, typed: &[String]) -> Result<Vec<Source>> {
 
 /// What may not be as the writer of `request` meant it, as sentences.
 pub fn cautions(workspace: &Workspace, request: &Request) -> Vec<String> {
-    let is_missing = |path: &&str| !path.contains(WILDCARDS) && !workspace.repo.root.join(path).exists();
+    let is_missing =
+        |path: &&str| !path.contains(WILDCARDS) && !workspace.repo.root.join(path).exists();
     let sources = sources(workspace, &request.sources).unwrap_or_default();
     let missing = sources.iter().filter_map(Source::path).filter(is_missing);
     let mut cautions: Vec<String> = missing
@@ -123,8 +163,11 @@ pub fn cautions(workspace: &Workspace, request: &Request) -> Vec<String> {
         })
         .collect();
     if let Some(Ok(store)) = (!request.supersedes.is_empty()).then(|| workspace.store()) {
-        let contexts =
-            request.supersedes.iter().filter_map(|id| store.find(id).ok()).flat_map(|old| &old.fact.contexts);
+        let contexts = request
+            .supersedes
+            .iter()
+            .filter_map(|id| store.find(id).ok())
+            .flat_map(|old| &old.fact.contexts);
         let left = contexts.filter(|name| !request.contexts.contains(name));
         cautions.extend(left.map(|name| format!("The fact that it supersedes was shared with {name}, and this one is not. `git memory edit --context` shares it.")));
     }
@@ -133,8 +176,10 @@ pub fn cautions(workspace: &Workspace, request: &Request) -> Vec<String> {
 
 /// Checks the name of an agent or a context.
 pub fn slug(name: &str) -> Result<String> {
-    let usable =
-        name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    let usable = name.starts_with(char::is_alphanumeric)
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_.".contains(c));
     if !usable {
         return Err(Error::refused(format!("`{name}` can't be a name."))
             .hint("Use letters, digits, `-`, `_` and `.`, as in `code-reviewer`."));

@@ -14,7 +14,10 @@ use crate::store::{Record, Scope, Store, Workspace};
 use crate::text;
 use crate::time::Timestamp;
 
-const BUILD_FILE: Limit = Limit { bytes: 2 << 20, what: "a build file" };
+const BUILD_FILE: Limit = Limit {
+    bytes: 2 << 20,
+    what: "a build file",
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -53,7 +56,14 @@ pub struct Step {
 
 impl Step {
     fn on(fact: &Fact, action: Action, topic: Option<Topic>) -> Self {
-        Self { action, id: fact.id.clone(), kind: fact.kind, topic, text: fact.text.clone(), was: None }
+        Self {
+            action,
+            id: fact.id.clone(),
+            kind: fact.kind,
+            topic,
+            text: fact.text.clone(),
+            was: None,
+        }
     }
 
     pub fn writes(&self) -> bool {
@@ -71,7 +81,11 @@ pub struct Built {
 /// Brings the derived facts and the questions up to date. The plan is the same work without the last write.
 pub fn facts(workspace: &Workspace, options: Options) -> Result<Built> {
     let derived = read_topics(workspace)?;
-    let mut build = Build { writer: Writer::begin(workspace)?, built: Built::default(), options };
+    let mut build = Build {
+        writer: Writer::begin(workspace)?,
+        built: Built::default(),
+        options,
+    };
     ensure_not_source(workspace, build.writer.store())?;
     let is_first = is_first_set_up(workspace, build.writer.store())?;
     for (topic, derived) in Topic::ALL.into_iter().zip(derived) {
@@ -83,7 +97,13 @@ pub fn facts(workspace: &Workspace, options: Options) -> Result<Built> {
             build.writer.note(&marker(&id), "");
         }
         if is_first && !build.is_taken(&id) {
-            build.add(&Draft { id, ..Draft::new(Kind::Question, question, MACHINE, Timestamp::now()) }, None)?;
+            build.add(
+                &Draft {
+                    id,
+                    ..Draft::new(Kind::Question, question, MACHINE, Timestamp::now())
+                },
+                None,
+            )?;
         }
     }
     if options.apply {
@@ -96,15 +116,24 @@ fn read_topics(workspace: &Workspace) -> Result<[Derived; 3]> {
     let (files, objects) = (workspace.repo.work_tree_files()?, workspace.repo.objects()?);
     let content = |path: &str| {
         let read = match files.get(path) {
-            Some(Some(entry)) => BUILD_FILE.text(objects.blob(entry.oid).map_err(|_| "it is not in this clone")?),
+            Some(Some(entry)) => BUILD_FILE.text(
+                objects
+                    .blob(entry.oid)
+                    .map_err(|_| "it is not in this clone")?,
+            ),
             _ => {
-                let place = workspace.locate(path).map_err(|_| "it is a link that leads out of the work tree")?;
+                let place = workspace
+                    .locate(path)
+                    .map_err(|_| "it is a link that leads out of the work tree")?;
                 std::fs::File::open(place).and_then(|file| BUILD_FILE.read(file))
             }
         };
         read.map_err(|cause| cause.to_string())
     };
-    let tree = Tree { paths: files.keys().cloned().collect(), content: &content };
+    let tree = Tree {
+        paths: files.keys().cloned().collect(),
+        content: &content,
+    };
     Ok(Topic::ALL.map(|topic| topic.derive(&tree)))
 }
 
@@ -132,13 +161,20 @@ fn is_first_set_up(workspace: &Workspace, store: &Store) -> Result<bool> {
             && fact.sources.is_empty()
     };
     // Facts with our own fixed ids and no marker are from a first run that was cut short.
-    let own_time = derive::questions::all().next().and_then(|(id, _)| id.time());
-    let mut others = shared(store).map(|record| &record.fact).filter(|fact| fact.id.time() != own_time);
+    let own_time = derive::questions::all()
+        .next()
+        .and_then(|(id, _)| id.time());
+    let mut others = shared(store)
+        .map(|record| &record.fact)
+        .filter(|fact| fact.id.time() != own_time);
     Ok(!others.any(|fact| fact.has_tag(DERIVED) || is_drafted(fact)))
 }
 
 fn shared(store: &Store) -> impl Iterator<Item = &Record> {
-    store.records.iter().filter(|record| record.scope == Scope::Shared)
+    store
+        .records
+        .iter()
+        .filter(|record| record.scope == Scope::Shared)
 }
 
 struct Build<'a> {
@@ -150,12 +186,19 @@ struct Build<'a> {
 impl Build<'_> {
     fn topic(&mut self, topic: Topic, derived: &Derived) -> Result<()> {
         let id = topic.id();
-        let is_about = |fact: &Fact| fact.id == id || (fact.has_tag(DERIVED) && fact.has_tag(topic.tag()));
-        let records = shared(self.writer.store()).filter(|record| is_about(&record.fact)).cloned();
+        let is_about =
+            |fact: &Fact| fact.id == id || (fact.has_tag(DERIVED) && fact.has_tag(topic.tag()));
+        let records = shared(self.writer.store())
+            .filter(|record| is_about(&record.fact))
+            .cloned();
         let (mut ours, theirs): (Vec<_>, Vec<_>) =
             records.partition(|record| record.is_live() && record.fact.is_derived());
-        let left = theirs.iter().filter(|record| ours.is_empty() || record.is_live());
-        self.built.steps.extend(left.map(|record| Step::on(&record.fact, Action::Leave, Some(topic))));
+        let left = theirs
+            .iter()
+            .filter(|record| ours.is_empty() || record.is_live());
+        self.built
+            .steps
+            .extend(left.map(|record| Step::on(&record.fact, Action::Leave, Some(topic))));
         if ours.is_empty() && theirs.is_empty() && !derived.text.is_empty() && !self.is_taken(&id) {
             let draft = Draft {
                 id,
@@ -167,8 +210,12 @@ impl Build<'_> {
             return self.unless_refused(topic, added);
         }
 
-        let rests_on_skipped =
-            |fact: &Fact| derived.skipped.iter().any(|file| derived.text.is_empty() || fact.cites(&file.path));
+        let rests_on_skipped = |fact: &Fact| {
+            derived
+                .skipped
+                .iter()
+                .any(|file| derived.text.is_empty() || fact.cites(&file.path))
+        };
         let is_held = ours.iter().any(|record| rests_on_skipped(&record.fact));
         // Every clone must choose the same one of several to carry the topic.
         ours.sort_by_cached_key(|record| (!record.fact.pinned, record.fact.id.clone()));
@@ -176,7 +223,11 @@ impl Build<'_> {
             let action = if is_held {
                 Action::Hold
             } else if derived.text.is_empty() || position > 0 {
-                if self.options.remove_stale { Action::Remove } else { Action::Stale }
+                if self.options.remove_stale {
+                    Action::Remove
+                } else {
+                    Action::Stale
+                }
             } else if text::one_line(&fact.text) == text::one_line(&derived.text) {
                 Action::Keep
             } else {
@@ -195,22 +246,40 @@ impl Build<'_> {
     fn add(&mut self, draft: &Draft, topic: Option<Topic>) -> Result<()> {
         if let Added::New(id) = self.writer.add(draft, Scope::Shared, Wording::Skipped)? {
             let text = draft.text.clone();
-            self.built.steps.push(Step { action: Action::Add, id, kind: draft.kind, topic, text, was: None });
+            self.built.steps.push(Step {
+                action: Action::Add,
+                id,
+                kind: draft.kind,
+                topic,
+                text,
+                was: None,
+            });
         }
         Ok(())
     }
 
     fn update(&mut self, fact: &Fact, topic: Topic, derived: &Derived) -> Result<()> {
         // A source that a person added, such as a ticket, is not ours to drop.
-        let added =
-            fact.sources.iter().filter(|source| source.path().is_none() && !source.as_str().starts_with("scan:"));
-        let sources: Vec<&str> = derived.sources.iter().chain(added).map(Source::as_str).collect();
+        let added = fact
+            .sources
+            .iter()
+            .filter(|source| source.path().is_none() && !source.as_str().starts_with("scan:"));
+        let sources: Vec<&str> = derived
+            .sources
+            .iter()
+            .chain(added)
+            .map(Source::as_str)
+            .collect();
         self.writer.update(&fact.id, Wording::Skipped, |document| {
             rewrite(document, &derived.text);
             document.set_list(Key::Sources, &sources);
         })?;
         let step = Step::on(fact, Action::Update, Some(topic));
-        self.built.steps.push(Step { text: derived.text.clone(), was: Some(fact.text.clone()), ..step });
+        self.built.steps.push(Step {
+            text: derived.text.clone(),
+            was: Some(fact.text.clone()),
+            ..step
+        });
         Ok(())
     }
 
@@ -218,7 +287,10 @@ impl Build<'_> {
     fn unless_refused(&mut self, topic: Topic, result: Result<()>) -> Result<()> {
         match result {
             Err(error) if error.severity == Severity::Refused => {
-                self.built.skipped.push(Skipped { path: topic.tag().into(), cause: error.message });
+                self.built.skipped.push(Skipped {
+                    path: topic.tag().into(),
+                    cause: error.message,
+                });
                 Ok(())
             }
             other => other,
@@ -228,7 +300,11 @@ impl Build<'_> {
     /// Whether a fact has this id, or a file that can't be read, which must not be written over.
     fn is_taken(&self, id: &FactId) -> bool {
         let store = self.writer.store();
-        store.by_identity(id.identity()).is_some() || store.broken.iter().any(|file| file.path.contains(id.identity()))
+        store.by_identity(id.identity()).is_some()
+            || store
+                .broken
+                .iter()
+                .any(|file| file.path.contains(id.identity()))
     }
 }
 
@@ -241,47 +317,86 @@ fn rewrite(document: &mut Document, text: &str) {
 
 /// The overview that the block shows, if there is one.
 pub fn current_overview(store: &Store) -> Option<&Fact> {
-    let overviews = shared(store).filter(|record| record.is_live() && record.fact.kind == Kind::Overview);
-    overviews.map(|record| &record.fact).max_by_key(|fact| (!fact.is_machine_made(), fact.at))
+    let overviews =
+        shared(store).filter(|record| record.is_live() && record.fact.kind == Kind::Overview);
+    overviews
+        .map(|record| &record.fact)
+        .max_by_key(|fact| (!fact.is_machine_made(), fact.at))
 }
 
 /// Has a model write the overview, or bring `current` up to date. After an error nothing has changed.
 pub fn overview(workspace: &Workspace, current: Option<&Fact>) -> Result<(Step, MapReport)> {
     let repo = &workspace.repo;
-    let head =
-        repo.head.ok_or_else(|| Error::refused("There is no commit for a model to read.").hint("Commit first."))?;
-    let export = tempfile::Builder::new().prefix("git-memory-").tempdir().on("create", "a temporary folder")?;
+    let head = repo.head.ok_or_else(|| {
+        Error::refused("There is no commit for a model to read.").hint("Commit first.")
+    })?;
+    let export = tempfile::Builder::new()
+        .prefix("git-memory-")
+        .tempdir()
+        .on("create", "a temporary folder")?;
     repo.export(head, export.path(), model::inert_path)?;
     let prompt = derive::overview::prompt(current.map(|fact| fact.text.as_str()));
-    let answer = model::run(repo.config()?, Purpose::Overview { directory: export.path() }, &prompt)?;
+    let answer = model::run(
+        repo.config()?,
+        Purpose::Overview {
+            directory: export.path(),
+        },
+        &prompt,
+    )?;
     let text = derive::overview::from_answer(&answer).ok_or_else(|| {
-        Error::refused(format!("The model declined: {}", text::clip(&crate::fact::redact(&answer), 200)))
+        Error::refused(format!(
+            "The model declined: {}",
+            text::clip(&crate::fact::redact(&answer), 200)
+        ))
     })?;
 
     // Only now the lock: the model takes minutes, in which others go on writing.
     let mut writer = Writer::begin(workspace)?;
     let words = |fact: &Fact| (fact.id.clone(), fact.text.clone());
     if current_overview(writer.store()).map(words) != current.map(words) {
-        return Err(Error::refused("Someone changed the overview while the model ran.")
-            .hint("`git memory build --apply --refresh` starts from their text."));
+        return Err(
+            Error::refused("Someone changed the overview while the model ran.")
+                .hint("`git memory build --apply --refresh` starts from their text."),
+        );
     }
-    let refused = |error: Error| Error::refused(format!("The model's answer was refused. {}", error.message));
+    let refused =
+        |error: Error| Error::refused(format!("The model's answer was refused. {}", error.message));
     let step = match current {
         // Without a new baseline, the overview would stay as many commits behind as it was.
         Some(fact) if text::one_line(&fact.text) == text::one_line(text) => {
-            writer.update(&fact.id, Wording::Checked, |document| document.set(Key::Verified, &head.to_string()))?;
+            writer.update(&fact.id, Wording::Checked, |document| {
+                document.set(Key::Verified, &head.to_string())
+            })?;
             Step::on(fact, Action::Keep, None)
         }
         Some(fact) => {
-            writer.update(&fact.id, Wording::Checked, |document| rewrite(document, text)).map_err(refused)?;
-            Step { text: text.into(), was: Some(fact.text.clone()), ..Step::on(fact, Action::Update, None) }
+            writer
+                .update(&fact.id, Wording::Checked, |document| {
+                    rewrite(document, text)
+                })
+                .map_err(refused)?;
+            Step {
+                text: text.into(),
+                was: Some(fact.text.clone()),
+                ..Step::on(fact, Action::Update, None)
+            }
         }
         None => {
             let draft = Draft::new(Kind::Overview, text, MACHINE, Timestamp::now());
-            let Added::New(id) = writer.add(&draft, Scope::Shared, Wording::Checked).map_err(refused)? else {
+            let Added::New(id) = writer
+                .add(&draft, Scope::Shared, Wording::Checked)
+                .map_err(refused)?
+            else {
                 return Err(Error::refused("The model only repeated a fact."));
             };
-            Step { action: Action::Add, id, kind: draft.kind, topic: None, text: draft.text, was: None }
+            Step {
+                action: Action::Add,
+                id,
+                kind: draft.kind,
+                topic: None,
+                text: draft.text,
+                was: None,
+            }
         }
     };
     Ok((step, writer.commit()?))

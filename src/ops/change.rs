@@ -28,12 +28,25 @@ pub struct Changed {
 
 pub fn edit(workspace: &Workspace, id: &str, edit: &Edit, wording: Wording) -> Result<Changed> {
     let tags = edit.tags.as_deref().map(add::tags);
-    let sources = edit.sources.as_deref().map(|typed| add::sources(workspace, typed)).transpose()?;
-    let slugs = |names: &[String]| add::tags(names).iter().map(|name| add::slug(name)).collect::<Result<Vec<_>>>();
+    let sources = edit
+        .sources
+        .as_deref()
+        .map(|typed| add::sources(workspace, typed))
+        .transpose()?;
+    let slugs = |names: &[String]| {
+        add::tags(names)
+            .iter()
+            .map(|name| add::slug(name))
+            .collect::<Result<Vec<_>>>()
+    };
     let contexts = edit.contexts.as_deref().map(slugs).transpose()?;
     each(workspace, &[id], |writer, fact| {
         writer.update(&fact.id, wording, |document| {
-            if let Some(new) = edit.text.as_deref().filter(|new| text::clean(new).trim() != document.text()) {
+            if let Some(new) = edit
+                .text
+                .as_deref()
+                .filter(|new| text::clean(new).trim() != document.text())
+            {
                 // Rewrapping is not a new claim.
                 if text::one_line(new) != text::one_line(&fact.text) {
                     mark_updated(document, fact);
@@ -47,9 +60,15 @@ pub fn edit(workspace: &Workspace, id: &str, edit: &Edit, wording: Wording) -> R
                 document.set_list(Key::Tags, tags);
             }
             if let Some(sources) = sources.as_ref().filter(|&sources| *sources != fact.sources) {
-                document.set_list(Key::Sources, &sources.iter().map(Source::as_str).collect::<Vec<_>>());
+                document.set_list(
+                    Key::Sources,
+                    &sources.iter().map(Source::as_str).collect::<Vec<_>>(),
+                );
             }
-            if let Some(contexts) = contexts.as_ref().filter(|&contexts| *contexts != fact.contexts) {
+            if let Some(contexts) = contexts
+                .as_ref()
+                .filter(|&contexts| *contexts != fact.contexts)
+            {
                 document.set_list(Key::Contexts, contexts);
             }
         })
@@ -58,7 +77,8 @@ pub fn edit(workspace: &Workspace, id: &str, edit: &Edit, wording: Wording) -> R
 
 pub fn append(workspace: &Workspace, id: &str, more: &str, wording: Wording) -> Result<Changed> {
     if more.trim().is_empty() {
-        return Err(Error::refused("There is no text to append.").hint("Give it as an argument, or as `-` on stdin."));
+        return Err(Error::refused("There is no text to append.")
+            .hint("Give it as an argument, or as `-` on stdin."));
     }
     each(workspace, &[id], |writer, fact| {
         writer.update(&fact.id, wording, |document| {
@@ -72,7 +92,10 @@ pub fn append(workspace: &Workspace, id: &str, more: &str, wording: Wording) -> 
 fn mark_updated(document: &mut Document, fact: &Fact) {
     document.set(Key::Updated, &Timestamp::now().to_string());
     if fact.is_derived() && fact.digest.is_none() {
-        document.set(Key::Digest, &crate::fact::digest(&text::one_line(&fact.text)));
+        document.set(
+            Key::Digest,
+            &crate::fact::digest(&text::one_line(&fact.text)),
+        );
     }
 }
 
@@ -82,14 +105,18 @@ pub fn verify(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<Changed>
             .hint("Make the first commit, then run `verify` again.")
     })?;
     each(workspace, ids, |writer, fact| {
-        writer.update(&fact.id, Wording::Skipped, |document| document.set(Key::Verified, &head.to_string()))
+        writer.update(&fact.id, Wording::Skipped, |document| {
+            document.set(Key::Verified, &head.to_string())
+        })
     })
 }
 
 pub fn set_pinned(workspace: &Workspace, ids: &[impl AsRef<str>], pinned: bool) -> Result<Changed> {
     each(workspace, ids, |writer, fact| match fact.pinned == pinned {
         true => Ok(()),
-        false => writer.update(&fact.id, Wording::Skipped, |document| document.set_flag(Key::Pinned, pinned)),
+        false => writer.update(&fact.id, Wording::Skipped, |document| {
+            document.set_flag(Key::Pinned, pinned)
+        }),
     })
 }
 
@@ -98,7 +125,11 @@ pub fn remove(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<(Changed
     let mut uncovered: Vec<FactId> = Vec::new();
     let changed = each(workspace, ids, |writer, fact| {
         uncovered.retain(|id| *id != fact.id);
-        let only_successor = writer.store().records.iter().filter(|record| record.superseded_by == [fact.id.clone()]);
+        let only_successor = writer
+            .store()
+            .records
+            .iter()
+            .filter(|record| record.superseded_by == [fact.id.clone()]);
         uncovered.extend(only_successor.map(|record| record.fact.id.clone()));
         writer.remove(&fact.id)
     })?;
@@ -108,10 +139,14 @@ pub fn remove(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<(Changed
 /// The fact that `id` names, if it is this repository's to change.
 pub fn find_own<'a>(workspace: &Workspace, store: &'a Store, id: &str) -> Result<&'a Record> {
     store.find(id).map_err(|unknown| {
-        let origin = super::context::store(workspace).ok().and_then(|(all, _)| all.find(id).ok()?.origin.clone());
+        let origin = super::context::store(workspace)
+            .ok()
+            .and_then(|(all, _)| all.find(id).ok()?.origin.clone());
         origin.map_or(unknown, |origin| {
-            Error::refused(format!("`{id}` belongs to {origin}, and is read-only here."))
-                .hint("Change it in that repository.")
+            Error::refused(format!(
+                "`{id}` belongs to {origin}, and is read-only here."
+            ))
+            .hint("Change it in that repository.")
         })
     })
 }
@@ -133,5 +168,8 @@ pub fn each(
     for record in &before {
         change(&mut writer, &record.fact)?;
     }
-    Ok(Changed { before, map: writer.commit()? })
+    Ok(Changed {
+        before,
+        map: writer.commit()?,
+    })
 }

@@ -28,25 +28,41 @@ pub struct Problem {
 
 impl Problem {
     fn new(level: Weight, message: impl ToString) -> Self {
-        Self { level, path: None, line: None, message: message.to_string() }
+        Self {
+            level,
+            path: None,
+            line: None,
+            message: message.to_string(),
+        }
     }
 
     fn at(self, path: &str, line: usize) -> Self {
-        Self { path: Some(path.into()), line: Some(line), ..self }
+        Self {
+            path: Some(path.into()),
+            line: Some(line),
+            ..self
+        }
     }
 }
 
 /// Everything wrong with the shared facts, errors first, and how many facts there are.
 pub fn check(workspace: &Workspace, since: Option<&str>) -> Result<(Vec<Problem>, usize)> {
     let repo = &workspace.repo;
-    let base = since.map(|revision| range_start(workspace, revision)).transpose()?;
+    let base = since
+        .map(|revision| range_start(workspace, revision))
+        .transpose()?;
     let mut store = workspace.store()?;
     store.records.retain(|record| record.scope == Scope::Shared);
-    store.broken.retain(|broken| broken.path.starts_with(&workspace.settings.in_store("")));
+    store
+        .broken
+        .retain(|broken| broken.path.starts_with(&workspace.settings.in_store("")));
 
     let mut problems = files(workspace, &store)?;
     problems.extend(
-        store.rivals().iter().map(|rivals| Problem::new(Weight::Warning, rivals).at(&rivals.records[0].paths[0], 1)),
+        store
+            .rivals()
+            .iter()
+            .map(|rivals| Problem::new(Weight::Warning, rivals).at(&rivals.records[0].paths[0], 1)),
     );
     if let Some(head) = repo.head {
         let objects = repo.objects()?;
@@ -83,10 +99,15 @@ fn files(workspace: &Workspace, store: &Store) -> Result<Vec<Problem>> {
         .map(|broken| Problem::new(Weight::Error, &broken.cause).at(&broken.path, broken.line))
         .collect();
     for path in store.records.iter().flat_map(|record| &record.paths) {
-        let hazard = workspace.read(path, limits::FACT_FILE)?.and_then(|content| staged::hazard(path, &content));
+        let hazard = workspace
+            .read(path, limits::FACT_FILE)?
+            .and_then(|content| staged::hazard(path, &content));
         problems.extend(hazard.map(|hazard| {
-            Problem::new(Weight::Error, format!("it holds {}; take it out and revoke it", hazard.what))
-                .at(path, hazard.line)
+            Problem::new(
+                Weight::Error,
+                format!("it holds {}; take it out and revoke it", hazard.what),
+            )
+            .at(path, hazard.line)
         }));
     }
     if !workspace.has_store() {
@@ -95,12 +116,20 @@ fn files(workspace: &Workspace, store: &Store) -> Result<Vec<Problem>> {
     for target in workspace.map_targets().unwrap_or_default() {
         let conflict = target.content.as_deref().and_then(text::conflict_line);
         problems.extend(conflict.map(|line| {
-            Problem::new(Weight::Error, "it holds conflict markers; run `git memory resolve`").at(&target.path, line)
+            Problem::new(
+                Weight::Error,
+                "it holds conflict markers; run `git memory resolve`",
+            )
+            .at(&target.path, line)
         }));
     }
     match MapPlan::for_work_tree(workspace, store, None) {
         Ok(plan) => problems.extend(plan.updates.iter().map(|update| {
-            Problem::new(Weight::Warning, "the block is out of date; run `git memory map`").at(&update.path, 1)
+            Problem::new(
+                Weight::Warning,
+                "the block is out of date; run `git memory map`",
+            )
+            .at(&update.path, 1)
         })),
         Err(error) => problems.push(Problem::new(Weight::Error, error)),
     }
@@ -116,11 +145,20 @@ fn drifted(
 ) -> Result<Vec<Problem>> {
     let repo = &workspace.repo;
     let newly: Vec<(Fact, Finding)> = match base.filter(|&base| base != head) {
-        Some(base) => drift::made_stale(repo, objects, base, head, &Snapshot::of_commit(repo, objects, head)?)?,
+        Some(base) => drift::made_stale(
+            repo,
+            objects,
+            base,
+            head,
+            &Snapshot::of_commit(repo, objects, head)?,
+        )?,
         None => Vec::new(),
     };
-    let records: rustc_hash::FxHashMap<_, &Record> =
-        store.records.iter().map(|record| (&record.fact.id, record)).collect();
+    let records: rustc_hash::FxHashMap<_, &Record> = store
+        .records
+        .iter()
+        .map(|record| (&record.fact.id, record))
+        .collect();
     let findings = drift::assess(workspace, &store.records.iter().collect::<Vec<_>>())?;
     let mut problems = Vec::new();
     for (finding, record) in findings
@@ -128,8 +166,13 @@ fn drifted(
         .filter(|finding| finding.level.is_alert())
         .filter_map(|finding| Some((finding, records.get(&finding.id)?)))
     {
-        let new = newly.iter().find(|(fact, _)| fact.id == finding.id).map(|(_, finding)| finding);
-        let (level, finding, verb) = new.map_or((Weight::Warning, finding, "is"), |new| (Weight::Error, new, "became"));
+        let new = newly
+            .iter()
+            .find(|(fact, _)| fact.id == finding.id)
+            .map(|(_, finding)| finding);
+        let (level, finding, verb) = new.map_or((Weight::Warning, finding, "is"), |new| {
+            (Weight::Error, new, "became")
+        });
         let id = finding.id.argument();
         let message = format!(
             "{id} {verb} {}: {}. Run `git memory edit {id}`, or `rm` or `verify` it.",
@@ -138,7 +181,10 @@ fn drifted(
         );
         problems.push(Problem::new(level, message).at(&record.paths[0], 1));
     }
-    let unknown = findings.iter().filter(|finding| finding.level == Level::Unknown).count();
+    let unknown = findings
+        .iter()
+        .filter(|finding| finding.level == Level::Unknown)
+        .count();
     let remedy = format!(
         "The drift of {} is unknown in this shallow or partial clone. In CI set `fetch-depth: 0`.",
         text::count(unknown, "fact")

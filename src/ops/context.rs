@@ -23,15 +23,27 @@ pub fn store(workspace: &Workspace) -> Result<(Store, Vec<String>)> {
         other => return Ok((store, other.err().iter().map(Error::to_string).collect())),
     };
     let readings = parallel::chunks(&members, 1, |some| {
-        some.iter().map(|member| context::read(&workspace.repo, member)).collect()
+        some.iter()
+            .map(|member| context::read(&workspace.repo, member))
+            .collect()
     });
     // A fork, or a member that is listed twice, holds the same facts again.
-    let mut known: FxHashSet<String> = store.records.iter().map(|record| record.fact.id.identity().into()).collect();
+    let mut known: FxHashSet<String> = store
+        .records
+        .iter()
+        .map(|record| record.fact.id.identity().into())
+        .collect();
     let mut warnings = Vec::new();
     for reading in readings {
         // Only ids with a random part are the same fact in two repositories.
-        let mut is_new = |fact: &fact::Fact| fact.id.hex().is_none() || known.insert(fact.id.identity().into());
-        store.records.extend(reading.records.into_iter().filter(|record| is_new(&record.fact)));
+        let mut is_new =
+            |fact: &fact::Fact| fact.id.hex().is_none() || known.insert(fact.id.identity().into());
+        store.records.extend(
+            reading
+                .records
+                .into_iter()
+                .filter(|record| is_new(&record.fact)),
+        );
         warnings.extend(reading.warning);
     }
     store.records.sort_by_key(|record| record.fact.at);
@@ -60,26 +72,47 @@ impl Listed {
     fn new(member: &Member, facts: usize, warning: Option<String>) -> Self {
         let location = &member.location;
         let (origin, repo) = (location.origin().into(), fact::redact(location.as_str()));
-        Self { origin, repo, local: matches!(location, Location::Clone(_)), facts, warning }
+        Self {
+            origin,
+            repo,
+            local: matches!(location, Location::Clone(_)),
+            facts,
+            warning,
+        }
     }
 }
 
 /// Every context that has a member or an attached fact.
 pub fn list(workspace: &Workspace) -> Result<Vec<Context>> {
     let store = workspace.store()?;
-    let own: Vec<&String> =
-        store.live().filter(|record| record.scope == Scope::Shared).flat_map(|record| &record.fact.contexts).collect();
+    let own: Vec<&String> = store
+        .live()
+        .filter(|record| record.scope == Scope::Shared)
+        .flat_map(|record| &record.fact.contexts)
+        .collect();
     let members = context::members(workspace)?;
-    let readings: Vec<_> = members.iter().map(|member| (member, context::read(&workspace.repo, member))).collect();
-    let mut names: Vec<&String> =
-        members.iter().flat_map(|member| &member.contexts).chain(own.iter().copied()).collect();
+    let readings: Vec<_> = members
+        .iter()
+        .map(|member| (member, context::read(&workspace.repo, member)))
+        .collect();
+    let mut names: Vec<&String> = members
+        .iter()
+        .flat_map(|member| &member.contexts)
+        .chain(own.iter().copied())
+        .collect();
     names.sort_by_key(|name| name.to_ascii_lowercase());
     names.dedup_by_key(|name| name.to_ascii_lowercase());
     let describe = |name: &String| {
         let is_it = |other: &String| other.eq_ignore_ascii_case(name);
-        let members =
-            readings.iter().filter(|(member, _)| member.contexts.iter().any(is_it)).map(|(member, reading)| {
-                let facts = reading.records.iter().filter(|record| record.fact.contexts.iter().any(is_it)).count();
+        let members = readings
+            .iter()
+            .filter(|(member, _)| member.contexts.iter().any(is_it))
+            .map(|(member, reading)| {
+                let facts = reading
+                    .records
+                    .iter()
+                    .filter(|record| record.fact.contexts.iter().any(is_it))
+                    .count();
                 Listed::new(member, facts, reading.warning.clone())
             });
         Context {
@@ -94,35 +127,60 @@ pub fn list(workspace: &Workspace) -> Result<Vec<Context>> {
 /// Brings the members of the named contexts up to date, or with no name all members.
 pub fn fetch(workspace: &Workspace, names: &[String]) -> Result<Vec<Listed>> {
     let members = context::members(workspace)?;
-    let is_in = |member: &Member, name: &String| member.contexts.iter().any(|own| own.eq_ignore_ascii_case(name));
-    if let Some(name) = names.iter().find(|name| !members.iter().any(|member| is_in(member, name))) {
+    let is_in = |member: &Member, name: &String| {
+        member
+            .contexts
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name))
+    };
+    if let Some(name) = names
+        .iter()
+        .find(|name| !members.iter().any(|member| is_in(member, name)))
+    {
         return Err(unknown(name));
     }
     // One at a time, because git may ask for a password.
-    let wanted = members.iter().filter(|member| names.is_empty() || names.iter().any(|name| is_in(member, name)));
+    let wanted = members
+        .iter()
+        .filter(|member| names.is_empty() || names.iter().any(|name| is_in(member, name)));
     let fetched = wanted.map(|member| (member, context::fetch(&workspace.repo, member)));
-    Ok(fetched.map(|(member, reading)| Listed::new(member, reading.records.len(), reading.warning)).collect())
+    Ok(fetched
+        .map(|(member, reading)| Listed::new(member, reading.records.len(), reading.warning))
+        .collect())
 }
 
 /// Makes repositories members of a context. Adding one twice changes nothing.
 pub fn add(workspace: &Workspace, name: &str, typed: &[String]) -> Result<Vec<Location>> {
     let (repo, name) = (&workspace.repo, slug(name)?);
-    let mut locations = typed.iter().map(|typed| locate(workspace, typed)).collect::<Result<Vec<_>>>()?;
+    let mut locations = typed
+        .iter()
+        .map(|typed| locate(workspace, typed))
+        .collect::<Result<Vec<_>>>()?;
     locations.sort();
     locations.dedup();
     let lock = Lock::take(repo)?;
     let members = context::members(workspace)?;
     let is_member = |location: &Location| {
-        members.iter().any(|member| member.location == *location && member.contexts.contains(&name))
+        members
+            .iter()
+            .any(|member| member.location == *location && member.contexts.contains(&name))
     };
     for location in locations.iter().filter(|location| !is_member(location)) {
         match location {
-            Location::Remote(address) => repo.add_setting(&workspace.locate(config::FILE)?, &key(&name), address)?,
+            Location::Remote(address) => {
+                repo.add_setting(&workspace.locate(config::FILE)?, &key(&name), address)?
+            }
             Location::Clone(path) => {
                 let mut clones = Clones::load(repo)?;
                 clones.0.entry(name.clone()).or_default().push(path.clone());
                 clones.save(repo, &lock)?;
-                context::fetch(repo, &Member { location: location.clone(), contexts: vec![name.clone()] });
+                context::fetch(
+                    repo,
+                    &Member {
+                        location: location.clone(),
+                        contexts: vec![name.clone()],
+                    },
+                );
             }
         }
     }
@@ -134,7 +192,12 @@ pub fn remove(workspace: &Workspace, name: &str, typed: &[String]) -> Result<Vec
     let repo = &workspace.repo;
     let lock = Lock::take(repo)?;
     let mut members = context::members(workspace)?;
-    members.retain(|member| member.contexts.iter().any(|own| own.eq_ignore_ascii_case(name)));
+    members.retain(|member| {
+        member
+            .contexts
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name))
+    });
     if members.is_empty() {
         return Err(unknown(name));
     }
@@ -142,9 +205,15 @@ pub fn remove(workspace: &Workspace, name: &str, typed: &[String]) -> Result<Vec
         [location.as_str(), location.origin()].contains(&typed.as_str())
             || locate(workspace, typed).is_ok_and(|located| located == *location)
     };
-    if let Some(stranger) = typed.iter().find(|typed| !members.iter().any(|member| means(typed, member))) {
-        return Err(Error::refused(format!("`{}` is not a member of {name}.", fact::redact(stranger)))
-            .hint("`git memory context ls` lists the members."));
+    if let Some(stranger) = typed
+        .iter()
+        .find(|typed| !members.iter().any(|member| means(typed, member)))
+    {
+        return Err(Error::refused(format!(
+            "`{}` is not a member of {name}.",
+            fact::redact(stranger)
+        ))
+        .hint("`git memory context ls` lists the members."));
     }
     members.retain(|member| typed.is_empty() || typed.iter().any(|typed| means(typed, member)));
     for Member { location, contexts } in &members {
@@ -155,7 +224,11 @@ pub fn remove(workspace: &Workspace, name: &str, typed: &[String]) -> Result<Vec
                 }
                 Location::Clone(path) => {
                     let mut clones = Clones::load(repo)?;
-                    clones.0.entry(name.clone()).or_default().retain(|known| known != path);
+                    clones
+                        .0
+                        .entry(name.clone())
+                        .or_default()
+                        .retain(|known| known != path);
                     clones.save(repo, &lock)?;
                 }
             }
@@ -170,10 +243,19 @@ pub fn remove(workspace: &Workspace, name: &str, typed: &[String]) -> Result<Vec
 /// Tells a work tree on this machine from an address for git.
 fn locate(workspace: &Workspace, typed: &str) -> Result<Location> {
     let repo = &workspace.repo;
-    let authority = typed.split_once("://").and_then(|(_, rest)| rest.split('/').next()).unwrap_or_default();
-    if authority.split_once('@').is_some_and(|(user, _)| user.contains(':')) || fact::find_credential(typed).is_some() {
-        return Err(Error::refused("The address holds a credential, and .gitmemory is committed.")
-            .hint("Leave it out; git's credential helper supplies it."));
+    let authority = typed
+        .split_once("://")
+        .and_then(|(_, rest)| rest.split('/').next())
+        .unwrap_or_default();
+    if authority
+        .split_once('@')
+        .is_some_and(|(user, _)| user.contains(':'))
+        || fact::find_credential(typed).is_some()
+    {
+        return Err(
+            Error::refused("The address holds a credential, and .gitmemory is committed.")
+                .hint("Leave it out; git's credential helper supplies it."),
+        );
     }
     Url::parse(typed, &repo.root)?;
     if !is_path(typed) {
@@ -186,7 +268,8 @@ fn locate(workspace: &Workspace, typed: &str) -> Result<Location> {
     } else if place.join("objects").is_dir() {
         Ok(Location::Remote(from_top.to_string_lossy().into()))
     } else {
-        Err(Error::refused(format!("{typed} is not a git repository.")).hint("Give the top of a clone, or a git URL."))
+        Err(Error::refused(format!("{typed} is not a git repository."))
+            .hint("Give the top of a clone, or a git URL."))
     }
 }
 
@@ -195,5 +278,6 @@ fn key(name: &str) -> String {
 }
 
 fn unknown(name: &str) -> Error {
-    Error::refused(format!("The context `{name}` has no members.")).hint("`git memory context ls` lists the contexts.")
+    Error::refused(format!("The context `{name}` has no members."))
+        .hint("`git memory context ls` lists the contexts.")
 }

@@ -13,8 +13,11 @@ use crate::{config, text};
 
 const OLDEST_GIT: (u32, u32) = (2, 39);
 /// How much of an instruction file each engine reads.
-const ENGINE_LIMITS: [(&str, &str, usize); 3] =
-    [("AGENTS.md", "Codex", 32 << 10), ("AGENTS.md", "Antigravity", 24_000), ("GEMINI.md", "Antigravity", 24_000)];
+const ENGINE_LIMITS: [(&str, &str, usize); 3] = [
+    ("AGENTS.md", "Codex", 32 << 10),
+    ("AGENTS.md", "Antigravity", 24_000),
+    ("GEMINI.md", "Antigravity", 24_000),
+];
 const INIT: &str = "git memory init";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -42,15 +45,35 @@ struct Exam(Vec<Diagnosis>);
 
 impl Exam {
     fn ok(&mut self, name: &'static str, detail: impl ToString) {
-        self.0.push(Diagnosis { name, status: Health::Ok, detail: detail.to_string(), fix: None });
+        self.0.push(Diagnosis {
+            name,
+            status: Health::Ok,
+            detail: detail.to_string(),
+            fix: None,
+        });
     }
 
-    fn fault(&mut self, status: Health, name: &'static str, detail: impl ToString, fix: impl ToString) {
-        self.0.push(Diagnosis { name, status, detail: detail.to_string(), fix: Some(fix.to_string()) });
+    fn fault(
+        &mut self,
+        status: Health,
+        name: &'static str,
+        detail: impl ToString,
+        fix: impl ToString,
+    ) {
+        self.0.push(Diagnosis {
+            name,
+            status,
+            detail: detail.to_string(),
+            fix: Some(fix.to_string()),
+        });
     }
 
     fn require(&mut self, name: &'static str, holds: bool, [good, bad, fix]: [&str; 3]) {
-        if holds { self.ok(name, good) } else { self.fault(Health::Problem, name, bad, fix) }
+        if holds {
+            self.ok(name, good)
+        } else {
+            self.fault(Health::Problem, name, bad, fix)
+        }
     }
 }
 
@@ -59,7 +82,8 @@ pub fn examine(workspace: &Workspace) -> Result<Vec<Diagnosis>> {
     clone(&mut exam, workspace)?;
     content(&mut exam, workspace)?;
     passed_over(&mut exam, workspace)?;
-    exam.0.extend(engines::status(workspace).into_iter().filter_map(engine));
+    exam.0
+        .extend(engines::status(workspace).into_iter().filter_map(engine));
     Ok(exam.0)
 }
 
@@ -67,13 +91,25 @@ fn clone(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
     let repo = &workspace.repo;
     let version = repo.git_version()?;
     let shown = format!("{}.{}", version.0, version.1);
-    exam.require("git", version >= OLDEST_GIT, [&shown, &format!("{shown} is too old"), "install git 2.39 or later"]);
+    exam.require(
+        "git",
+        version >= OLDEST_GIT,
+        [
+            &shown,
+            &format!("{shown} is too old"),
+            "install git 2.39 or later",
+        ],
+    );
     let has_driver = driver::configured(repo)
         .is_some_and(|command| command.contains("merge-driver") && command.contains("merge-file"));
     exam.require(
         "driver",
         has_driver,
-        ["configured, with its fallback", "the merge driver is not configured with its fallback", INIT],
+        [
+            "configured, with its fallback",
+            "the merge driver is not configured with its fallback",
+            INIT,
+        ],
     );
 
     hooks(exam, repo)?;
@@ -81,7 +117,12 @@ fn clone(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
     if manual::is_installed() {
         exam.ok("manual", "`git memory --help` has its page");
     } else {
-        exam.fault(Health::Warning, "manual", "`git memory --help` finds no page", "git memory man --install");
+        exam.fault(
+            Health::Warning,
+            "manual",
+            "`git memory --help` finds no page",
+            "git memory man --install",
+        );
     }
     if repo.is_shallow() {
         exam.fault(
@@ -92,7 +133,12 @@ fn clone(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
         );
     }
     if let Some(command) = workspace.widening() {
-        exam.fault(Health::Warning, "checkout", "it leaves the facts out, so they can't be changed here", command);
+        exam.fault(
+            Health::Warning,
+            "checkout",
+            "it leaves the facts out, so they can't be changed here",
+            command,
+        );
     }
     Ok(())
 }
@@ -100,22 +146,52 @@ fn clone(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
 fn hooks(exam: &mut Exam, repo: &Repo) -> Result<()> {
     let (owner, by_config) = (Owner::of(repo)?, repo.has_config_hooks());
     let running = |times: usize| -> Vec<Hook> {
-        let runs =
-            |hook| usize::from(owner.runs(repo, hook)) + usize::from(by_config && manager::is_configured(repo, hook));
-        Hook::ALL.into_iter().filter(|&hook| runs(hook) == times).collect()
+        let runs = |hook| {
+            usize::from(owner.runs(repo, hook))
+                + usize::from(by_config && manager::is_configured(repo, hook))
+        };
+        Hook::ALL
+            .into_iter()
+            .filter(|&hook| runs(hook) == times)
+            .collect()
     };
-    let names = |hooks: &[Hook]| hooks.iter().map(|hook| hook.name()).collect::<Vec<_>>().join(", ");
+    let names = |hooks: &[Hook]| {
+        hooks
+            .iter()
+            .map(|hook| hook.name())
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let (lacking, doubled) = (running(0), running(2));
-    let unnamed: Vec<Hook> = lacking.iter().copied().filter(|&hook| !owner.calls(repo, hook)).collect();
+    let unnamed: Vec<Hook> = lacking
+        .iter()
+        .copied()
+        .filter(|&hook| !owner.calls(repo, hook))
+        .collect();
     let fix = match &owner {
         Owner::Lefthook(_) if unnamed.is_empty() => "lefthook install".into(),
-        Owner::Shared(directory) if unnamed.is_empty() => format!("make them executable in {}", directory.display()),
+        Owner::Shared(directory) if unnamed.is_empty() => {
+            format!("make them executable in {}", directory.display())
+        }
         _ if by_config || matches!(owner, Owner::Clone(_)) => INIT.into(),
         _ => owner.instructions(repo, &unnamed).join("\n"),
     };
-    exam.require("hooks", lacking.is_empty(), ["all five run", &format!("not installed: {}", names(&lacking)), &fix]);
+    exam.require(
+        "hooks",
+        lacking.is_empty(),
+        [
+            "all five run",
+            &format!("not installed: {}", names(&lacking)),
+            &fix,
+        ],
+    );
     if !doubled.is_empty() {
-        exam.fault(Health::Warning, "hooks", format!("run twice: {}", names(&doubled)), INIT);
+        exam.fault(
+            Health::Warning,
+            "hooks",
+            format!("run twice: {}", names(&doubled)),
+            INIT,
+        );
     }
     Ok(())
 }
@@ -123,14 +199,23 @@ fn hooks(exam: &mut Exam, repo: &Repo) -> Result<()> {
 /// An engine that is in use here, or has something of ours.
 fn engine(status: EngineStatus) -> Option<Diagnosis> {
     let name = status.engine.as_str();
-    let parts = [("hooks", status.hooks), ("MCP server", status.mcp), ("skills", status.skills)];
-    let (have, lack): (Vec<_>, Vec<_>) = parts.iter().partition(|(_, state)| *state > Installed::Partly);
+    let parts = [
+        ("hooks", status.hooks),
+        ("MCP server", status.mcp),
+        ("skills", status.skills),
+    ];
+    let (have, lack): (Vec<_>, Vec<_>) = parts
+        .iter()
+        .partition(|(_, state)| *state > Installed::Partly);
     let listed = |verb: &str, parts: &[&(&str, Installed)]| {
         let names: Vec<&str> = parts.iter().map(|(name, _)| *name).collect();
         (!names.is_empty()).then(|| format!("{verb} our {}", names.join(", ")))
     };
-    let states: Vec<String> =
-        listed("has", &have).into_iter().chain(listed("lacks", &lack)).chain(status.faults).collect();
+    let states: Vec<String> = listed("has", &have)
+        .into_iter()
+        .chain(listed("lacks", &lack))
+        .chain(status.faults)
+        .collect();
     let install = (!lack.is_empty()).then(|| format!("git memory hooks --install {name}"));
     (status.in_use || !have.is_empty()).then(|| Diagnosis {
         name: "engine",
@@ -145,30 +230,56 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
     let store = match workspace.store() {
         Ok(store) => store,
         Err(error) => {
-            exam.fault(Health::Problem, "store", error.message, error.hint.unwrap_or_default());
+            exam.fault(
+                Health::Problem,
+                "store",
+                error.message,
+                error.hint.unwrap_or_default(),
+            );
             return Ok(());
         }
     };
     let facts = format!("{} in {dir}/", text::count(store.records.len(), "fact"));
-    exam.require("store", workspace.has_store(), [&facts, &format!("there is no {dir}/"), INIT]);
+    exam.require(
+        "store",
+        workspace.has_store(),
+        [&facts, &format!("there is no {dir}/"), INIT],
+    );
     for broken in &store.broken {
-        exam.fault(Health::Problem, "store", broken, "mend that file in an editor");
+        exam.fault(
+            Health::Problem,
+            "store",
+            broken,
+            "mend that file in an editor",
+        );
     }
-    for path in [workspace.settings.in_store("fact.md"), workspace.settings.in_store(&crate::harvest::ledger_name("0"))]
-    {
+    for path in [
+        workspace.settings.in_store("fact.md"),
+        workspace
+            .settings
+            .in_store(&crate::harvest::ledger_name("0")),
+    ] {
         if workspace.repo.is_ignored(&path) {
             exam.fault(
                 Health::Problem,
                 "store",
                 format!("git ignores files such as {path}"),
-                format!("find the rule with `git check-ignore -v --no-index {}`", text::shell_word(&path)),
+                format!(
+                    "find the rule with `git check-ignore -v --no-index {}`",
+                    text::shell_word(&path)
+                ),
             );
         }
     }
     let plan = match MapPlan::for_work_tree(workspace, &store, None) {
         Ok(plan) => plan,
         Err(error) => {
-            exam.fault(Health::Problem, "map", error.message, error.hint.unwrap_or_default());
+            exam.fault(
+                Health::Problem,
+                "map",
+                error.message,
+                error.hint.unwrap_or_default(),
+            );
             return Ok(());
         }
     };
@@ -176,13 +287,26 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
     exam.require(
         "attributes",
         missing.is_empty(),
-        ["facts and map files go to the driver", &format!("not in effect: {}", missing.join(", ")), INIT],
+        [
+            "facts and map files go to the driver",
+            &format!("not in effect: {}", missing.join(", ")),
+            INIT,
+        ],
     );
-    let behind = plan.updates.iter().map(|update| update.path.as_str()).collect::<Vec<_>>().join(" and ");
+    let behind = plan
+        .updates
+        .iter()
+        .map(|update| update.path.as_str())
+        .collect::<Vec<_>>()
+        .join(" and ");
     exam.require(
         "map",
         behind.is_empty(),
-        ["the block is up to date", &format!("the block in {behind} is out of date"), "git memory map"],
+        [
+            "the block is up to date",
+            &format!("the block in {behind} is out of date"),
+            "git memory map",
+        ],
     );
     for target in workspace.map_targets()? {
         let end = target
@@ -190,13 +314,19 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
             .as_deref()
             .and_then(|file| crate::map::locate(file).ok()?)
             .map_or(0, |block| block.outer.end);
-        for (path, engine, bytes) in
-            ENGINE_LIMITS.iter().filter(|(path, _, bytes)| *path == target.path && end > *bytes)
+        for (path, engine, bytes) in ENGINE_LIMITS
+            .iter()
+            .filter(|(path, _, bytes)| *path == target.path && end > *bytes)
         {
             let detail = format!(
                 "{engine} reads only the first {bytes} bytes of {path}, and will cut off the block, which ends at {end}"
             );
-            exam.fault(Health::Warning, "map", detail, "move the block, with its markers, nearer the top of the file");
+            exam.fault(
+                Health::Warning,
+                "map",
+                detail,
+                "move the block, with its markers, nearer the top of the file",
+            );
         }
     }
     Ok(())
@@ -205,12 +335,29 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
 /// What someone wrote and every other command leaves unread.
 fn passed_over(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
     for key in &workspace.settings.unknown_keys {
-        let detail = format!("`{key}` in {} is not a team setting, and has no effect", config::FILE);
-        exam.fault(Health::Warning, "settings", detail, "correct its name, or put it in git config if it is personal");
+        let detail = format!(
+            "`{key}` in {} is not a team setting, and has no effect",
+            config::FILE
+        );
+        exam.fault(
+            Health::Warning,
+            "settings",
+            detail,
+            "correct its name, or put it in git config if it is personal",
+        );
     }
     for path in workspace.misplaced_facts()? {
-        let fix = format!("git mv {} {}", text::shell_word(&path), text::shell_word(&workspace.settings.dir));
-        exam.fault(Health::Warning, "store", format!("{path} is in a subfolder, where facts are not read"), fix);
+        let fix = format!(
+            "git mv {} {}",
+            text::shell_word(&path),
+            text::shell_word(&workspace.settings.dir)
+        );
+        exam.fault(
+            Health::Warning,
+            "store",
+            format!("{path} is in a subfolder, where facts are not read"),
+            fix,
+        );
     }
     Ok(())
 }

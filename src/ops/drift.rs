@@ -15,27 +15,56 @@ pub struct Report {
 }
 
 pub fn report(workspace: &Workspace, store: &Store) -> Result<Report> {
-    let records: Vec<_> = store.records.iter().rev().filter(|record| drift::is_checked(record)).collect();
+    let records: Vec<_> = store
+        .records
+        .iter()
+        .rev()
+        .filter(|record| drift::is_checked(record))
+        .collect();
     let findings = drift::assess(workspace, &records)?;
-    Ok(Report { findings, checked: records.len(), overview_behind: drift::overview_behind(workspace, store)? })
+    Ok(Report {
+        findings,
+        checked: records.len(),
+        overview_behind: drift::overview_behind(workspace, store)?,
+    })
 }
 
 /// Rewrites renamed paths in the facts that have nothing worse. New text is a new baseline, which would hide that.
 pub fn fix(workspace: &Workspace, findings: &[Finding]) -> Result<Changed> {
-    let can_judge = |finding: &&Finding| finding.reasons.iter().all(|reason| reason.level() != Level::Unknown);
-    let moved: Vec<&Finding> =
-        findings.iter().filter(|finding| finding.level == Level::Moved).filter(can_judge).collect();
+    let can_judge = |finding: &&Finding| {
+        finding
+            .reasons
+            .iter()
+            .all(|reason| reason.level() != Level::Unknown)
+    };
+    let moved: Vec<&Finding> = findings
+        .iter()
+        .filter(|finding| finding.level == Level::Moved)
+        .filter(can_judge)
+        .collect();
     let ids: Vec<&str> = moved.iter().map(|finding| finding.id.as_str()).collect();
     change::each(workspace, &ids, |writer, fact| {
-        let reasons = moved.iter().filter(|finding| finding.id == fact.id).flat_map(|finding| &finding.reasons);
+        let reasons = moved
+            .iter()
+            .filter(|finding| finding.id == fact.id)
+            .flat_map(|finding| &finding.reasons);
         let moves: Vec<(&str, &str)> = reasons
             .filter_map(|reason| {
-                if let Reason::Moved { cited, to } = reason { Some((cited.as_str(), to.as_str())) } else { None }
+                if let Reason::Moved { cited, to } = reason {
+                    Some((cited.as_str(), to.as_str()))
+                } else {
+                    None
+                }
             })
             .collect();
         let sources = moved_sources(fact, &moves);
         writer.update(&fact.id, Wording::Skipped, |document| {
-            if fact.sources.iter().map(|source| source.as_str()).ne(sources.iter().map(String::as_str)) {
+            if fact
+                .sources
+                .iter()
+                .map(|source| source.as_str())
+                .ne(sources.iter().map(String::as_str))
+            {
                 document.set_list(Key::Sources, &sources);
             }
             let body = moved_text(&document.body, &moves);
@@ -51,9 +80,19 @@ fn moved_sources(fact: &Fact, moves: &[(&str, &str)]) -> Vec<String> {
     let moved = |source: &crate::fact::Source| {
         let (from, to) = moves.iter().find(|(from, _)| source.path() == Some(from))?;
         let start = names::offset_in(source.as_str(), source.path()?);
-        Some([&source.as_str()[..start], to, &source.as_str()[start + from.len()..]].concat())
+        Some(
+            [
+                &source.as_str()[..start],
+                to,
+                &source.as_str()[start + from.len()..],
+            ]
+            .concat(),
+        )
     };
-    fact.sources.iter().map(|source| moved(source).unwrap_or_else(|| source.to_string())).collect()
+    fact.sources
+        .iter()
+        .map(|source| moved(source).unwrap_or_else(|| source.to_string()))
+        .collect()
 }
 
 /// Replaces whole paths only, so that `a.rs` is left alone inside `data.rs`.

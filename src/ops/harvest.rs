@@ -53,18 +53,29 @@ pub struct Harvest {
 pub fn screened(message: &str, settings: &Settings) -> Vec<Result<Declaration>> {
     let screen = |trailer| match trailer {
         Trailer::Declares(declaration) => {
-            Ok(screen::screen(declaration.kind, &declaration.text, Wording::Checked).map(|()| declaration)?)
+            Ok(
+                screen::screen(declaration.kind, &declaration.text, Wording::Checked)
+                    .map(|()| declaration)?,
+            )
         }
-        Trailer::Misspelt { key, kind } => {
-            Err(Error::refused(format!("`{key}:` declares nothing.")).hint(match kind.likely {
-                Some(kind) => {
-                    format!("Did you mean `Memory-{}{}:`?", kind.as_str()[..1].to_uppercase(), &kind.as_str()[1..])
-                }
-                None => kind.to_string(),
-            }))
-        }
+        Trailer::Misspelt { key, kind } => Err(Error::refused(format!(
+            "`{key}:` declares nothing."
+        ))
+        .hint(match kind.likely {
+            Some(kind) => {
+                format!(
+                    "Did you mean `Memory-{}{}:`?",
+                    kind.as_str()[..1].to_uppercase(),
+                    &kind.as_str()[1..]
+                )
+            }
+            None => kind.to_string(),
+        })),
     };
-    harvest::trailers(message, &settings.trailers).into_iter().map(screen).collect()
+    harvest::trailers(message, &settings.trailers)
+        .into_iter()
+        .map(screen)
+        .collect()
 }
 
 /// Whether the ledger has `identity`: its fact has been written before, whatever became of it.
@@ -76,14 +87,21 @@ pub fn is_harvested(workspace: &Workspace, identity: &str) -> bool {
 /// The commits that `git rev-list` gives for `args`, oldest first and without the reverted ones.
 fn commits(repo: &Repo, objects: &Objects, args: &[&str]) -> Result<Vec<Commit>> {
     let listed = repo.rev_list(&[&["--reverse", "--ignore-missing"], args].concat())?;
-    let mut commits = listed.into_iter().map(|commit| objects.commit(commit)).collect::<Result<Vec<_>, _>>()?;
+    let mut commits = listed
+        .into_iter()
+        .map(|commit| objects.commit(commit))
+        .collect::<Result<Vec<_>, _>>()?;
     let mut undone = FxHashSet::default();
     for (name, _) in harvest::reverted(&commits) {
-        let Some(commit) = objects.commit_named(&name) else { continue };
+        let Some(commit) = objects.commit_named(&name) else {
+            continue;
+        };
         undone.insert(commit.oid);
         // Reverting a merge takes back the whole branch.
         if let [mainline, _, ..] = commit.parents[..] {
-            undone.extend(repo.rev_list(&["--ignore-missing", &format!("{mainline}..{}", commit.oid)])?);
+            undone.extend(
+                repo.rev_list(&["--ignore-missing", &format!("{mainline}..{}", commit.oid)])?,
+            );
         }
     }
     commits.retain(|commit| !undone.contains(&commit.oid));
@@ -97,22 +115,36 @@ pub fn pending(workspace: &Workspace, objects: &Objects, range: Option<&str>) ->
     let waiting = |args: &[&str]| -> Result<FxHashSet<String>> {
         let commits = commits(&workspace.repo, objects, args)?;
         let declared = commits.iter().flat_map(|commit| {
-            screened(&commit.message, &workspace.settings).into_iter().flatten().map(|found| found.id(commit.authored))
+            screened(&commit.message, &workspace.settings)
+                .into_iter()
+                .flatten()
+                .map(|found| found.id(commit.authored))
         });
-        Ok(declared.filter(|id| !is_harvested(workspace, id.identity())).map(|id| id.identity().into()).collect())
+        Ok(declared
+            .filter(|id| !is_harvested(workspace, id.identity()))
+            .map(|id| id.identity().into())
+            .collect())
     };
-    let Some(range) = range else { return Ok(waiting(&[&format!("--max-count={RECENT}"), "HEAD"])?.len()) };
+    let Some(range) = range else {
+        return Ok(waiting(&[&format!("--max-count={RECENT}"), "HEAD"])?.len());
+    };
     let brought = waiting(&[range])?;
-    Ok(match range.split_once("..").filter(|_| !brought.is_empty()) {
-        Some((old, new)) => brought.difference(&waiting(&[&format!("{new}..{old}")])?).count(),
-        None => brought.len(),
-    })
+    Ok(
+        match range.split_once("..").filter(|_| !brought.is_empty()) {
+            Some((old, new)) => brought
+                .difference(&waiting(&[&format!("{new}..{old}")])?)
+                .count(),
+            None => brought.len(),
+        },
+    )
 }
 
 pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Harvest> {
     let repo = &workspace.repo;
     let mut result = Harvest::default();
-    let Some(head) = repo.head.map(|head| head.to_string()) else { return Ok(result) };
+    let Some(head) = repo.head.map(|head| head.to_string()) else {
+        return Ok(result);
+    };
     let objects = repo.objects()?;
     let mut writer = Writer::begin(workspace)?;
     ensure_not_source(workspace, writer.store())?;
@@ -127,9 +159,14 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
     let recent = format!("--max-count={RECENT}");
     let (commits, read_before) = match range {
         Range::All => (commits(repo, &objects, &[&head])?, Vec::new()),
-        Range::Since(base) => (commits(repo, &objects, &[&head, &format!("^{base}")])?, Vec::new()),
+        Range::Since(base) => (
+            commits(repo, &objects, &[&head, &format!("^{base}")])?,
+            Vec::new(),
+        ),
         Range::New if tips.is_empty() => {
-            result.older_exist = !repo.rev_list(&["-1", &format!("--skip={RECENT}"), &head])?.is_empty();
+            result.older_exist = !repo
+                .rev_list(&["-1", &format!("--skip={RECENT}"), &head])?
+                .is_empty();
             (commits(repo, &objects, &[&recent, &head])?, Vec::new())
         }
         Range::New => {
@@ -138,7 +175,11 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
             let new = commits(
                 repo,
                 &objects,
-                &[vec![head.as_str()], excluded.iter().map(String::as_str).collect()].concat(),
+                &[
+                    vec![head.as_str()],
+                    excluded.iter().map(String::as_str).collect(),
+                ]
+                .concat(),
             )?;
             let mut again = commits(repo, &objects, &[&recent, &head])?;
             again.retain(|commit| !new.iter().any(|other| other.oid == commit.oid));
@@ -151,17 +192,28 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
         for declared in screened(&commit.message, &workspace.settings) {
             let written = declared.and_then(|declaration| {
                 let id = declaration.id(commit.authored);
-                if is_harvested(workspace, id.identity()) || !seen.insert(id.identity().to_owned()) {
+                if is_harvested(workspace, id.identity()) || !seen.insert(id.identity().to_owned())
+                {
                     return Ok(());
                 }
                 let draft = draft(workspace, &objects, commit, &declaration);
-                write(&mut writer, Draft { commit: Some(commit.oid.to_string()), ..draft }, &mut result)
+                write(
+                    &mut writer,
+                    Draft {
+                        commit: Some(commit.oid.to_string()),
+                        ..draft
+                    },
+                    &mut result,
+                )
             });
             result.refused.extend(
                 written
                     .err()
                     .filter(|_| !read_before.contains(&commit.oid))
-                    .map(|error| Refused { commit: commit.oid, error }),
+                    .map(|error| Refused {
+                        commit: commit.oid,
+                        error,
+                    }),
             );
         }
     }
@@ -169,7 +221,11 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
         result.map = writer.commit()?;
         if !matches!(range, Range::Since(_)) {
             let earlier = tips.iter().map(Oid::to_string).filter(|tip| *tip != head);
-            let kept: Vec<String> = [head.clone()].into_iter().chain(earlier).take(TIPS_KEPT).collect();
+            let kept: Vec<String> = [head.clone()]
+                .into_iter()
+                .chain(earlier)
+                .take(TIPS_KEPT)
+                .collect();
             // Without it, the next harvest is merely a first one again.
             let _ = disk::replace_unlocked(&state, kept.join("\n").as_bytes());
         }
@@ -178,14 +234,28 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
 }
 
 /// Everything in it comes from the commit, so that two clones write the same bytes.
-pub(super) fn draft(workspace: &Workspace, objects: &Objects, commit: &Commit, declaration: &Declaration) -> Draft {
-    let mut touched = objects.changes_of(commit, &workspace.settings.dir).unwrap_or_default();
+pub(super) fn draft(
+    workspace: &Workspace,
+    objects: &Objects,
+    commit: &Commit,
+    declaration: &Declaration,
+) -> Draft {
+    let mut touched = objects
+        .changes_of(commit, &workspace.settings.dir)
+        .unwrap_or_default();
     touched.retain(|change| crate::drift::is_code(&change.path, &workspace.settings));
-    let remaining = touched.iter().filter(|change| change.new.is_some() && touched.len() <= MOST_SOURCES);
+    let remaining = touched
+        .iter()
+        .filter(|change| change.new.is_some() && touched.len() <= MOST_SOURCES);
     Draft {
         id: declaration.id(commit.authored),
         sources: remaining.map(|change| Source::file(&change.path)).collect(),
-        ..Draft::new(declaration.kind, &declaration.text, &commit.author, commit.authored)
+        ..Draft::new(
+            declaration.kind,
+            &declaration.text,
+            &commit.author,
+            commit.authored,
+        )
     }
 }
 

@@ -41,14 +41,30 @@ pub fn init(workspace: &Workspace) -> Result<Setup> {
     // Everything is read before anything is written.
     let mut setup = Setup::default();
     let mut missing = attributes::missing(workspace)?;
-    let attributes_file = workspace.read(attributes::FILE, limits::MAP_FILE)?.unwrap_or_default();
+    let attributes_file = workspace
+        .read(attributes::FILE, limits::MAP_FILE)?
+        .unwrap_or_default();
     // Then something outside the file overrides them, which `doctor` reports, and more copies would not help.
-    if text::clean(&attributes_file).trim_end().ends_with(&missing.join("\n")) {
+    if text::clean(&attributes_file)
+        .trim_end()
+        .ends_with(&missing.join("\n"))
+    {
         missing.clear();
     }
-    if !missing.is_empty() && repo.index_entries(&[attributes::FILE])?.iter().any(|entry| entry.skipped) {
-        return Err(Error::refused(format!("{} is outside this sparse checkout.", attributes::FILE))
-            .hint(format!("Run `git sparse-checkout add /{}` first.", attributes::FILE)));
+    if !missing.is_empty()
+        && repo
+            .index_entries(&[attributes::FILE])?
+            .iter()
+            .any(|entry| entry.skipped)
+    {
+        return Err(Error::refused(format!(
+            "{} is outside this sparse checkout.",
+            attributes::FILE
+        ))
+        .hint(format!(
+            "Run `git sparse-checkout add /{}` first.",
+            attributes::FILE
+        )));
     }
     let is_first = !missing.is_empty() || !workspace.has_store();
     let plan = MapPlan::for_work_tree(workspace, &store, None);
@@ -63,11 +79,19 @@ pub fn init(workspace: &Workspace) -> Result<Setup> {
         setup.written.extend(setup.map.written.iter().cloned());
         // Last, because it is what marks the first set-up as done.
         if !missing.is_empty() {
-            lock.write(&workspace.locate(attributes::FILE)?, attributes::appended(&attributes_file, &missing))?;
+            lock.write(
+                &workspace.locate(attributes::FILE)?,
+                attributes::appended(&attributes_file, &missing),
+            )?;
             setup.written.push(attributes::FILE.into());
         }
         // Without its settings, the commit would have its store somewhere else.
-        setup.written.extend(repo.root.join(config::FILE).exists().then(|| config::FILE.into()));
+        setup.written.extend(
+            repo.root
+                .join(config::FILE)
+                .exists()
+                .then(|| config::FILE.into()),
+        );
     } else {
         setup.map_is_behind = !plan.is_ok_and(|plan| plan.updates.is_empty());
     }
@@ -98,17 +122,23 @@ fn install_hooks(workspace: &Workspace, lock: &Lock) -> Result<Vec<String>> {
         }
         manager::unconfigure(repo, hook);
     }
-    Ok(if lacking.is_empty() { Vec::new() } else { owner.instructions(repo, &lacking) })
+    Ok(if lacking.is_empty() {
+        Vec::new()
+    } else {
+        owner.instructions(repo, &lacking)
+    })
 }
 
 /// Takes back what `init` and `hooks --install` did to this clone, and names each part. Facts stay.
 pub fn uninstall(workspace: &Workspace) -> Result<Vec<String>> {
     let repo = &workspace.repo;
-    let mut removed = Vec::from_iter(driver::uninstall(repo).then(|| "the merge driver".to_owned()));
+    let mut removed =
+        Vec::from_iter(driver::uninstall(repo).then(|| "the merge driver".to_owned()));
     let (lock, directory) = (Lock::take(repo)?, repo.common_dir.join("hooks"));
     let mut any_hook = false;
     for hook in Hook::ALL {
-        any_hook |= hook_files::uninstall(&lock, &directory, hook)? | manager::unconfigure(repo, hook);
+        any_hook |=
+            hook_files::uninstall(&lock, &directory, hook)? | manager::unconfigure(repo, hook);
     }
     hook_files::tidy(&directory);
     removed.extend(any_hook.then(|| "the git hooks".to_owned()));

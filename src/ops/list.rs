@@ -19,7 +19,11 @@ impl From<&str> for ScopeFilter {
             "shared" | "repo" => Self::Is(Scope::Shared),
             "local" => Self::Is(Scope::Local),
             "context" => Self::Is(Scope::Context),
-            _ => Self::Named(word.trim_start_matches("context:").trim_start_matches("agent:").into()),
+            _ => Self::Named(
+                word.trim_start_matches("context:")
+                    .trim_start_matches("agent:")
+                    .into(),
+            ),
         }
     }
 }
@@ -48,16 +52,22 @@ impl Filter {
         let in_scope = |scope: &ScopeFilter| match scope {
             ScopeFilter::All => true,
             ScopeFilter::Is(scope) => record.scope == *scope,
-            ScopeFilter::Named(name) => {
-                fact.contexts.iter().chain(&fact.agent).chain(&record.origin).any(|own| own.eq_ignore_ascii_case(name))
-            }
+            ScopeFilter::Named(name) => fact
+                .contexts
+                .iter()
+                .chain(&fact.agent)
+                .chain(&record.origin)
+                .any(|own| own.eq_ignore_ascii_case(name)),
         };
         (self.all
-            || (record.superseded_by.is_empty() && (fact.status == Status::Accepted || !self.statuses.is_empty())))
+            || (record.superseded_by.is_empty()
+                && (fact.status == Status::Accepted || !self.statuses.is_empty())))
             && any(&self.statuses, |status| fact.status == *status)
             && any(&self.kinds, |kind| fact.kind == *kind)
             && any(&self.tags, |tag| fact.has_tag(tag))
-            && any(&self.authors, |name| fact.by.to_lowercase().contains(&name.to_lowercase()))
+            && any(&self.authors, |name| {
+                fact.by.to_lowercase().contains(&name.to_lowercase())
+            })
             && any(&self.files, |path| path.is_empty() || fact.cites(path))
             && any(&self.scopes, in_scope)
     }

@@ -34,12 +34,23 @@ pub struct MapReport {
 
 impl MapPlan {
     /// What the working files need. `before` is the block as it was before a change to the facts.
-    pub fn for_work_tree(workspace: &Workspace, store: &Store, before: Option<&Layout>) -> Result<Self> {
+    pub fn for_work_tree(
+        workspace: &Workspace,
+        store: &Store,
+        before: Option<&Layout>,
+    ) -> Result<Self> {
         let rendered = store.render(workspace.settings.map);
         let before = before.map(Layout::to_string).unwrap_or_default();
-        let mut updates = updates(workspace.map_targets()?, &rendered.layout.to_string(), &before)?;
+        let mut updates = updates(
+            workspace.map_targets()?,
+            &rendered.layout.to_string(),
+            &before,
+        )?;
         forgive_committed(workspace, &mut updates);
-        Ok(Self { updates, left_out: rendered.left_out })
+        Ok(Self {
+            updates,
+            left_out: rendered.left_out,
+        })
     }
 
     pub fn apply(self, workspace: &Workspace, lock: &Lock) -> Result<MapReport> {
@@ -47,7 +58,12 @@ impl MapPlan {
         lock.sweep(&workspace.repo.root.join("_"));
         for update in self.updates {
             lock.write(&workspace.locate(&update.path)?, &update.new)?;
-            report.typed.extend(update.typed.into_iter().map(|line| (update.path.clone(), line)));
+            report.typed.extend(
+                update
+                    .typed
+                    .into_iter()
+                    .map(|line| (update.path.clone(), line)),
+            );
             report.written.push(update.path);
         }
         Ok(report)
@@ -68,14 +84,21 @@ pub fn updates(targets: Vec<Target>, block: &str, before: &str) -> Result<Vec<Fi
             .map(String::from)
             .collect();
         let new = map::splice(&old, block).map_err(|fault| damaged(&path, &fault))?;
-        updates.push(FileUpdate { path, old, new, typed });
+        updates.push(FileUpdate {
+            path,
+            old,
+            new,
+            typed,
+        });
     }
     Ok(updates)
 }
 
 /// The text between the markers of the file at `path`.
 pub fn block_of<'a>(path: &str, file: &'a str) -> Result<Option<&'a str>> {
-    Ok(map::locate(file).map_err(|fault| damaged(path, &fault))?.map(|block| &file[block.inner]))
+    Ok(map::locate(file)
+        .map_err(|fault| damaged(path, &fault))?
+        .map(|block| &file[block.inner]))
 }
 
 /// Entries that HEAD's facts give were generated too, before a fact file was edited by hand.
@@ -85,14 +108,25 @@ pub fn forgive_committed(workspace: &Workspace, updates: &mut [FileUpdate]) {
         let objects = repo.objects().ok()?;
         let snapshot = Snapshot::of_commit(repo, &objects, repo.head?).ok()?;
         let store = snapshot.store().ok()?;
-        let every_entry = map::Options { bytes: usize::MAX / 2, ..snapshot.settings.map };
-        Some([snapshot.settings.map, every_entry].map(|options| store.render(options).layout.to_string()).concat())
+        let every_entry = map::Options {
+            bytes: usize::MAX / 2,
+            ..snapshot.settings.map
+        };
+        Some(
+            [snapshot.settings.map, every_entry]
+                .map(|options| store.render(options).layout.to_string())
+                .concat(),
+        )
     };
     if updates.iter().any(|update| !update.typed.is_empty())
         && let Some(generated) = committed()
     {
         let generated: rustc_hash::FxHashSet<&str> = generated.lines().collect();
-        updates.iter_mut().for_each(|update| update.typed.retain(|line| !generated.contains(line.as_str())));
+        updates.iter_mut().for_each(|update| {
+            update
+                .typed
+                .retain(|line| !generated.contains(line.as_str()))
+        });
     }
 }
 

@@ -21,11 +21,21 @@ pub struct Waiting {
 
 /// The proposals, oldest first, and then the facts with a drift alert.
 pub fn queue(workspace: &Workspace, store: &Store) -> Result<Vec<Waiting>> {
-    let mut queue: Vec<Waiting> =
-        proposals(store).map(|record| Waiting { record: record.clone(), drift: None, reasons: Vec::new() }).collect();
+    let mut queue: Vec<Waiting> = proposals(store)
+        .map(|record| Waiting {
+            record: record.clone(),
+            drift: None,
+            reasons: Vec::new(),
+        })
+        .collect();
     let live: Vec<&Record> = store.live().collect();
-    let by_id: rustc_hash::FxHashMap<_, _> = live.iter().map(|record| (&record.fact.id, *record)).collect();
-    let alerts = drift::assess(workspace, &live)?.into_iter().filter(|finding| finding.level.is_alert());
+    let by_id: rustc_hash::FxHashMap<_, _> = live
+        .iter()
+        .map(|record| (&record.fact.id, *record))
+        .collect();
+    let alerts = drift::assess(workspace, &live)?
+        .into_iter()
+        .filter(|finding| finding.level.is_alert());
     queue.extend(alerts.filter_map(|finding| {
         Some(Waiting {
             record: (*by_id.get(&finding.id)?).clone(),
@@ -37,12 +47,16 @@ pub fn queue(workspace: &Workspace, store: &Store) -> Result<Vec<Waiting>> {
 }
 
 fn proposals(store: &Store) -> impl Iterator<Item = &Record> {
-    store.records.iter().filter(|record| record.fact.status == Status::Proposed)
+    store
+        .records
+        .iter()
+        .filter(|record| record.fact.status == Status::Proposed)
 }
 
 /// The ids of the proposals whose author's name holds `name`.
 pub fn proposed_by(store: &Store, name: &str) -> Result<Vec<String>> {
-    let theirs = proposals(store).filter(|record| record.fact.by.to_lowercase().contains(&name.to_lowercase()));
+    let theirs = proposals(store)
+        .filter(|record| record.fact.by.to_lowercase().contains(&name.to_lowercase()));
     let ids: Vec<String> = theirs.map(|record| record.fact.id.to_string()).collect();
     if ids.is_empty() {
         return Err(Error::refused(format!("No proposal is by `{name}`."))
@@ -57,9 +71,8 @@ pub fn accept(workspace: &Workspace, ids: &[impl AsRef<str>], wording: Wording) 
     change::each(workspace, ids, |writer, fact| {
         let done = match (writer.store().find(fact.id.as_str())?.scope, fact.status) {
             (Scope::Shared, Status::Accepted) => Ok(()),
-            (Scope::Shared, _) => {
-                ensure_new(writer.store(), fact).and_then(|()| writer.update(&fact.id, wording, accepted))
-            }
+            (Scope::Shared, _) => ensure_new(writer.store(), fact)
+                .and_then(|()| writer.update(&fact.id, wording, accepted)),
             _ => writer.share(&fact.id, wording, accepted),
         };
         done.map_err(|error| Error {
@@ -75,17 +88,27 @@ fn ensure_new(store: &Store, proposal: &Fact) -> Result<()> {
         *scope == Scope::Shared
             && (fact.agent.is_none() || fact.agent == proposal.agent)
             && fact::same_text(&fact.text, &proposal.text)
-            && !proposal.supersedes.iter().any(|old| old == fact.id.as_str())
+            && !proposal
+                .supersedes
+                .iter()
+                .any(|old| old == fact.id.as_str())
     };
     store.live().find(says_it).map_or(Ok(()), |known| {
-        Err(Error::refused(format!("That is already known, as {}", known.fact.id.short()))
-            .hint(format!("`git memory rm {}` removes the proposal.", proposal.id.argument())))
+        Err(Error::refused(format!(
+            "That is already known, as {}",
+            known.fact.id.short()
+        ))
+        .hint(format!(
+            "`git memory rm {}` removes the proposal.",
+            proposal.id.argument()
+        )))
     })
 }
 
 /// Turns proposals down. They are kept, so that the same idea is not proposed again.
 pub fn reject(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<Changed> {
-    change::each(workspace, ids, |writer, fact| match fact.status {
+    change::each(workspace, ids, |writer, fact| {
+        match fact.status {
         Status::Rejected => Ok(()),
         Status::Proposed => {
             writer.update(&fact.id, Wording::Skipped, |document| document.set(Key::Status, Status::Rejected.as_str()))
@@ -94,5 +117,6 @@ pub fn reject(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<Changed>
             "Remove it with `git memory rm {0}`, or replace it with `git memory add --supersedes {0}`.",
             fact.id.argument()
         ))),
+    }
     })
 }

@@ -17,25 +17,38 @@ pub fn search<'a>(
     limit: usize,
 ) -> Result<Vec<&'a Record>> {
     if query.trim().is_empty() {
-        return Err(
-            Error::failed("The query is empty.").hint("Give a few words, or list the facts with `git memory ls`.")
-        );
+        return Err(Error::failed("The query is empty.")
+            .hint("Give a few words, or list the facts with `git memory ls`."));
     }
     let named = |record: &Record| {
-        filter.scopes.iter().any(|scope| matches!(scope, ScopeFilter::Named(name) if is_for(record, Some(name))))
+        filter
+            .scopes
+            .iter()
+            .any(|scope| matches!(scope, ScopeFilter::Named(name) if is_for(record, Some(name))))
     };
-    let admitted =
-        store.records.iter().filter(|record| filter.admits(record) && (is_for(record, agent) || named(record)));
-    Ok(ranked(&admitted.collect::<Vec<_>>(), query)?.take(limit).map(|(record, _)| record).collect())
+    let admitted = store
+        .records
+        .iter()
+        .filter(|record| filter.admits(record) && (is_for(record, agent) || named(record)));
+    Ok(ranked(&admitted.collect::<Vec<_>>(), query)?
+        .take(limit)
+        .map(|(record, _)| record)
+        .collect())
 }
 
 /// Those of `records` that match, best first, with their scores.
-pub fn ranked<'a>(records: &[&'a Record], query: &str) -> Result<impl Iterator<Item = (&'a Record, f32)>> {
+pub fn ranked<'a>(
+    records: &[&'a Record],
+    query: &str,
+) -> Result<impl Iterator<Item = (&'a Record, f32)>> {
     if query.len() > QUERY_BYTES {
         return Err(
-            Error::refused("The text is past the 16 KiB limit for a query.").hint("Give its gist in a sentence.")
+            Error::refused("The text is past the 16 KiB limit for a query.")
+                .hint("Give its gist in a sentence."),
         );
     }
     let facts: Vec<_> = records.iter().map(|record| &record.fact).collect();
-    Ok(search::rank(&facts, query).into_iter().map(|hit| (records[hit.index], hit.score)))
+    Ok(search::rank(&facts, query)
+        .into_iter()
+        .map(|hit| (records[hit.index], hit.score)))
 }

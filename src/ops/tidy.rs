@@ -62,7 +62,13 @@ pub fn plan(workspace: &Workspace, store: &Store) -> Result<Plan> {
     plan.cap(&records);
     for record in records.iter().filter(|record| record.paths.len() > 1) {
         if !plan.removed.contains(&record.fact.id) {
-            plan.add(record, Reason::Twins { paths: record.paths.clone() }, twins_agree(workspace, record)?);
+            plan.add(
+                record,
+                Reason::Twins {
+                    paths: record.paths.clone(),
+                },
+                twins_agree(workspace, record)?,
+            );
         }
     }
     Ok(plan)
@@ -80,18 +86,34 @@ pub fn apply(workspace: &Workspace) -> Result<(Plan, MapReport)> {
 ///
 /// Staleness and the shared facts depend on the branch, and local facts outlive it, so neither counts here.
 pub fn run_if_due(workspace: &Workspace) -> Result<()> {
-    let hours = workspace.repo.config()?.get(HOURS_KEY).map_or(Ok(DEFAULT_HOURS), |value| {
-        value.parse().ok().filter(|hours| *hours >= 0.0).ok_or_else(|| {
-            Error::failed(format!("`memory.tidyHours` can't be `{value}`.")).hint("Give a number of hours, such as 3.")
-        })
-    })?;
+    let hours = workspace
+        .repo
+        .config()?
+        .get(HOURS_KEY)
+        .map_or(Ok(DEFAULT_HOURS), |value| {
+            value
+                .parse()
+                .ok()
+                .filter(|hours| *hours >= 0.0)
+                .ok_or_else(|| {
+                    Error::failed(format!("`memory.tidyHours` can't be `{value}`."))
+                        .hint("Give a number of hours, such as 3.")
+                })
+        })?;
     let (stamp, now) = (workspace.repo.state_dir().join("tidied"), Timestamp::now());
-    let last = fs::read_to_string(&stamp).ok().and_then(|last| last.trim().parse().ok());
+    let last = fs::read_to_string(&stamp)
+        .ok()
+        .and_then(|last| last.trim().parse().ok());
     if !is_due(last, now, hours) {
         return Ok(());
     }
     let writer = Writer::begin(workspace)?;
-    let local: Vec<&Record> = writer.store().records.iter().filter(|record| record.scope == Scope::Local).collect();
+    let local: Vec<&Record> = writer
+        .store()
+        .records
+        .iter()
+        .filter(|record| record.scope == Scope::Local)
+        .collect();
     let mut plan = Plan::default();
     plan.fold_duplicates(&local);
     plan.cap(&local);
@@ -106,9 +128,16 @@ fn is_due(last: Option<Timestamp>, now: Timestamp, hours: f64) -> bool {
 
 /// The stale local facts. The shared ones are the team's to judge, from the drift report.
 fn stale(workspace: &Workspace, records: &[&Record]) -> Result<FxHashSet<FactId>> {
-    let local: Vec<&Record> = records.iter().copied().filter(|record| record.scope == Scope::Local).collect();
+    let local: Vec<&Record> = records
+        .iter()
+        .copied()
+        .filter(|record| record.scope == Scope::Local)
+        .collect();
     let findings = drift::assess(workspace, &local)?.into_iter();
-    Ok(findings.filter(|finding| finding.level == Level::Stale).map(|finding| finding.id).collect())
+    Ok(findings
+        .filter(|finding| finding.level == Level::Stale)
+        .map(|finding| finding.id)
+        .collect())
 }
 
 /// A rejected fact has to stay, or its idea would be proposed again, and so does a superseded one.
@@ -130,8 +159,13 @@ fn is_expendable(record: &Record) -> bool {
 ///
 /// Nothing looser is safe without a reader: "must" and "must not" are one word apart.
 fn gist(text: &str) -> String {
-    let text: String = fact::normalised(text).filter(|c| !matches!(c, '`' | '"' | '“' | '”')).collect();
-    text.split(' ').map(|word| word.trim_end_matches([',', ';', ':', '.'])).collect::<Vec<_>>().join(" ")
+    let text: String = fact::normalised(text)
+        .filter(|c| !matches!(c, '`' | '"' | '“' | '”'))
+        .collect();
+    text.split(' ')
+        .map(|word| word.trim_end_matches([',', ';', ':', '.']))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Whether a fact's files differ only in what a squash changes, so that nothing goes with the spare ones.
@@ -141,17 +175,30 @@ fn twins_agree(workspace: &Workspace, record: &Record) -> Result<bool> {
     }
     let essence = |source: &str| {
         let mut document = Document::parse(source).ok()??;
-        [Key::Id, Key::At, Key::By, Key::Commit].into_iter().for_each(|key| document.remove(key));
+        [Key::Id, Key::At, Key::By, Key::Commit]
+            .into_iter()
+            .for_each(|key| document.remove(key));
         Some(crate::text::clean(&document.to_string()).into_owned())
     };
-    let read = |path: &String| Ok(workspace.read(path, limits::FACT_FILE)?.as_deref().and_then(essence));
+    let read = |path: &String| {
+        Ok(workspace
+            .read(path, limits::FACT_FILE)?
+            .as_deref()
+            .and_then(essence))
+    };
     let essences = record.paths.iter().map(read).collect::<Result<Vec<_>>>()?;
-    Ok(essences.iter().all(|one| one.is_some() && *one == essences[0]))
+    Ok(essences
+        .iter()
+        .all(|one| one.is_some() && *one == essences[0]))
 }
 
 impl Plan {
     fn add(&mut self, record: &Record, reason: Reason, is_ours_to_do: bool) {
-        let step = Step { id: record.fact.id.clone(), reason, text: record.fact.text.clone() };
+        let step = Step {
+            id: record.fact.id.clone(),
+            reason,
+            text: record.fact.text.clone(),
+        };
         if !is_ours_to_do {
             return self.suggestions.push(step);
         }
@@ -163,8 +210,14 @@ impl Plan {
 
     fn fold_duplicates(&mut self, records: &[&Record]) {
         let mut groups: BTreeMap<_, Vec<&Record>> = BTreeMap::new();
-        for record in records.iter().filter(|record| record.superseded_by.is_empty()) {
-            groups.entry((gist(&record.fact.text), &record.fact.agent)).or_default().push(record);
+        for record in records
+            .iter()
+            .filter(|record| record.superseded_by.is_empty())
+        {
+            groups
+                .entry((gist(&record.fact.text), &record.fact.agent))
+                .or_default()
+                .push(record);
         }
         for mut group in groups.into_values() {
             // The records come oldest first, and the sort is stable.
@@ -181,35 +234,65 @@ impl Plan {
             let kept = group[0];
             for record in &group[1..] {
                 let fact = &record.fact;
-                let reaches_its_readers =
-                    kept.scope <= record.scope && fact.contexts.iter().all(|name| kept.fact.contexts.contains(name));
+                let reaches_its_readers = kept.scope <= record.scope
+                    && fact
+                        .contexts
+                        .iter()
+                        .all(|name| kept.fact.contexts.contains(name));
                 // A proposal to replace a fact may well repeat its words.
                 let is_successor = fact.status == Status::Proposed && !fact.supersedes.is_empty();
                 let is_other = fact.id.identity() != kept.fact.id.identity();
-                if reaches_its_readers && is_other && !is_successor && !fact.pinned && fact.status != Status::Rejected {
-                    self.add(record, Reason::Duplicate { of: kept.fact.id.clone() }, is_expendable(record));
+                if reaches_its_readers
+                    && is_other
+                    && !is_successor
+                    && !fact.pinned
+                    && fact.status != Status::Rejected
+                {
+                    self.add(
+                        record,
+                        Reason::Duplicate {
+                            of: kept.fact.id.clone(),
+                        },
+                        is_expendable(record),
+                    );
                 }
             }
         }
     }
 
     fn drop_stale(&mut self, records: &[&Record], stale: &FxHashSet<FactId>) {
-        for record in records.iter().filter(|record| stale.contains(&record.fact.id) && !record.fact.pinned) {
+        for record in records
+            .iter()
+            .filter(|record| stale.contains(&record.fact.id) && !record.fact.pinned)
+        {
             if !self.removed.contains(&record.fact.id) {
-                self.add(record, Reason::Stale, is_captured(record) && is_expendable(record));
+                self.add(
+                    record,
+                    Reason::Stale,
+                    is_captured(record) && is_expendable(record),
+                );
             }
         }
     }
 
     /// Keeps those that can't go, then those that a person confirmed, then the newest.
     fn cap(&mut self, records: &[&Record]) {
-        let is_left = |record: &&Record| is_captured(record) && !self.removed.contains(&record.fact.id);
+        let is_left =
+            |record: &&Record| is_captured(record) && !self.removed.contains(&record.fact.id);
         let mut captured: Vec<&Record> = records.iter().copied().filter(is_left).collect();
         captured.sort_by_key(|record| {
             let fact = &record.fact;
-            (is_expendable(record), fact.verified.is_none() && fact.status != Status::Accepted, Reverse(fact.at))
+            (
+                is_expendable(record),
+                fact.verified.is_none() && fact.status != Status::Accepted,
+                Reverse(fact.at),
+            )
         });
-        for record in captured.into_iter().skip(CAP).filter(|record| is_expendable(record)) {
+        for record in captured
+            .into_iter()
+            .skip(CAP)
+            .filter(|record| is_expendable(record))
+        {
             self.add(record, Reason::OverCap, true);
         }
     }
@@ -229,15 +312,30 @@ impl Plan {
 /// Removes `spare`. Its tags and sources go to `kept`, if that is ours to change and has the same standing.
 fn absorb(writer: &mut Writer, kept: &FactId, spare: &FactId) -> Result<()> {
     fn union<T: Clone + PartialEq>(own: &[T], more: &[T]) -> Vec<T> {
-        own.iter().chain(more.iter().filter(|item| !own.contains(item))).cloned().collect()
+        own.iter()
+            .chain(more.iter().filter(|item| !own.contains(item)))
+            .cloned()
+            .collect()
     }
-    let (own, other) = (writer.store().find(kept.as_str())?, writer.store().find(spare.as_str())?);
-    let (tags, sources) = (union(&own.fact.tags, &other.fact.tags), union(&own.fact.sources, &other.fact.sources));
+    let (own, other) = (
+        writer.store().find(kept.as_str())?,
+        writer.store().find(spare.as_str())?,
+    );
+    let (tags, sources) = (
+        union(&own.fact.tags, &other.fact.tags),
+        union(&own.fact.sources, &other.fact.sources),
+    );
     let gains = tags.len() + sources.len() > own.fact.tags.len() + own.fact.sources.len();
-    if gains && is_expendable(own) && (own.scope, own.fact.status) == (other.scope, other.fact.status) {
+    if gains
+        && is_expendable(own)
+        && (own.scope, own.fact.status) == (other.scope, other.fact.status)
+    {
         writer.update(kept, Wording::Skipped, |document| {
             document.set_list(Key::Tags, &tags);
-            document.set_list(Key::Sources, &sources.iter().map(Source::as_str).collect::<Vec<_>>());
+            document.set_list(
+                Key::Sources,
+                &sources.iter().map(Source::as_str).collect::<Vec<_>>(),
+            );
         })?;
     }
     writer.remove(spare)
@@ -249,7 +347,10 @@ mod tests {
 
     #[test]
     fn only_retyping_makes_a_duplicate() {
-        assert_eq!(gist("Call `flush`, then\n close."), gist("call flush then close"));
+        assert_eq!(
+            gist("Call `flush`, then\n close."),
+            gist("call flush then close")
+        );
         for (one, other) in [
             ("keep a < b", "keep a > b"),
             ("wait 1.5 s", "wait 15 s"),
@@ -263,7 +364,16 @@ mod tests {
 
     #[test]
     fn a_run_is_due_after_the_interval_or_a_change_of_clock() {
-        let due = |last: Option<i64>| is_due(last.map(Timestamp::from_seconds), Timestamp::from_seconds(20_000), 3.0);
-        assert_eq!([None, Some(9_200), Some(9_201), Some(20_001)].map(due), [true, true, false, true]);
+        let due = |last: Option<i64>| {
+            is_due(
+                last.map(Timestamp::from_seconds),
+                Timestamp::from_seconds(20_000),
+                3.0,
+            )
+        };
+        assert_eq!(
+            [None, Some(9_200), Some(9_201), Some(20_001)].map(due),
+            [true, true, false, true]
+        );
     }
 }

@@ -44,7 +44,13 @@ impl<'a> Writer<'a> {
     pub fn begin(workspace: &'a Workspace) -> Result<Self> {
         let lock = Lock::take(&workspace.repo)?;
         lock.sweep(&workspace.locate(&workspace.settings.dir)?.join("_"));
-        Ok(Self { workspace, lock, store: workspace.store()?, block_before: None, pending: BTreeMap::new() })
+        Ok(Self {
+            workspace,
+            lock,
+            store: workspace.store()?,
+            block_before: None,
+            pending: BTreeMap::new(),
+        })
     }
 
     /// The facts with the changes so far.
@@ -54,7 +60,11 @@ impl<'a> Writer<'a> {
 
     /// Screens a draft and adds it, unless it is known already.
     pub fn add(&mut self, draft: &Draft, scope: Scope, wording: Wording) -> Result<Added> {
-        let wording = if scope == Scope::Local && wording == Wording::Checked { Wording::Personal } else { wording };
+        let wording = if scope == Scope::Local && wording == Wording::Checked {
+            Wording::Personal
+        } else {
+            wording
+        };
         screen::screen(draft.kind, &draft.text, wording)?;
         let content = draft.document().to_string();
         let record = checked(self.path_for(&draft.id, scope), scope, &content)?;
@@ -67,35 +77,65 @@ impl<'a> Writer<'a> {
     }
 
     /// Changes every file of a fact. New text is screened.
-    pub fn update(&mut self, id: &FactId, wording: Wording, change: impl Fn(&mut Document)) -> Result<()> {
+    pub fn update(
+        &mut self,
+        id: &FactId,
+        wording: Wording,
+        change: impl Fn(&mut Document),
+    ) -> Result<()> {
         let old = self.writable(id)?.clone();
         self.rewrite(&old, old.scope, wording, change)
     }
 
     /// Changes a local fact and moves it to the store, screening its text as a new one.
-    pub fn share(&mut self, id: &FactId, wording: Wording, change: impl Fn(&mut Document)) -> Result<()> {
+    pub fn share(
+        &mut self,
+        id: &FactId,
+        wording: Wording,
+        change: impl Fn(&mut Document),
+    ) -> Result<()> {
         let old = self.writable(id)?.clone();
         self.rewrite(&old, Scope::Shared, wording, change)
     }
 
-    fn rewrite(&mut self, old: &Record, scope: Scope, wording: Wording, change: impl Fn(&mut Document)) -> Result<()> {
+    fn rewrite(
+        &mut self,
+        old: &Record,
+        scope: Scope,
+        wording: Wording,
+        change: impl Fn(&mut Document),
+    ) -> Result<()> {
         let moves = scope != old.scope;
         let mut files = Vec::new();
         for path in &old.paths {
             let source = self.content(path)?;
             let mut document = Document::parse(&source).ok().flatten().ok_or_else(|| {
-                Error::failed(format!("{path} changed while this command ran.")).hint("Run it again.")
+                Error::failed(format!("{path} changed while this command ran."))
+                    .hint("Run it again.")
             })?;
             change(&mut document);
             let content = document.to_string();
-            let path = if moves { self.path_for(&old.fact.id, scope) } else { path.clone() };
+            let path = if moves {
+                self.path_for(&old.fact.id, scope)
+            } else {
+                path.clone()
+            };
             files.push((checked(path, scope, &content)?, content));
         }
-        let Some(mut new) = files.first().map(|(record, _)| record.clone()) else { return Ok(()) };
-        new.paths = files.iter().map(|(record, _)| record.paths[0].clone()).collect();
+        let Some(mut new) = files.first().map(|(record, _)| record.clone()) else {
+            return Ok(());
+        };
+        new.paths = files
+            .iter()
+            .map(|(record, _)| record.paths[0].clone())
+            .collect();
 
         let (was, is) = (&old.fact, &new.fact);
-        let wording = if scope == Scope::Local && wording == Wording::Checked { Wording::Personal } else { wording };
+        let wording = if scope == Scope::Local && wording == Wording::Checked {
+            Wording::Personal
+        } else {
+            wording
+        };
         let escapes_wording = |kind| matches!(kind, Kind::Question | Kind::Overview);
         match is.text.strip_prefix(&was.text) {
             Some(added) if !moves && (is.kind == was.kind || !escapes_wording(was.kind)) => {
@@ -103,15 +143,28 @@ impl<'a> Writer<'a> {
             }
             _ => screen::screen(is.kind, &is.text, wording)?,
         }
-        if let Some(known) = self.known(&new).filter(|_| moves || !fact::same_text(&is.text, &was.text)) {
-            return Err(Error::refused(format!("That is already known, as {}", known.id().short()))
-                .hint(format!("Keep one: `git memory rm {}` removes this one.", was.id.argument())));
+        if let Some(known) = self
+            .known(&new)
+            .filter(|_| moves || !fact::same_text(&is.text, &was.text))
+        {
+            return Err(Error::refused(format!(
+                "That is already known, as {}",
+                known.id().short()
+            ))
+            .hint(format!(
+                "Keep one: `git memory rm {}` removes this one.",
+                was.id.argument()
+            )));
         }
         if moves || (is.kind, is.status) != (was.kind, was.status) {
             self.admit(&new)?;
         }
         self.take_out(old);
-        self.pending.extend(files.into_iter().map(|(mut record, content)| (record.paths.remove(0), Some(content))));
+        self.pending.extend(
+            files
+                .into_iter()
+                .map(|(mut record, content)| (record.paths.remove(0), Some(content))),
+        );
         self.store.records.push(new);
         self.store.link();
         Ok(())
@@ -136,17 +189,21 @@ impl<'a> Writer<'a> {
 
     /// Writes a file of bookkeeping in the store, after the facts.
     pub fn note(&mut self, name: &str, content: &str) {
-        self.pending.insert(self.workspace.settings.in_store(name), Some(content.into()));
+        self.pending
+            .insert(self.workspace.settings.in_store(name), Some(content.into()));
     }
 
     pub fn remove_note(&mut self, name: &str) {
-        self.pending.insert(self.workspace.settings.in_store(name), None);
+        self.pending
+            .insert(self.workspace.settings.in_store(name), None);
     }
 
     /// Writes the changes and brings the map up to date.
     pub fn commit(self) -> Result<MapReport> {
-        let plan =
-            self.block_before.as_ref().map(|before| MapPlan::for_work_tree(self.workspace, &self.store, Some(before)));
+        let plan = self
+            .block_before
+            .as_ref()
+            .map(|before| MapPlan::for_work_tree(self.workspace, &self.store, Some(before)));
         let plan = plan.transpose()?;
         let mut steps = Vec::new();
         for (path, content) in &self.pending {
@@ -165,10 +222,13 @@ impl<'a> Writer<'a> {
                 None => self.lock.remove(&place)?,
             }
         }
-        let Some(plan) = plan else { return Ok(MapReport::default()) };
+        let Some(plan) = plan else {
+            return Ok(MapReport::default());
+        };
         // Running `append` again, as the usual hint says, would repeat the paragraph.
-        plan.apply(self.workspace, &self.lock)
-            .map_err(|error| error.hint("The facts are saved. Mend the cause, then run `git memory map`."))
+        plan.apply(self.workspace, &self.lock).map_err(|error| {
+            error.hint("The facts are saved. Mend the cause, then run `git memory map`.")
+        })
     }
 
     fn put(&mut self, record: Record, content: String) -> Result<()> {
@@ -184,8 +244,11 @@ impl<'a> Writer<'a> {
 
     fn take_out(&mut self, old: &Record) {
         self.about_to_change(old.scope);
-        self.pending.extend(old.paths.iter().map(|path| (path.clone(), None)));
-        self.store.records.retain(|record| record.paths != old.paths);
+        self.pending
+            .extend(old.paths.iter().map(|path| (path.clone(), None)));
+        self.store
+            .records
+            .retain(|record| record.paths != old.paths);
     }
 
     fn about_to_change(&mut self, scope: Scope) {
@@ -198,18 +261,27 @@ impl<'a> Writer<'a> {
     fn known(&self, new: &Record) -> Option<Added> {
         let fact = &new.fact;
         let rivals = self.store.records.iter().filter(|other| {
-            (other.scope == new.scope || other.scope == Scope::Shared || fact.status == Status::Proposed)
+            (other.scope == new.scope
+                || other.scope == Scope::Shared
+                || fact.status == Status::Proposed)
                 && (other.fact.agent.is_none() || other.fact.agent == fact.agent)
                 && fact::same_text(&other.fact.text, &fact.text)
                 && other.fact.id != fact.id
-                && !fact.supersedes.iter().any(|old| old == other.fact.id.as_str())
+                && !fact
+                    .supersedes
+                    .iter()
+                    .any(|old| old == other.fact.id.as_str())
         });
-        rivals.min_by_key(|other| !other.is_live()).and_then(|other| match (other.fact.status, fact.status) {
-            _ if other.is_live() => Some(Added::Known(other.fact.id.clone())),
-            (Status::Proposed, Status::Proposed) => Some(Added::Known(other.fact.id.clone())),
-            (Status::Rejected, Status::Proposed) => Some(Added::Rejected(other.fact.id.clone())),
-            _ => None,
-        })
+        rivals
+            .min_by_key(|other| !other.is_live())
+            .and_then(|other| match (other.fact.status, fact.status) {
+                _ if other.is_live() => Some(Added::Known(other.fact.id.clone())),
+                (Status::Proposed, Status::Proposed) => Some(Added::Known(other.fact.id.clone())),
+                (Status::Rejected, Status::Proposed) => {
+                    Some(Added::Rejected(other.fact.id.clone()))
+                }
+                _ => None,
+            })
     }
 
     /// Checks that the store can take `new`.
@@ -223,21 +295,37 @@ impl<'a> Writer<'a> {
         let is_rival = |other: &&Record| {
             (other.scope, other.fact.kind) == (Scope::Shared, Kind::Overview)
                 && other.fact.id != fact.id
-                && !fact.supersedes.iter().any(|old| old == other.fact.id.as_str())
+                && !fact
+                    .supersedes
+                    .iter()
+                    .any(|old| old == other.fact.id.as_str())
         };
-        match (fact.kind == Kind::Overview && new.is_live()).then(|| self.store.live().find(is_rival)).flatten() {
-            Some(rival) => Err(Error::refused("This repository has an overview already.").hint(format!(
-                "Change it with `git memory edit {0}`, or replace it with `--supersedes {0}`.",
-                rival.fact.id.argument()
-            ))),
+        match (fact.kind == Kind::Overview && new.is_live())
+            .then(|| self.store.live().find(is_rival))
+            .flatten()
+        {
+            Some(rival) => Err(
+                Error::refused("This repository has an overview already.").hint(format!(
+                    "Change it with `git memory edit {0}`, or replace it with `--supersedes {0}`.",
+                    rival.fact.id.argument()
+                )),
+            ),
             None => Ok(()),
         }
     }
 
     fn writable(&self, id: &FactId) -> Result<&Record> {
         let record = self.store.find(id.as_str())?;
-        if record.paths.iter().any(|path| self.workspace.is_absent(path)) {
-            return Err(Error::refused(format!("{} is outside this sparse checkout.", record.paths[0])).hint(format!(
+        if record
+            .paths
+            .iter()
+            .any(|path| self.workspace.is_absent(path))
+        {
+            return Err(Error::refused(format!(
+                "{} is outside this sparse checkout.",
+                record.paths[0]
+            ))
+            .hint(format!(
                 "Run `git sparse-checkout add {}` first.",
                 crate::text::shell_word(&self.workspace.settings.dir)
             )));
@@ -254,13 +342,19 @@ impl<'a> Writer<'a> {
 
     fn place(&self, path: &str) -> Result<PathBuf> {
         let place = PathBuf::from(path);
-        if place.starts_with(self.workspace.local_dir()) { Ok(place) } else { self.workspace.locate(path) }
+        if place.starts_with(self.workspace.local_dir()) {
+            Ok(place)
+        } else {
+            self.workspace.locate(path)
+        }
     }
 
     fn content(&self, path: &str) -> Result<String> {
         match self.pending.get(path) {
             Some(Some(content)) => Ok(content.clone()),
-            _ => File::open(self.place(path)?).and_then(|file| limits::FACT_FILE.read(file)).on("read", path),
+            _ => File::open(self.place(path)?)
+                .and_then(|file| limits::FACT_FILE.read(file))
+                .on("read", path),
         }
     }
 }
@@ -268,8 +362,10 @@ impl<'a> Writer<'a> {
 /// The record that `content` will be read as, if it may be written at all.
 fn checked(path: String, scope: Scope, content: &str) -> Result<Record> {
     if limits::FACT_FILE.admit(content.len()).is_err() {
-        return Err(Error::refused(format!("The fact is past {}.", limits::FACT_FILE))
-            .hint("Keep the long form in a document, and cite it with `--source file:PATH`."));
+        return Err(
+            Error::refused(format!("The fact is past {}.", limits::FACT_FILE))
+                .hint("Keep the long form in a document, and cite it with `--source file:PATH`."),
+        );
     }
     // Sources and tags can carry a credential too.
     if let Some((name, _)) = fact::find_credential(content) {
@@ -279,15 +375,31 @@ fn checked(path: String, scope: Scope, content: &str) -> Result<Record> {
     let fact: Fact = match parsed {
         Ok(Some(fact)) => fact,
         Ok(None) => return Err(Error::failed(format!("{path} would have no front matter."))),
-        Err(fault) => return Err(Error::refused(Broken { path, line: fault.line, cause: fault.cause })),
+        Err(fault) => {
+            return Err(Error::refused(Broken {
+                path,
+                line: fault.line,
+                cause: fault.cause,
+            }));
+        }
     };
-    Ok(Record { fact, scope, paths: vec![path], superseded_by: Vec::new(), origin: None })
+    Ok(Record {
+        fact,
+        scope,
+        paths: vec![path],
+        superseded_by: Vec::new(),
+        origin: None,
+    })
 }
 
 /// Refuses to start a store in a folder that holds something else.
 pub fn ensure_not_source(workspace: &Workspace, store: &Store) -> Result<()> {
     let dir = &workspace.settings.dir;
-    if store.records.iter().any(|record| record.scope == Scope::Shared) {
+    if store
+        .records
+        .iter()
+        .any(|record| record.scope == Scope::Shared)
+    {
         return Ok(());
     }
     let place = workspace.locate(dir)?;
@@ -295,7 +407,13 @@ pub fn ensure_not_source(workspace: &Workspace, store: &Store) -> Result<()> {
         let name = entry.file_name().to_string_lossy().into_owned();
         !name.starts_with('.') && !is_fact_name(&name)
     };
-    if place.is_file() || fs::read_dir(&place).into_iter().flatten().flatten().any(|entry| is_foreign(&entry)) {
+    if place.is_file()
+        || fs::read_dir(&place)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .any(|entry| is_foreign(&entry))
+    {
         return Err(Error::refused(format!("{dir} already holds files that are not facts."))
             .hint("Choose another folder for the store: `git config -f .gitmemory memory.dir .memory`."));
     }

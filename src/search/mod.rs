@@ -44,21 +44,42 @@ pub fn rank(facts: &[&Fact], query: &str) -> Vec<Hit> {
         .map(|(index, fact)| {
             let start = occurrences.len();
             let length = scan(fact, &mut query, &mut occurrences);
-            occurrences[start..].iter().for_each(|occurrence| query.count(occurrence.form, index));
+            occurrences[start..]
+                .iter()
+                .for_each(|occurrence| query.count(occurrence.form, index));
             (length, start..occurrences.len())
         })
         .collect();
 
-    let average = (scanned.iter().map(|(length, _)| *length as f32).sum::<f32>() / facts.len() as f32).max(1.0);
-    let mut scorer = Scorer { meanings: query.meanings(facts.len()), parts: Vec::new() };
-    let matching = scanned.into_iter().enumerate().filter(|(_, (_, found))| !found.is_empty());
+    let average = (scanned
+        .iter()
+        .map(|(length, _)| *length as f32)
+        .sum::<f32>()
+        / facts.len() as f32)
+        .max(1.0);
+    let mut scorer = Scorer {
+        meanings: query.meanings(facts.len()),
+        parts: Vec::new(),
+    };
+    let matching = scanned
+        .into_iter()
+        .enumerate()
+        .filter(|(_, (_, found))| !found.is_empty());
     let mut hits: Vec<Hit> = matching
         .map(|(index, (length, found))| {
             let found = &mut occurrences[found];
-            Hit { index, score: scorer.nearness(found) + scorer.bm25(found, length as f32 / average) }
+            Hit {
+                index,
+                score: scorer.nearness(found) + scorer.bm25(found, length as f32 / average),
+            }
         })
         .collect();
-    hits.sort_unstable_by(|one, other| other.score.total_cmp(&one.score).then(other.index.cmp(&one.index)));
+    hits.sort_unstable_by(|one, other| {
+        other
+            .score
+            .total_cmp(&one.score)
+            .then(other.index.cmp(&one.index))
+    });
     variety::spread(&mut hits, facts);
     hits
 }
@@ -66,13 +87,24 @@ pub fn rank(facts: &[&Fact], query: &str) -> Vec<Hit> {
 /// Notes where a fact matches, and returns its length in words.
 fn scan<'a>(fact: &'a Fact, query: &mut Query<'a>, found: &mut Vec<Occurrence>) -> u32 {
     let length = tokens::each(&fact.text, |token| {
-        found.extend(query.form_of(token.text).map(|form| Occurrence { form, position: Some(token.position) }));
+        found.extend(query.form_of(token.text).map(|form| Occurrence {
+            form,
+            position: Some(token.position),
+        }));
     });
-    let sources = fact.sources.iter().map(|source| source.path().unwrap_or(source.as_str()));
+    let sources = fact
+        .sources
+        .iter()
+        .map(|source| source.path().unwrap_or(source.as_str()));
     let labels = fact.tags.iter().map(String::as_str).chain(sources);
-    let unplaced = |form| Occurrence { form, position: None };
+    let unplaced = |form| Occurrence {
+        form,
+        position: None,
+    };
     for label in labels.clone() {
-        tokens::each(label, |token| found.extend(query.form_of(token.text).map(unplaced)));
+        tokens::each(label, |token| {
+            found.extend(query.form_of(token.text).map(unplaced))
+        });
     }
     for text in labels.chain([fact.text.as_str()]) {
         found.extend(query.literals_in(text).map(unplaced));
@@ -92,11 +124,15 @@ impl Scorer {
     fn bm25(&mut self, found: &mut [Occurrence], relative_length: f32) -> f32 {
         found.sort_unstable_by_key(|occurrence| occurrence.form);
         for same in found.chunk_by(|one, other| one.form == other.form) {
-            let opening = same.iter().filter(|occurrence| occurrence.position.is_some_and(|at| at < OPENING));
+            let opening = same
+                .iter()
+                .filter(|occurrence| occurrence.position.is_some_and(|at| at < OPENING));
             let frequency = (same.len() + opening.count()) as f32;
-            let saturated = frequency * (K1 + 1.0) / (frequency + K1 * (1.0 - B + B * relative_length));
+            let saturated =
+                frequency * (K1 + 1.0) / (frequency + K1 * (1.0 - B + B * relative_length));
             let meanings = self.meanings[same[0].form].iter();
-            self.parts.extend(meanings.map(|&(term, worth)| ((term, term), worth * saturated)));
+            self.parts
+                .extend(meanings.map(|&(term, worth)| ((term, term), worth * saturated)));
         }
         self.sum_of_best()
     }
@@ -104,12 +140,20 @@ impl Scorer {
     /// `found` must still be in the order of the text.
     fn nearness(&mut self, found: &[Occurrence]) -> f32 {
         for pair in found.windows(2) {
-            let distance = pair[0].position.zip(pair[1].position).map_or(0, |(one, other)| one.abs_diff(other));
-            if let (1..=NEARBY, Some(&(one, first)), Some(&(other, second))) =
-                (distance, self.meanings[pair[0].form].first(), self.meanings[pair[1].form].first())
-                && one != other
+            let distance = pair[0]
+                .position
+                .zip(pair[1].position)
+                .map_or(0, |(one, other)| one.abs_diff(other));
+            if let (1..=NEARBY, Some(&(one, first)), Some(&(other, second))) = (
+                distance,
+                self.meanings[pair[0].form].first(),
+                self.meanings[pair[1].form].first(),
+            ) && one != other
             {
-                self.parts.push(((one.min(other), one.max(other)), first.min(second) / distance as f32));
+                self.parts.push((
+                    (one.min(other), one.max(other)),
+                    first.min(second) / distance as f32,
+                ));
             }
         }
         NEARBY_BONUS * self.sum_of_best()
@@ -118,7 +162,9 @@ impl Scorer {
     fn sum_of_best(&mut self) -> f32 {
         self.parts.sort_unstable_by_key(|(key, _)| *key);
         let groups = self.parts.chunk_by(|one, other| one.0 == other.0);
-        let sum = groups.map(|group| group.iter().map(|(_, worth)| *worth).fold(0.0, f32::max)).sum();
+        let sum = groups
+            .map(|group| group.iter().map(|(_, worth)| *worth).fold(0.0, f32::max))
+            .sum();
         self.parts.clear();
         sum
     }
@@ -129,9 +175,16 @@ mod tests {
     use super::*;
 
     fn order(texts: &[&str], query: &str) -> Vec<usize> {
-        let parse = |text: &&str| Fact::parse(&format!("---\nkind: gotcha\n---\n{text}"), "a").unwrap().unwrap();
+        let parse = |text: &&str| {
+            Fact::parse(&format!("---\nkind: gotcha\n---\n{text}"), "a")
+                .unwrap()
+                .unwrap()
+        };
         let facts: Vec<Fact> = texts.iter().map(parse).collect();
-        rank(&facts.iter().collect::<Vec<_>>(), query).iter().map(|hit| hit.index).collect()
+        rank(&facts.iter().collect::<Vec<_>>(), query)
+            .iter()
+            .map(|hit| hit.index)
+            .collect()
     }
 
     #[test]
@@ -165,14 +218,18 @@ mod tests {
                      grey gray, artefacts artifact, initialise setup";
         for (one, other) in pairs.split(", ").filter_map(|pair| pair.split_once(' ')) {
             assert_eq!(order(&["Zebras graze", other], one), [1], "{one}");
-            assert!(other == "setup" || order(&["Zebras graze", one], other) == [1], "{other}");
+            assert!(
+                other == "setup" || order(&["Zebras graze", one], other) == [1],
+                "{other}"
+            );
         }
         assert!(order(&["A prize for tors"], "four prise tours").is_empty());
     }
 
     #[test]
     fn a_third_fact_of_one_pattern_gives_way() {
-        let logged = ["ann", "bob", "cy", "di"].map(|name| format!("Worker {name} died: process ended by watchdog"));
+        let logged = ["ann", "bob", "cy", "di"]
+            .map(|name| format!("Worker {name} died: process ended by watchdog"));
         let mut texts: Vec<&str> = logged.iter().map(String::as_str).collect();
         texts.push("A watchdog restarts whatever stays silent for ten whole minutes");
         assert_eq!(order(&texts, "watchdog"), [3, 2, 4, 1, 0]);
@@ -182,10 +239,18 @@ mod tests {
     #[test]
     fn the_closer_match_wins() {
         for (better, worse, query) in [
-            ("One folder per tenant", "One directory per tenant", "folder"),
+            (
+                "One folder per tenant",
+                "One directory per tenant",
+                "folder",
+            ),
             ("See src/a.rs for it", "See src/b.rs, a parser", "src/a.rs"),
             ("Built as C++ there", "Built as C there", "C++"),
-            ("rate limit one two three four", "rate one two three four limit", "rate limit"),
+            (
+                "rate limit one two three four",
+                "rate one two three four limit",
+                "rate limit",
+            ),
         ] {
             assert_eq!(order(&[better, worse], query), [0, 1], "{query}");
         }
@@ -194,7 +259,10 @@ mod tests {
     #[test]
     fn stop_words_and_punctuation_match_nothing() {
         for query in ["what is the zebra", "", "\"", "* ( - --", "用途"] {
-            assert!(order(&["What is the -- plan (for 用户)"], query).is_empty(), "{query}");
+            assert!(
+                order(&["What is the -- plan (for 用户)"], query).is_empty(),
+                "{query}"
+            );
         }
         assert!(order(&[], "plan").is_empty());
     }
@@ -204,7 +272,9 @@ mod tests {
         let alphabet: Vec<char> = "aZéİß9_-/. 用户한ー🙂\"".chars().collect();
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..500 {
-            let text: String = (0..random.usize(..12)).map(|_| alphabet[random.usize(..alphabet.len())]).collect();
+            let text: String = (0..random.usize(..12))
+                .map(|_| alphabet[random.usize(..alphabet.len())])
+                .collect();
             let text = format!("q{text}");
             assert_eq!(order(&[&text], &text), [0], "{text}");
         }

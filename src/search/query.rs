@@ -48,21 +48,33 @@ impl<'a> Query<'a> {
             seen: FxHashMap::default(),
         };
         let mut words = Vec::new();
-        tokens::each(text, |token| words.extend((token.shape != Shape::Ideograph).then(|| token.text.to_lowercase())));
+        tokens::each(text, |token| {
+            words.extend((token.shape != Shape::Ideograph).then(|| token.text.to_lowercase()))
+        });
         let only_stop_words = words.iter().all(|word| vocabulary::is_stop_word(word));
-        let mut term_of =
-            |word: &String| (only_stop_words || !vocabulary::is_stop_word(word)).then(|| query.add_term(word));
+        let mut term_of = |word: &String| {
+            (only_stop_words || !vocabulary::is_stop_word(word)).then(|| query.add_term(word))
+        };
         let terms: Vec<Option<FormId>> = words.iter().map(&mut term_of).collect();
 
         // "file system" finds "filesystem", and "roll back" finds "rollback".
-        for (pair, terms) in
-            words.windows(2).zip(terms.windows(2)).filter(|(pair, _)| pair.iter().all(|word| word.len() > 1))
+        for (pair, terms) in words
+            .windows(2)
+            .zip(terms.windows(2))
+            .filter(|(pair, _)| pair.iter().all(|word| word.len() > 1))
         {
             let joined = query.stem(&pair.concat());
-            terms.iter().flatten().for_each(|&term| query.add_variant(&joined, term, 1.0));
+            terms
+                .iter()
+                .flatten()
+                .for_each(|&term| query.add_variant(&joined, term, 1.0));
         }
         let mut stems = query.terms.clone();
-        for (word, term) in words.iter().zip(&terms).filter_map(|(word, term)| Some((word, (*term)?))) {
+        for (word, term) in words
+            .iter()
+            .zip(&terms)
+            .filter_map(|(word, term)| Some((word, (*term)?)))
+        {
             for spelling in vocabulary::spellings(word) {
                 let stem = query.stem(&spelling);
                 query.add_variant(&stem, term, 1.0);
@@ -76,7 +88,10 @@ impl<'a> Query<'a> {
         }
         for literal in text.split_whitespace().filter_map(literal) {
             let id = query.forms.len();
-            query.forms.push(Form { meanings: vec![(id, 1.0)], ..Form::default() });
+            query.forms.push(Form {
+                meanings: vec![(id, 1.0)],
+                ..Form::default()
+            });
             query.literals.push((Finder::new(literal).into_owned(), id));
         }
         query
@@ -102,7 +117,10 @@ impl<'a> Query<'a> {
     fn add_variant(&mut self, stem: &str, term: FormId, weight: f32) {
         let id = self.form(stem);
         let meanings = &mut self.forms[id].meanings;
-        if meanings.iter().all(|&(known, _)| known != id && known != term) {
+        if meanings
+            .iter()
+            .all(|&(known, _)| known != id && known != term)
+        {
             meanings.push((term, weight));
         }
     }
@@ -140,8 +158,13 @@ impl<'a> Query<'a> {
         if let Some(&id) = self.by_stem.get(&stem) {
             return Some(id);
         }
-        let begins = |long: &str, short: &str| long.starts_with(short) && short.chars().count() >= SHORTEST_PREFIX;
-        let related = self.terms.iter().filter(|(term, _)| begins(term, &stem) || begins(&stem, term));
+        let begins = |long: &str, short: &str| {
+            long.starts_with(short) && short.chars().count() >= SHORTEST_PREFIX
+        };
+        let related = self
+            .terms
+            .iter()
+            .filter(|(term, _)| begins(term, &stem) || begins(&stem, term));
         let meanings: Vec<_> = related.map(|&(_, term)| (term, PREFIX)).collect();
         (!meanings.is_empty() && !vocabulary::is_stop_word(lower)).then(|| {
             let id = self.form(&stem);
@@ -151,7 +174,10 @@ impl<'a> Query<'a> {
     }
 
     pub fn literals_in(&self, text: &str) -> impl Iterator<Item = FormId> {
-        self.literals.iter().filter(|(finder, _)| finder.find(text.as_bytes()).is_some()).map(|(_, id)| *id)
+        self.literals
+            .iter()
+            .filter(|(finder, _)| finder.find(text.as_bytes()).is_some())
+            .map(|(_, id)| *id)
     }
 
     /// Notes that the fact at `index` holds `form`. Facts must come in order.
@@ -162,22 +188,32 @@ impl<'a> Query<'a> {
 
     /// For each form, its terms and what it is worth as each: the rarer among `facts`, the more.
     pub fn meanings(&self, facts: usize) -> Vec<Vec<(FormId, f32)>> {
-        let rarity = |holders: usize| (1.0 + ((facts - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln();
+        let rarity =
+            |holders: usize| (1.0 + ((facts - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln();
         // A rare synonym of a common word says no more than that word.
         let worth = |form: &Form, term: FormId| rarity(form.facts.max(self.forms[term].facts));
-        let weigh =
-            |form: &Form| form.meanings.iter().map(|&(term, weight)| (term, weight * worth(form, term))).collect();
+        let weigh = |form: &Form| {
+            form.meanings
+                .iter()
+                .map(|&(term, weight)| (term, weight * worth(form, term)))
+                .collect()
+        };
         self.forms.iter().map(weigh).collect()
     }
 }
 
 /// A number for a word's first three bytes that ignores the case of ASCII letters.
 fn opening(word: &[u8]) -> usize {
-    (0..3).fold(0, |key, at| key << 5 | word.get(at).map_or(0, |byte| usize::from(byte & 31)))
+    (0..3).fold(0, |key, at| {
+        key << 5 | word.get(at).map_or(0, |byte| usize::from(byte & 31))
+    })
 }
 
 /// A word of the query without the punctuation around it, if it is spelt like code.
 fn literal(word: &str) -> Option<&str> {
-    let word = word.trim_matches(|c| "\"'`()[],;:?!".contains(c)).trim_end_matches('.');
-    (word.contains(['/', '_', '.', '-', ':', '+', '#']) && word.contains(char::is_alphanumeric)).then_some(word)
+    let word = word
+        .trim_matches(|c| "\"'`()[],;:?!".contains(c))
+        .trim_end_matches('.');
+    (word.contains(['/', '_', '.', '-', ':', '+', '#']) && word.contains(char::is_alphanumeric))
+        .then_some(word)
 }

@@ -47,7 +47,10 @@ const ASCII: [Class; 128] = {
 fn class_at(text: &str, at: usize) -> (Class, usize) {
     match text.as_bytes().get(at) {
         Some(&byte) if byte.is_ascii() => (ASCII[usize::from(byte)], 1),
-        _ => text[at..].chars().next().map_or((Class::Gap, 1), |c| (wide_class(c), c.len_utf8())),
+        _ => text[at..]
+            .chars()
+            .next()
+            .map_or((Class::Gap, 1), |c| (wide_class(c), c.len_utf8())),
     }
 }
 
@@ -81,14 +84,26 @@ pub fn each<'a>(text: &'a str, mut take: impl FnMut(Token<'a>)) -> u32 {
         let mut part = start;
         if previous == Class::Ideograph {
             while let (Class::Ideograph, width) = class_at(text, at) {
-                take(Token { text: &text[part..at], position, shape: Shape::Ideograph });
-                take(Token { text: &text[part..at + width], position, shape: Shape::Word });
+                take(Token {
+                    text: &text[part..at],
+                    position,
+                    shape: Shape::Ideograph,
+                });
+                take(Token {
+                    text: &text[part..at + width],
+                    position,
+                    shape: Shape::Word,
+                });
                 (part, at, position) = (at, at + width, position + 1);
             }
             take(Token {
                 text: &text[part..at],
                 position,
-                shape: if part == start { Shape::Word } else { Shape::Ideograph },
+                shape: if part == start {
+                    Shape::Word
+                } else {
+                    Shape::Ideograph
+                },
             });
             position += 1;
             continue;
@@ -100,19 +115,32 @@ pub fn each<'a>(text: &'a str, mut take: impl FnMut(Token<'a>)) -> u32 {
                 // `HTTPHeader` splits before its last capital, but `URLs` is a plural.
                 Class::Upper if previous == Class::Upper => {
                     let (next, next_width) = class_at(text, at + width);
-                    next == Class::Lower && class_at(text, at + width + next_width).0 == Class::Lower
+                    next == Class::Lower
+                        && class_at(text, at + width + next_width).0 == Class::Lower
                 }
                 _ => class != previous && !(class == Class::Lower && previous == Class::Upper),
             };
             if splits {
-                take(Token { text: &text[part..at], position, shape: Shape::Word });
+                take(Token {
+                    text: &text[part..at],
+                    position,
+                    shape: Shape::Word,
+                });
                 (part, position) = (at, position + 1);
             }
             (previous, at) = (class, at + width);
         }
-        take(Token { text: &text[part..at], position, shape: Shape::Word });
+        take(Token {
+            text: &text[part..at],
+            position,
+            shape: Shape::Word,
+        });
         if part != start {
-            take(Token { text: &text[start..at], position, shape: Shape::Whole });
+            take(Token {
+                text: &text[start..at],
+                position,
+                shape: Shape::Whole,
+            });
         }
         position += 1;
     }
@@ -124,7 +152,12 @@ mod tests {
     #[test]
     fn identifiers_split_and_ideographs_pair() {
         let mut words = Vec::new();
-        super::each("getHTTPHeader(MAX_URLs, sha256) 用户名", |token| words.push(token.text));
-        assert_eq!(words.join(" "), "get HTTP Header getHTTPHeader MAX URLs sha 256 sha256 用 用户 户 户名 名");
+        super::each("getHTTPHeader(MAX_URLs, sha256) 用户名", |token| {
+            words.push(token.text)
+        });
+        assert_eq!(
+            words.join(" "),
+            "get HTTP Header getHTTPHeader MAX URLs sha 256 sha256 用 用户 户 户名 名"
+        );
     }
 }

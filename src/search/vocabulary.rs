@@ -58,10 +58,14 @@ pub fn spellings(lower: &str) -> Vec<String> {
     let mut all = vec![lower.to_owned()];
     for &(british, american, least) in SPELLINGS.iter().filter(|_| lower.len() <= LONGEST_WORD) {
         let respelt = |word: &String| {
-            [(british, american), (american, british)].into_iter().find_map(|(from, to)| {
-                let (before, after) = word.rsplit_once(from).filter(|(before, _)| before.len() >= least)?;
-                Some([before, to, after].concat())
-            })
+            [(british, american), (american, british)]
+                .into_iter()
+                .find_map(|(from, to)| {
+                    let (before, after) = word
+                        .rsplit_once(from)
+                        .filter(|(before, _)| before.len() >= least)?;
+                    Some([before, to, after].concat())
+                })
         };
         all.extend(all.iter().filter_map(respelt).collect::<Vec<_>>());
     }
@@ -75,6 +79,11 @@ pub fn is_stop_word(lower: &str) -> bool {
 /// The stems of every group that holds a word with this stem.
 pub fn synonyms(stem: &str, stemmer: &Stemmer) -> Vec<String> {
     let is_it = |word: &str| word.get(..2) == stem.get(..2) && stemmer.stem(word) == stem;
-    let groups = SYNONYMS.split(',').filter(|group| group.split_ascii_whitespace().any(is_it));
-    groups.flat_map(str::split_ascii_whitespace).map(|word| stemmer.stem(word).into_owned()).collect()
+    let groups = SYNONYMS
+        .split(',')
+        .filter(|group| group.split_ascii_whitespace().any(is_it));
+    groups
+        .flat_map(str::split_ascii_whitespace)
+        .map(|word| stemmer.stem(word).into_owned())
+        .collect()
 }

@@ -18,9 +18,18 @@ pub struct Cache(PathBuf);
 impl Cache {
     /// Each worktree has its own, since each is at its own commit.
     pub fn named(repo: &Repo, name: &str) -> Self {
-        let worktree = repo.git_dir.file_name().filter(|_| repo.git_dir != repo.common_dir);
+        let worktree = repo
+            .git_dir
+            .file_name()
+            .filter(|_| repo.git_dir != repo.common_dir);
         let directory = repo.state_dir().join("cache");
-        Self(worktree.map_or(directory.clone(), |name| directory.join("worktrees").join(name)).join(name))
+        Self(
+            worktree
+                .map_or(directory.clone(), |name| {
+                    directory.join("worktrees").join(name)
+                })
+                .join(name),
+        )
     }
 
     pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
@@ -38,5 +47,9 @@ impl Cache {
 }
 
 fn checksum(payload: &[u8]) -> [u8; 8] {
-    xxh3_64_with_seed(payload, xxh3_64(env!("CARGO_PKG_VERSION").as_bytes()) ^ LAYOUT).to_le_bytes()
+    xxh3_64_with_seed(
+        payload,
+        xxh3_64(env!("CARGO_PKG_VERSION").as_bytes()) ^ LAYOUT,
+    )
+    .to_le_bytes()
 }

@@ -22,14 +22,21 @@ impl Lock {
     pub fn take(repo: &Repo) -> Result<Self> {
         let path = repo.state_dir().join("lock");
         let locked = |file: File| file.lock().map(|()| file);
-        let created =
-            fs::create_dir_all(repo.state_dir()).and_then(|()| File::options().append(true).create(true).open(&path));
+        let created = fs::create_dir_all(repo.state_dir())
+            .and_then(|()| File::options().append(true).create(true).open(&path));
         // Agents' sandboxes often make the git directory read-only, and locking needs no write access.
         let file = created.or_else(|_| File::open(&path)).and_then(locked);
         // Such a writer may find no lock file, so all lock the directory too, where the system allows it.
         let directory = File::open(&repo.common_dir).and_then(locked).ok();
-        let file = if directory.is_some() { file.ok() } else { Some(file.on("lock", &path)?) };
-        Ok(Self { _held: [file, directory], scratch: scratch_for(&path) })
+        let file = if directory.is_some() {
+            file.ok()
+        } else {
+            Some(file.on("lock", &path)?)
+        };
+        Ok(Self {
+            _held: [file, directory],
+            scratch: scratch_for(&path),
+        })
     }
 
     /// Replaces one file, or creates it with its directories. Its permissions stay.
@@ -49,13 +56,21 @@ impl Lock {
         };
         // A scratch file in the work tree can be staged, or make a `git add` fail by vanishing. So it goes
         // there only if the git directory is read-only or on another file system.
-        through(&self.scratch).or_else(|_| through(&scratch_for(path))).on("write", path)
+        through(&self.scratch)
+            .or_else(|_| through(&scratch_for(path)))
+            .on("write", path)
     }
 
     /// Removes a file, if it is there.
     pub fn remove(&self, path: &Path) -> Result<()> {
         fs::remove_file(path)
-            .or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+            .or_else(|cause| {
+                if cause.kind() == io::ErrorKind::NotFound {
+                    Ok(())
+                } else {
+                    Err(cause)
+                }
+            })
             .on("remove", path)
     }
 
@@ -82,7 +97,14 @@ pub fn replace_unlocked(path: &Path, content: &[u8]) -> io::Result<()> {
 /// Turns "no such file" into `None`.
 pub fn if_exists<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
-        Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        Err(cause)
+            if matches!(
+                cause.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }

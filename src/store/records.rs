@@ -44,19 +44,29 @@ pub struct FactFile {
 impl FactFile {
     /// `content` is the file's text, or why there is none.
     pub fn new(path: String, scope: Scope, content: Result<&str, impl Display>) -> Self {
-        let parsed =
-            content.map_err(|cause| ParseError::new(1, cause)).and_then(|content| Fact::parse(content, stem(&path)));
-        Self { path, scope, parsed }
+        let parsed = content
+            .map_err(|cause| ParseError::new(1, cause))
+            .and_then(|content| Fact::parse(content, stem(&path)));
+        Self {
+            path,
+            scope,
+            parsed,
+        }
     }
 }
 
 pub fn is_fact_name(name: &str) -> bool {
-    !name.starts_with('.') && name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
+    !name.starts_with('.')
+        && name
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
 /// The folder that `path` is in, if it has a fact's name.
 pub fn fact_folder(path: &str) -> Option<&str> {
-    path.rsplit_once('/').filter(|(_, name)| is_fact_name(name)).map(|(folder, _)| folder)
+    path.rsplit_once('/')
+        .filter(|(_, name)| is_fact_name(name))
+        .map(|(folder, _)| folder)
 }
 
 fn stem(path: &str) -> &str {
@@ -104,13 +114,21 @@ impl Drop for Store {
 
 impl Store {
     pub fn new(files: Vec<FactFile>) -> Self {
-        let mut store = Self { records: Vec::with_capacity(files.len()), broken: Vec::new() };
+        let mut store = Self {
+            records: Vec::with_capacity(files.len()),
+            broken: Vec::new(),
+        };
         store.extend(files);
         store
     }
 
     pub fn extend(&mut self, files: Vec<FactFile>) {
-        for FactFile { path, scope, parsed } in files {
+        for FactFile {
+            path,
+            scope,
+            parsed,
+        } in files
+        {
             match parsed {
                 Ok(Some(fact)) => self.records.push(Record {
                     fact,
@@ -125,7 +143,11 @@ impl Store {
         }
         self.broken.sort_by(|one, other| one.path.cmp(&other.path));
         let order = |record: &Record| (record.fact.at, record.scope);
-        self.records.sort_by(|one, other| order(one).cmp(&order(other)).then_with(|| one.paths.cmp(&other.paths)));
+        self.records.sort_by(|one, other| {
+            order(one)
+                .cmp(&order(other))
+                .then_with(|| one.paths.cmp(&other.paths))
+        });
         self.join_twins();
         self.link();
     }
@@ -133,8 +155,13 @@ impl Store {
     /// Makes one record of files with one identity. The text that changed last stands for them.
     fn join_twins(&mut self) {
         let mut first = FxHashMap::with_capacity_and_hasher(self.records.len(), Default::default());
-        let keys =
-            self.records.iter().map(|record| (record.scope, record.origin.as_deref(), record.fact.id.identity()));
+        let keys = self.records.iter().map(|record| {
+            (
+                record.scope,
+                record.origin.as_deref(),
+                record.fact.id.identity(),
+            )
+        });
         let twins: Vec<(usize, usize)> = keys
             .enumerate()
             .map(|(at, key)| (*first.entry(key).or_insert(at), at))
@@ -146,9 +173,21 @@ impl Store {
             let is_named = |record: &Record| stem(&record.paths[0]) == record.fact.id.as_str();
             if twin.fact.id == kept.fact.id && !fact::same_text(&twin.fact.text, &kept.fact.text) {
                 // Someone copied a file to start a new fact from it. Joining them would hide one text.
-                let copy = if is_named(&twin) { std::mem::replace(kept, twin) } else { twin };
-                let cause = format!("it has the id of {} but another text; delete its `id:` line", kept.paths[0]);
-                self.broken.extend(copy.paths.into_iter().map(|path| Broken { path, line: 1, cause: cause.clone() }));
+                let copy = if is_named(&twin) {
+                    std::mem::replace(kept, twin)
+                } else {
+                    twin
+                };
+                let cause = format!(
+                    "it has the id of {} but another text; delete its `id:` line",
+                    kept.paths[0]
+                );
+                self.broken
+                    .extend(copy.paths.into_iter().map(|path| Broken {
+                        path,
+                        line: 1,
+                        cause: cause.clone(),
+                    }));
             } else if twin.fact.updated > kept.fact.updated {
                 kept.fact = twin.fact;
                 kept.paths.splice(0..0, twin.paths);
@@ -160,12 +199,26 @@ impl Store {
 
     /// Works out `superseded_by` again.
     pub fn link(&mut self) {
-        let successors = fact::successors(&self.records.iter().map(|record| &record.fact).collect::<Vec<_>>());
-        self.records.iter_mut().for_each(|record| record.superseded_by.clear());
+        let successors = fact::successors(
+            &self
+                .records
+                .iter()
+                .map(|record| &record.fact)
+                .collect::<Vec<_>>(),
+        );
+        self.records
+            .iter_mut()
+            .for_each(|record| record.superseded_by.clear());
         for (old, new) in successors {
             // What one clone keeps to itself can't retire a fact of the team's.
-            let counts = |new: &&Record| new.scope == Scope::Shared || new.scope == self.records[old].scope;
-            let ids = new.iter().map(|&at| &self.records[at]).filter(counts).map(|new| new.fact.id.clone()).collect();
+            let counts =
+                |new: &&Record| new.scope == Scope::Shared || new.scope == self.records[old].scope;
+            let ids = new
+                .iter()
+                .map(|&at| &self.records[at])
+                .filter(counts)
+                .map(|new| new.fact.id.clone())
+                .collect();
             self.records[old].superseded_by = ids;
         }
     }
@@ -175,38 +228,74 @@ impl Store {
     }
 
     pub fn render(&self, options: map::Options) -> map::Rendered {
-        let for_everyone = self.live().filter(|record| record.scope == Scope::Shared && record.fact.agent.is_none());
-        map::render(&for_everyone.map(|record| &record.fact).collect::<Vec<_>>(), options)
+        let for_everyone = self
+            .live()
+            .filter(|record| record.scope == Scope::Shared && record.fact.agent.is_none());
+        map::render(
+            &for_everyone.map(|record| &record.fact).collect::<Vec<_>>(),
+            options,
+        )
     }
 
     pub fn by_identity(&self, identity: &str) -> Option<&Record> {
-        self.records.iter().find(|record| record.fact.id.identity() == identity)
+        self.records
+            .iter()
+            .find(|record| record.fact.id.identity() == identity)
     }
 
     /// The fact that an id argument means: any unique prefix of its id or hex part, or its file.
     pub fn find(&self, argument: &str) -> Result<&Record> {
         let wanted = argument.trim().trim_start_matches("id:");
-        let wanted = if is_fact_name(wanted.rsplit('/').next().unwrap_or(wanted)) { stem(wanted) } else { wanted };
-        let names = |record: &Record| record.paths.iter().map(|path| stem(path)).any(|name| name == wanted);
-        let file_has_prefix = |path: &String| FactId::parse(stem(path)).is_some_and(|id| id.has_prefix(wanted));
-        let mut matches: Vec<&Record> =
-            self.records.iter().filter(|record| record.fact.id.as_str() == wanted || names(record)).collect();
+        let wanted = if is_fact_name(wanted.rsplit('/').next().unwrap_or(wanted)) {
+            stem(wanted)
+        } else {
+            wanted
+        };
+        let names = |record: &Record| {
+            record
+                .paths
+                .iter()
+                .map(|path| stem(path))
+                .any(|name| name == wanted)
+        };
+        let file_has_prefix =
+            |path: &String| FactId::parse(stem(path)).is_some_and(|id| id.has_prefix(wanted));
+        let mut matches: Vec<&Record> = self
+            .records
+            .iter()
+            .filter(|record| record.fact.id.as_str() == wanted || names(record))
+            .collect();
         if matches.is_empty() && !wanted.is_empty() {
-            let has_prefix =
-                |record: &&Record| record.fact.id.has_prefix(wanted) || record.paths.iter().any(file_has_prefix);
+            let has_prefix = |record: &&Record| {
+                record.fact.id.has_prefix(wanted) || record.paths.iter().any(file_has_prefix)
+            };
             matches = self.records.iter().filter(has_prefix).collect();
         }
         // An interrupted move between scopes leaves the same fact in both.
         matches.dedup_by_key(|record| record.fact.id.identity());
         match matches.as_slice() {
             [record] => Ok(record),
-            [] => Err(match self.broken.iter().find(|broken| !wanted.is_empty() && file_has_prefix(&broken.path)) {
-                Some(broken) => Error::failed(broken).hint("Mend that file in an editor, or delete it."),
-                None => Error::refused(format!("No fact has the id `{argument}`."))
-                    .hint("`git memory ls --all` lists them."),
-            }),
+            [] => Err(
+                match self
+                    .broken
+                    .iter()
+                    .find(|broken| !wanted.is_empty() && file_has_prefix(&broken.path))
+                {
+                    Some(broken) => {
+                        Error::failed(broken).hint("Mend that file in an editor, or delete it.")
+                    }
+                    None => Error::refused(format!("No fact has the id `{argument}`."))
+                        .hint("`git memory ls --all` lists them."),
+                },
+            ),
             several => {
-                let line = |record: &&Record| format!("\n  {}  {}", record.fact.id, text::clip(&record.fact.text, 50));
+                let line = |record: &&Record| {
+                    format!(
+                        "\n  {}  {}",
+                        record.fact.id,
+                        text::clip(&record.fact.text, 50)
+                    )
+                };
                 let listed: String = several.iter().take(5).map(line).collect();
                 Err(Error::refused(format!(
                     "The id `{argument}` is ambiguous: it matches {} facts.{listed}",
@@ -220,8 +309,10 @@ impl Store {
     /// Refuses a store that is too large before any of it is read.
     pub fn admit(count: usize, dir: &str) -> Result<()> {
         if count > limits::STORE_FACTS {
-            return Err(Error::refused(format!("{dir} is past the limit of 100,000 facts for a store."))
-                .hint("Delete the files of facts that no longer matter."));
+            return Err(Error::refused(format!(
+                "{dir} is past the limit of 100,000 facts for a store."
+            ))
+            .hint("Delete the files of facts that no longer matter."));
         }
         Ok(())
     }

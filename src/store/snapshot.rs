@@ -40,8 +40,18 @@ impl<'a> Snapshot<'a> {
         Ok(snapshot)
     }
 
-    pub fn with_settings(repo: &'a Repo, objects: &'a Objects, tree: Oid, settings: Settings) -> Self {
-        Self { repo, objects, tree, settings }
+    pub fn with_settings(
+        repo: &'a Repo,
+        objects: &'a Objects,
+        tree: Oid,
+        settings: Settings,
+    ) -> Self {
+        Self {
+            repo,
+            objects,
+            tree,
+            settings,
+        }
     }
 
     /// The store's own tree, if there is a store.
@@ -51,9 +61,17 @@ impl<'a> Snapshot<'a> {
 
     /// The Markdown files of the store, by path.
     pub fn fact_entries(&self) -> Result<Vec<(String, Entry)>> {
-        let listed = self.store_tree()?.map(|tree| self.objects.list(tree)).transpose()?.unwrap_or_default();
-        let files = listed.into_iter().filter(|(name, entry)| is_fact_name(name) && entry.mode != Mode::Directory);
-        let files: Vec<_> = files.map(|(name, entry)| (self.settings.in_store(&name), entry)).collect();
+        let listed = self
+            .store_tree()?
+            .map(|tree| self.objects.list(tree))
+            .transpose()?
+            .unwrap_or_default();
+        let files = listed
+            .into_iter()
+            .filter(|(name, entry)| is_fact_name(name) && entry.mode != Mode::Directory);
+        let files: Vec<_> = files
+            .map(|(name, entry)| (self.settings.in_store(&name), entry))
+            .collect();
         Store::admit(files.len().saturating_sub(1), &self.settings.dir)?;
         Ok(files)
     }
@@ -66,11 +84,17 @@ impl<'a> Snapshot<'a> {
     pub fn block(&self) -> Result<(String, bool)> {
         let cache = Cache::named(self.repo, "block");
         let inputs = format!("{:?} {:?}", self.store_tree()?, self.settings.map);
-        if let Some((_, block)) = cache.load::<(String, _)>().filter(|(cached_for, _)| *cached_for == inputs) {
+        if let Some((_, block)) = cache
+            .load::<(String, _)>()
+            .filter(|(cached_for, _)| *cached_for == inputs)
+        {
             return Ok(block);
         }
         let store = self.store()?;
-        let block = (store.render(self.settings.map).layout.to_string(), !store.records.is_empty());
+        let block = (
+            store.render(self.settings.map).layout.to_string(),
+            !store.records.is_empty(),
+        );
         cache.save(&(inputs, &block));
         Ok(block)
     }
@@ -78,7 +102,8 @@ impl<'a> Snapshot<'a> {
     /// Parses the given files. Texts are cached by blob, so the cache can't go out of date.
     pub fn fact_files(&self, entries: Vec<(String, Entry)>) -> Result<Vec<FactFile>> {
         let cache = (entries.len() >= WORTH_CACHING).then(|| Cache::named(self.repo, "texts"));
-        let mut texts: FxHashMap<Oid, String> = cache.as_ref().and_then(Cache::load).unwrap_or_default();
+        let mut texts: FxHashMap<Oid, String> =
+            cache.as_ref().and_then(Cache::load).unwrap_or_default();
         let mut files = Vec::with_capacity(entries.len());
         let mut fresh = 0;
         let used: Vec<Oid> = entries.iter().map(|(_, entry)| entry.oid).collect();
@@ -93,30 +118,49 @@ impl<'a> Snapshot<'a> {
             fresh += 1;
         }
         if let Some(cache) = cache.filter(|_| fresh >= WORTH_REWRITING) {
-            cache.save(&used.iter().filter_map(|oid| texts.get_key_value(oid)).collect::<FxHashMap<_, _>>());
+            cache.save(
+                &used
+                    .iter()
+                    .filter_map(|oid| texts.get_key_value(oid))
+                    .collect::<FxHashMap<_, _>>(),
+            );
         }
         Ok(files)
     }
 
     /// The text of a regular file, if there is one.
     pub fn read(&self, path: &str) -> Result<Option<String>> {
-        let entry = self.objects.lookup(self.tree, path)?.filter(|entry| entry.mode.is_file());
-        entry.map(|entry| read_blob(self.objects, entry, limits::MAP_FILE)?.on("read", path)).transpose()
+        let entry = self
+            .objects
+            .lookup(self.tree, path)?
+            .filter(|entry| entry.mode.is_file());
+        entry
+            .map(|entry| read_blob(self.objects, entry, limits::MAP_FILE)?.on("read", path))
+            .transpose()
     }
 
     /// The files that hold the block.
     pub fn map_targets(&self) -> Result<Vec<Target>> {
-        map::targets(&self.settings.map_files, |path| match self.objects.lookup(self.tree, path)? {
-            Some(Entry { oid, mode: Mode::Link }) => {
-                Ok(Node::Link(String::from_utf8_lossy(&self.objects.blob(oid)?).into()))
+        map::targets(&self.settings.map_files, |path| {
+            match self.objects.lookup(self.tree, path)? {
+                Some(Entry {
+                    oid,
+                    mode: Mode::Link,
+                }) => Ok(Node::Link(
+                    String::from_utf8_lossy(&self.objects.blob(oid)?).into(),
+                )),
+                _ => Ok(self.read(path)?.map_or(Node::Missing, Node::File)),
             }
-            _ => Ok(self.read(path)?.map_or(Node::Missing, Node::File)),
         })
     }
 }
 
 /// A blob's text, or why it can't serve as text.
-pub(super) fn read_blob(objects: &Objects, entry: Entry, limit: Limit) -> Result<io::Result<String>, Missing> {
+pub(super) fn read_blob(
+    objects: &Objects,
+    entry: Entry,
+    limit: Limit,
+) -> Result<io::Result<String>, Missing> {
     if !entry.mode.is_file() {
         return Ok(Err(io::Error::other(NOT_A_FILE)));
     }

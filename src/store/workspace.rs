@@ -31,12 +31,17 @@ impl Workspace {
     }
 
     pub fn of(repo: Repo) -> Result<Self> {
-        let mut workspace = Self { repo, settings: Settings::default(), absent: BTreeMap::new() };
+        let mut workspace = Self {
+            repo,
+            settings: Settings::default(),
+            absent: BTreeMap::new(),
+        };
         workspace.note_absent(&[config::FILE])?;
         let content = match workspace.absent.get(config::FILE) {
-            Some(entry) => {
-                Some(read_blob(&workspace.repo.objects()?, *entry, limits::MAP_FILE)?.on("read", config::FILE)?)
-            }
+            Some(entry) => Some(
+                read_blob(&workspace.repo.objects()?, *entry, limits::MAP_FILE)?
+                    .on("read", config::FILE)?,
+            ),
             None => workspace.read(config::FILE, limits::MAP_FILE)?,
         };
         if let Some(content) = content {
@@ -49,9 +54,14 @@ impl Workspace {
 
     fn note_absent(&mut self, paths: &[&str]) -> Result<()> {
         if self.repo.git_dir.join("info/sparse-checkout").exists() {
-            let skipped = self.repo.index_entries(paths)?.into_iter().filter(|entry| entry.skipped);
+            let skipped = self
+                .repo
+                .index_entries(paths)?
+                .into_iter()
+                .filter(|entry| entry.skipped);
             let absent = skipped.filter(|entry| !self.repo.root.join(&entry.path).exists());
-            self.absent.extend(absent.map(|entry| (entry.path, entry.entry)));
+            self.absent
+                .extend(absent.map(|entry| (entry.path, entry.entry)));
         }
         Ok(())
     }
@@ -64,7 +74,9 @@ impl Workspace {
     /// The command that brings the store into a sparse checkout which leaves it out.
     pub fn widening(&self) -> Option<String> {
         let dir = &self.settings.dir;
-        self.absent_facts().next().map(|_| format!("git sparse-checkout add {}", crate::text::shell_word(dir)))
+        self.absent_facts()
+            .next()
+            .map(|_| format!("git sparse-checkout add {}", crate::text::shell_word(dir)))
     }
 
     pub fn has_store(&self) -> bool {
@@ -79,24 +91,49 @@ impl Workspace {
     /// The real place of a path in the work tree. Refuses one that a link leads elsewhere.
     pub fn locate(&self, path: &str) -> Result<PathBuf> {
         let full = self.repo.root.join(path);
-        let is_link = |step: &Path| step.symlink_metadata().is_ok_and(|found| found.is_symlink());
-        if !full.ancestors().take_while(|step| *step != self.repo.root).any(is_link) {
+        let is_link = |step: &Path| {
+            step.symlink_metadata()
+                .is_ok_and(|found| found.is_symlink())
+        };
+        if !full
+            .ancestors()
+            .take_while(|step| *step != self.repo.root)
+            .any(is_link)
+        {
             return Ok(full);
         }
-        let existing = full.ancestors().find(|step| step.symlink_metadata().is_ok()).unwrap_or(&full);
-        let real = existing.canonicalize().ok().zip(full.strip_prefix(existing).ok());
-        let real = real.map(|(real, rest)| real.components().chain(rest.components()).collect::<PathBuf>());
-        real.filter(|real| self.inside(real).is_some()).ok_or_else(|| {
-            Error::failed(format!("{path} is a link that leads out of the work tree, or lies behind one."))
+        let existing = full
+            .ancestors()
+            .find(|step| step.symlink_metadata().is_ok())
+            .unwrap_or(&full);
+        let real = existing
+            .canonicalize()
+            .ok()
+            .zip(full.strip_prefix(existing).ok());
+        let real = real.map(|(real, rest)| {
+            real.components()
+                .chain(rest.components())
+                .collect::<PathBuf>()
+        });
+        real.filter(|real| self.inside(real).is_some())
+            .ok_or_else(|| {
+                Error::failed(format!(
+                    "{path} is a link that leads out of the work tree, or lies behind one."
+                ))
                 .hint("Replace the link with a real file or folder.")
-        })
+            })
     }
 
     /// An absolute path as git names it, if it is in the work tree.
     pub fn inside(&self, path: &Path) -> Option<String> {
         let relative = match path.strip_prefix(&self.repo.root) {
             Ok(relative) => relative.to_owned(),
-            Err(_) => path.canonicalize().ok()?.strip_prefix(self.repo.root.canonicalize().ok()?).ok()?.to_owned(),
+            Err(_) => path
+                .canonicalize()
+                .ok()?
+                .strip_prefix(self.repo.root.canonicalize().ok()?)
+                .ok()?
+                .to_owned(),
         };
         map::within_tree("", &relative.to_string_lossy())
     }
@@ -108,11 +145,21 @@ impl Workspace {
             false => map::within_tree(&self.repo.prefix, typed),
         };
         // Agents give paths from the top wherever they stand.
-        let exists = |path: &String| self.repo.root.join(crate::fact::source::without_line(path)).exists();
+        let exists = |path: &String| {
+            self.repo
+                .root
+                .join(crate::fact::source::without_line(path))
+                .exists()
+        };
         let from_top = map::within_tree("", typed).filter(exists);
-        path.clone().filter(exists).or(from_top).or(path).ok_or_else(|| {
-            Error::refused(format!("{typed} is outside the work tree.")).hint("Give a path inside this repository.")
-        })
+        path.clone()
+            .filter(exists)
+            .or(from_top)
+            .or(path)
+            .ok_or_else(|| {
+                Error::refused(format!("{typed} is outside the work tree."))
+                    .hint("Give a path inside this repository.")
+            })
     }
 
     /// The text of a file in the work tree, if there is one.
@@ -127,28 +174,50 @@ impl Workspace {
                 return Ok(Node::Absent);
             }
             let Ok(destination) = fs::read_link(self.repo.root.join(path)) else {
-                return Ok(self.read(path, limits::MAP_FILE)?.map_or(Node::Missing, Node::File));
+                return Ok(self
+                    .read(path, limits::MAP_FILE)?
+                    .map_or(Node::Missing, Node::File));
             };
-            let from_top = destination.is_absolute().then(|| self.inside(&destination)).flatten();
+            let from_top = destination
+                .is_absolute()
+                .then(|| self.inside(&destination))
+                .flatten();
             let up = "../".repeat(path.matches('/').count());
-            Ok(Node::Link(from_top.map_or_else(|| destination.to_string_lossy().into(), |path| up + &path)))
+            Ok(Node::Link(from_top.map_or_else(
+                || destination.to_string_lossy().into(),
+                |path| up + &path,
+            )))
         })
     }
 
     /// The shared and the local facts, as the files are now.
     pub fn store(&self) -> Result<Store> {
-        let mut files = read_directory(&self.locate(&self.settings.dir)?, &self.settings.dir, Scope::Shared)?;
+        let mut files = read_directory(
+            &self.locate(&self.settings.dir)?,
+            &self.settings.dir,
+            Scope::Shared,
+        )?;
         if self.absent_facts().next().is_some() {
             let objects = self.repo.objects()?;
             for (path, entry) in self.absent_facts() {
                 let content = read_blob(&objects, *entry, limits::FACT_FILE).map_err(|_| {
-                    Error::failed(format!("This partial clone has not fetched {path}, which it leaves out."))
-                        .hint(format!("Run `{}`.", self.widening().unwrap_or_default()))
+                    Error::failed(format!(
+                        "This partial clone has not fetched {path}, which it leaves out."
+                    ))
+                    .hint(format!("Run `{}`.", self.widening().unwrap_or_default()))
                 })?;
-                files.push(FactFile::new(path.clone(), Scope::Shared, content.as_deref()));
+                files.push(FactFile::new(
+                    path.clone(),
+                    Scope::Shared,
+                    content.as_deref(),
+                ));
             }
         }
-        files.extend(read_directory(&self.local_dir(), &self.local_dir().to_string_lossy(), Scope::Local)?);
+        files.extend(read_directory(
+            &self.local_dir(),
+            &self.local_dir().to_string_lossy(),
+            Scope::Local,
+        )?);
         Ok(Store::new(files))
     }
 
@@ -160,12 +229,18 @@ impl Workspace {
             let content = self.read(path, limits::FACT_FILE).ok().flatten();
             content.is_some_and(|content| matches!(Fact::parse(&content, "misplaced"), Ok(Some(_))))
         };
-        let tracked = self.repo.index_entries(&[dir])?.into_iter().map(|entry| entry.path);
+        let tracked = self
+            .repo
+            .index_entries(&[dir])?
+            .into_iter()
+            .map(|entry| entry.path);
         Ok(tracked.filter(is_nested).filter(holds_fact).collect())
     }
 
     fn absent_facts(&self) -> impl Iterator<Item = (&String, &Entry)> {
-        self.absent.iter().filter(|(path, _)| fact_folder(path) == Some(&self.settings.dir))
+        self.absent
+            .iter()
+            .filter(|(path, _)| fact_folder(path) == Some(&self.settings.dir))
     }
 }
 
@@ -174,7 +249,11 @@ impl Workspace {
 /// There is no index to go out of date: reading small files costs about what checking them would.
 fn read_directory(directory: &Path, shown: &str, scope: Scope) -> Result<Vec<FactFile>> {
     let mut names = Vec::new();
-    for entry in if_exists(fs::read_dir(directory)).on("read", shown)?.into_iter().flatten() {
+    for entry in if_exists(fs::read_dir(directory))
+        .on("read", shown)?
+        .into_iter()
+        .flatten()
+    {
         let entry = entry.on("read", shown)?;
         let (name, kind) = (entry.file_name(), entry.file_type().on("read", shown)?);
         if is_fact_name(&name.to_string_lossy()) && !kind.is_dir() {
@@ -188,11 +267,17 @@ fn read_directory(directory: &Path, shown: &str, scope: Scope) -> Result<Vec<Fac
         let files = names.iter().filter_map(|(name, is_file)| {
             let content = match is_file {
                 // Another process may remove a fact while we read.
-                true => if_exists(File::open(directory.join(name)).and_then(|file| limits::FACT_FILE.read(file)))
-                    .transpose()?,
+                true => if_exists(
+                    File::open(directory.join(name)).and_then(|file| limits::FACT_FILE.read(file)),
+                )
+                .transpose()?,
                 false => Err(std::io::Error::other(super::snapshot::NOT_A_FILE)),
             };
-            Some(FactFile::new(format!("{shown}/{}", name.to_string_lossy()), scope, content.as_deref()))
+            Some(FactFile::new(
+                format!("{shown}/{}", name.to_string_lossy()),
+                scope,
+                content.as_deref(),
+            ))
         });
         let mut read = Vec::with_capacity(names.len());
         read.extend(files);

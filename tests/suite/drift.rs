@@ -8,7 +8,9 @@ const FACT: &str = "`parse_header` rejects files that start with a byte-order ma
 const FILE: &str = "src/import.rs";
 
 fn code(function: &str) -> String {
-    let body: String = (0..10).map(|step| format!("    let step{step} = read(input, {step});\n")).collect();
+    let body: String = (0..10)
+        .map(|step| format!("    let step{step} = read(input, {step});\n"))
+        .collect();
     format!("fn {function}(input: &str) {{\n{body}}}\n")
 }
 
@@ -27,7 +29,12 @@ fn report(repo: &Repo) -> Value {
 }
 
 fn levels(repo: &Repo) -> Vec<String> {
-    report(repo)["facts"].as_array().unwrap().iter().map(|fact| fact["level"].as_str().unwrap().into()).collect()
+    report(repo)["facts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|fact| fact["level"].as_str().unwrap().into())
+        .collect()
 }
 
 fn rename_function(repo: &Repo) {
@@ -39,7 +46,10 @@ fn rename_function(repo: &Repo) {
 fn a_report_names_the_evidence_the_commit_the_lines_and_the_next_step() {
     let (repo, id) = with_fact(FACT, &[]);
     repo.memory(&["drift"]).ok().says("no drift seen");
-    repo.write("README.md", "Prose that mentions parse_header is not code.\n");
+    repo.write(
+        "README.md",
+        "Prose that mentions parse_header is not code.\n",
+    );
     rename_function(&repo);
     let remover = repo.head();
     (0..5).for_each(|_| drop(repo.commit("Later")));
@@ -59,7 +69,8 @@ fn a_stale_fact_stays_stale_until_it_is_verified_or_edited() {
     rename_function(&repo);
     repo.memory(&["pin", &id]).ok();
     repo.memory(&["edit", &id, "--tags", "csv"]).ok();
-    repo.memory(&["edit", &id, &FACT.replace(" that ", "\nthat ")]).ok();
+    repo.memory(&["edit", &id, &FACT.replace(" that ", "\nthat ")])
+        .ok();
     assert_eq!(levels(&repo), ["stale"]);
     repo.commit("Pin, retag and rewrap");
     repo.git(&["mv", &file_of(&id), "memory/header.md"]);
@@ -67,7 +78,10 @@ fn a_stale_fact_stays_stale_until_it_is_verified_or_edited() {
     assert_eq!(levels(&repo), ["stale"]);
     assert_eq!(levels(&repo.clone_to("again", &[])), ["stale"]);
 
-    for check in [vec!["verify", &id], vec!["append", &id, "It is called read_header now."]] {
+    for check in [
+        vec!["verify", &id],
+        vec!["append", &id, "It is called read_header now."],
+    ] {
         repo.memory(&check).ok();
         assert_eq!(levels(&repo), [""; 0]);
         repo.commit("Check the fact");
@@ -79,18 +93,29 @@ fn a_stale_fact_stays_stale_until_it_is_verified_or_edited() {
 
 #[test]
 fn each_level_of_a_cited_file() {
-    let (repo, _) = with_fact("The importer reads its input ten times over.", &["--source", "file:src/import.rs:2"]);
+    let (repo, _) = with_fact(
+        "The importer reads its input ten times over.",
+        &["--source", "file:src/import.rs:2"],
+    );
     repo.replace(FILE, "step3", "third");
     repo.commit("Touch");
     assert_eq!(levels(&repo), ["changed"]);
-    repo.memory(&["drift"]).ok().says("no drift seen").never_says("src/import.rs");
-    repo.memory(&["drift", "--all"]).ok().says("src/import.rs changed");
+    repo.memory(&["drift"])
+        .ok()
+        .says("no drift seen")
+        .never_says("src/import.rs");
+    repo.memory(&["drift", "--all"])
+        .ok()
+        .says("src/import.rs changed");
     repo.write(FILE, code("parse_header").replace("read(", "fetch("));
     repo.commit("Rewrite");
     assert_eq!(levels(&repo), ["suspect"]);
     repo.git(&["rm", "-q", FILE]);
     repo.commit("Remove");
-    repo.memory(&["drift"]).exits(1).says("stale").says("src/import.rs is gone");
+    repo.memory(&["drift"])
+        .exits(1)
+        .says("stale")
+        .says("src/import.rs is gone");
     repo.git(&["revert", "--no-edit", "HEAD", "HEAD~", "HEAD~2"]);
     assert_eq!(levels(&repo), [""; 0]);
 }
@@ -99,15 +124,27 @@ fn each_level_of_a_cited_file() {
 fn reworking_the_lines_that_hold_its_names_makes_a_fact_suspect() {
     let reworked = |count: usize| {
         let repo = Repo::initialised();
-        let uses = |call: &str| (0..count).map(|n| format!("{call}(retry_limit, {n});\n")).collect::<String>();
+        let uses = |call: &str| {
+            (0..count)
+                .map(|n| format!("{call}(retry_limit, {n});\n"))
+                .collect::<String>()
+        };
         repo.write(FILE, code("other") + &uses("wait"));
-        repo.add("constraint", "import.rs waits up to retry_limit times for the lock.", &[]);
+        repo.add(
+            "constraint",
+            "import.rs waits up to retry_limit times for the lock.",
+            &[],
+        );
         repo.commit("Wait");
         repo.write(FILE, code("other") + &uses("give_up"));
         repo.commit("Give up");
         repo
     };
-    reworked(4).memory(&["drift"]).exits(1).says("suspect").says("4 of the 4 lines of src/import.rs");
+    reworked(4)
+        .memory(&["drift"])
+        .exits(1)
+        .says("suspect")
+        .says("4 of the 4 lines of src/import.rs");
     // Under a quarter of the file.
     assert_eq!(levels(&reworked(3)), ["changed"]);
 }
@@ -116,8 +153,13 @@ fn reworking_the_lines_that_hold_its_names_makes_a_fact_suspect() {
 fn a_file_that_arrives_within_a_week_of_its_fact_is_watched() {
     let arriving = |date: &str| {
         let repo = Repo::initialised();
-        repo.add("gotcha", "The steps in src/export.rs must stay in order.", &[]);
-        repo.dated("2030-03-01T12:00:00Z").commit("Record a fact ahead of its code");
+        repo.add(
+            "gotcha",
+            "The steps in src/export.rs must stay in order.",
+            &[],
+        );
+        repo.dated("2030-03-01T12:00:00Z")
+            .commit("Record a fact ahead of its code");
         let repo = repo.dated(date);
         repo.commit("Something else");
         assert_eq!(levels(&repo), [""; 0]);
@@ -129,7 +171,10 @@ fn a_file_that_arrives_within_a_week_of_its_fact_is_watched() {
     };
     let (commit, repo) = arriving("2030-03-07T12:00:00Z");
     commit.says("stale");
-    repo.memory(&["drift"]).exits(1).says("src/export.rs").says("Drop the exporter");
+    repo.memory(&["drift"])
+        .exits(1)
+        .says("src/export.rs")
+        .says("Drop the exporter");
     assert_eq!(levels(&repo.clone_to("again", &[])), ["stale"]);
 
     let (commit, repo) = arriving("2030-03-09T12:00:00Z");
@@ -140,7 +185,15 @@ fn a_file_that_arrives_within_a_week_of_its_fact_is_watched() {
 #[test]
 fn formatting_and_moving_code_make_nothing_stale() {
     let (repo, _) = with_fact(FACT, &["--source", FILE]);
-    repo.write(FILE, format!("\u{feff}{}", code("parse_header").replace(", ", ",\n\t\t").replace('\n', "\r\n")));
+    repo.write(
+        FILE,
+        format!(
+            "\u{feff}{}",
+            code("parse_header")
+                .replace(", ", ",\n\t\t")
+                .replace('\n', "\r\n")
+        ),
+    );
     repo.commit("Format");
     assert_eq!(levels(&repo), ["changed"]);
 
@@ -151,29 +204,46 @@ fn formatting_and_moving_code_make_nothing_stale() {
     assert_eq!(levels(&repo), [""; 0]);
     repo.replace("src/header.rs", "parse_header", "read_header");
     repo.commit("Rename it there");
-    repo.memory(&["drift"]).exits(1).says("it was in src/header.rs").says("Rename it there");
+    repo.memory(&["drift"])
+        .exits(1)
+        .says("it was in src/header.rs")
+        .says("Rename it there");
 }
 
 #[test]
 fn renames_are_followed_and_fixed() {
     let text = "The steps in src/import.rs must stay in order, unlike those in src/import.rs.bak.";
-    let (repo, id) = with_fact(text, &["--source", "file:src/import.rs:2", "--source", "file:src/"]);
+    let (repo, id) = with_fact(
+        text,
+        &["--source", "file:src/import.rs:2", "--source", "file:src/"],
+    );
     repo.git(&["mv", "src", "lib"]);
     repo.commit("Rename the folder");
     repo.git(&["mv", "lib/import.rs", "lib/load.rs"]);
     repo.replace("lib/load.rs", "step3", "third");
     repo.commit("Rename the file");
-    repo.memory(&["drift"]).exits(1).says("src/import.rs was renamed to lib/load.rs");
+    repo.memory(&["drift"])
+        .exits(1)
+        .says("src/import.rs was renamed to lib/load.rs");
     repo.memory(&["drift", "--fix"]).ok();
-    assert_eq!(repo.show(&id)["sources"], json!(["file:lib/load.rs:2", "file:lib"]));
-    assert_eq!(repo.texts(), [text.replacen("src/import.rs", "lib/load.rs", 1)]);
+    assert_eq!(
+        repo.show(&id)["sources"],
+        json!(["file:lib/load.rs:2", "file:lib"])
+    );
+    assert_eq!(
+        repo.texts(),
+        [text.replacen("src/import.rs", "lib/load.rs", 1)]
+    );
     repo.commit("Fix the paths");
     assert_eq!(levels(&repo), [""; 0]);
 }
 
 #[test]
 fn a_fixed_source_is_still_watched() {
-    let (repo, _) = with_fact("The importer reads its input ten times over.", &["--source", FILE]);
+    let (repo, _) = with_fact(
+        "The importer reads its input ten times over.",
+        &["--source", FILE],
+    );
     repo.git(&["mv", FILE, "src/load.rs"]);
     repo.commit("Rename");
     repo.memory(&["drift", "--fix"]).ok();
@@ -190,24 +260,35 @@ fn fix_leaves_a_fact_that_has_something_worse() {
     repo.replace("src/load.rs", "parse_header", "read_header");
     repo.commit("Rename both");
     repo.memory(&["drift", "--fix"]).exits(1);
-    assert_eq!((repo.status(), &repo.show(&id)["sources"]), (String::new(), &json!(["file:src/import.rs"])));
+    assert_eq!(
+        (repo.status(), &repo.show(&id)["sources"]),
+        (String::new(), &json!(["file:src/import.rs"]))
+    );
 }
 
 #[test]
 fn a_fact_that_lands_after_its_evidence_went_is_stale() {
     for landing in [
         vec![vec!["rebase", "-q", "main", "topic"]],
-        vec![vec!["merge", "--squash", "topic"], vec!["commit", "-m", "Squash"]],
+        vec![
+            vec!["merge", "--squash", "topic"],
+            vec!["commit", "-m", "Squash"],
+        ],
     ] {
         let repo = Repo::with_code().dated("2026-01-01T00:00:00Z");
         repo.memory(&["init"]).ok();
         repo.commit("Set up");
         repo.git(&["switch", "-qc", "topic"]);
-        repo.write("memory/bom.md", format!("---\nkind: gotcha\nat: 2026-01-02\n---\n{FACT}\n"));
+        repo.write(
+            "memory/bom.md",
+            format!("---\nkind: gotcha\nat: 2026-01-02\n---\n{FACT}\n"),
+        );
         repo.dated("2026-01-02T00:00:00Z").commit("Record");
         repo.git(&["switch", "-q", "main"]);
         rename_function(&repo.dated("2026-01-03T00:00:00Z"));
-        landing.iter().for_each(|step| drop(repo.dated("2026-01-04T00:00:00Z").git(step)));
+        landing
+            .iter()
+            .for_each(|step| drop(repo.dated("2026-01-04T00:00:00Z").git(step)));
         assert_eq!(levels(&repo), ["stale"]);
     }
 }
@@ -239,7 +320,9 @@ fn a_declared_fact_is_as_old_as_its_commit_and_goes_stale_with_a_revert() {
     repo.commit("Harvest");
     assert_eq!(levels(&repo), ["stale"]);
     repo.git(&["revert", "--no-edit", &limit]);
-    repo.memory(&["drift"]).says("2 stale").says("was reverted by");
+    repo.memory(&["drift"])
+        .says("2 stale")
+        .says("was reverted by");
     repo.git(&["revert", "--no-edit", "HEAD"]);
     assert_eq!(levels(&repo), ["stale"]);
 }
@@ -247,13 +330,30 @@ fn a_declared_fact_is_as_old_as_its_commit_and_goes_stale_with_a_revert() {
 #[test]
 fn only_live_claims_are_checked_and_local_ones_too() {
     let (repo, id) = with_fact(FACT, &[]);
-    repo.add("gotcha", "Headers are parsed strictly, whatever the encoding.", &["--supersedes", &id]);
-    repo.add("question", "Why does parse_header reject a byte-order mark?", &[]);
-    let local = repo.add("gotcha", "parse_header is slow under the debugger.", &["--local"]);
+    repo.add(
+        "gotcha",
+        "Headers are parsed strictly, whatever the encoding.",
+        &["--supersedes", &id],
+    );
+    repo.add(
+        "question",
+        "Why does parse_header reject a byte-order mark?",
+        &[],
+    );
+    let local = repo.add(
+        "gotcha",
+        "parse_header is slow under the debugger.",
+        &["--local"],
+    );
     repo.commit("More facts");
     rename_function(&repo.dated("2090-01-01T00:00:00Z"));
     assert_eq!(
-        report(&repo)["facts"].as_array().unwrap().iter().map(|fact| &fact["id"]).collect::<Vec<_>>(),
+        report(&repo)["facts"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|fact| &fact["id"])
+            .collect::<Vec<_>>(),
         [local.as_str()]
     );
 }
@@ -262,12 +362,20 @@ fn only_live_claims_are_checked_and_local_ones_too() {
 fn the_overview_is_measured_in_code_commits() {
     let repo = Repo::initialised();
     assert_eq!(report(&repo)["overview_behind"], Value::Null);
-    let id = repo.add("overview", "A ledger that keeps the books for small shops.", &[]);
+    let id = repo.add(
+        "overview",
+        "A ledger that keeps the books for small shops.",
+        &[],
+    );
     repo.commit("Overview");
     repo.git(&["switch", "-qc", "topic"]);
     rename_function(&repo);
     repo.git(&["switch", "-q", "main"]);
-    repo.add("decision", "Amounts are integer cents, because floats lose money.", &[]);
+    repo.add(
+        "decision",
+        "Amounts are integer cents, because floats lose money.",
+        &[],
+    );
     repo.commit("Only memory");
     assert_eq!(report(&repo)["overview_behind"], 0);
     repo.git(&["merge", "-q", "--no-edit", "topic"]);
@@ -291,7 +399,11 @@ fn shallow_and_partial_clones_say_unknown_and_fetch_nothing() {
         let clone = repo.clone_to(name, &[option]);
         let objects = clone.git(&["count-objects", "-v"]);
         assert_eq!(levels(&clone), ["unknown"], "{name}");
-        clone.memory(&["drift"]).ok().says(remedy).never_says("no drift");
+        clone
+            .memory(&["drift"])
+            .ok()
+            .says(remedy)
+            .never_says("no drift");
         assert_eq!(clone.git(&["count-objects", "-v"]), objects);
         clone.git(if remedy == "--refetch" {
             &["fetch", "-q", "--refetch", "--no-filter"]
@@ -308,8 +420,15 @@ fn hooks_name_only_what_just_became_stale() {
     let teammate = repo.clone_to("teammate", &[]);
     teammate.memory(&["init"]).ok();
     repo.replace(FILE, "parse_header", "read_header");
-    repo.commit("Rename").says("makes 1 fact stale").says(short(&id)).says("`parse_header` is gone");
-    teammate.try_git(&["pull", "-q"]).ok().says("made 1 fact stale").says(short(&id));
+    repo.commit("Rename")
+        .says("makes 1 fact stale")
+        .says(short(&id))
+        .says("`parse_header` is gone");
+    teammate
+        .try_git(&["pull", "-q"])
+        .ok()
+        .says("made 1 fact stale")
+        .says(short(&id));
     repo.replace(FILE, "step3", "third");
     repo.commit("Unrelated").silent();
     teammate.try_git(&["pull", "-q"]).ok().silent();
@@ -323,7 +442,9 @@ fn a_hand_written_file_needs_no_store() {
         "\u{feff}# Notes\r\n\r\n- Start at\r\n  `parse_header`.\r\n- The importer is src/import.rs.\r\n",
     );
     repo.commit("Notes");
-    repo.memory(&["drift", "--doc", "AGENTS.md"]).ok().says("3 paragraphs: no drift seen");
+    repo.memory(&["drift", "--doc", "AGENTS.md"])
+        .ok()
+        .says("3 paragraphs: no drift seen");
     rename_function(&repo);
     repo.replace("AGENTS.md", "# Notes", "# Notes for agents");
     repo.commit("Another line of the file");
@@ -332,18 +453,29 @@ fn a_hand_written_file_needs_no_store() {
         .exits(1)
         .says("stale AGENTS.md:3")
         .says("`parse_header` is gone");
-    repo.memory(&["drift", "--doc", "NOTES.md"]).exits(2).says("no file NOTES.md");
+    repo.memory(&["drift", "--doc", "NOTES.md"])
+        .exits(2)
+        .says("no file NOTES.md");
     assert_eq!(repo.status(), "");
 }
 
 #[test]
 fn a_glob_moves_with_its_directory_and_a_fact_about_the_move_is_left_alone() {
-    let (repo, id) = with_fact("The importers must stay free of side effects.", &["--source", "file:src/*.rs"]);
-    let about = repo.add("decision", "We move the loader from src/import.rs to lib/import.rs for clarity.", &[]);
+    let (repo, id) = with_fact(
+        "The importers must stay free of side effects.",
+        &["--source", "file:src/*.rs"],
+    );
+    let about = repo.add(
+        "decision",
+        "We move the loader from src/import.rs to lib/import.rs for clarity.",
+        &[],
+    );
     repo.commit("Plan the move");
     repo.git(&["mv", "src", "lib"]);
     repo.commit("Move");
-    repo.memory(&["drift", "--fix"]).ok().never_says(short(&about));
+    repo.memory(&["drift", "--fix"])
+        .ok()
+        .never_says(short(&about));
     assert_eq!(repo.show(&id)["sources"], json!(["file:lib/*.rs"]));
 }
 

@@ -19,7 +19,10 @@ fn the_committed_manual_is_current() {
             .map(|file| (file.file_name(), fs::read(file.path()).unwrap()))
             .collect::<std::collections::BTreeMap<_, _>>()
     };
-    assert!(pages(scratch.path("man")) == pages(committed("man")), "run `cargo run -- man --dir man`");
+    assert!(
+        pages(scratch.path("man")) == pages(committed("man")),
+        "run `cargo run -- man --dir man`"
+    );
     let reference = scratch.memory(&["man", "--markdown"]).ok().stdout;
     assert!(
         reference == fs::read_to_string(committed("docs/commands.md")).unwrap(),
@@ -39,7 +42,10 @@ fn the_example_attributes_are_what_init_writes() {
 fn bash_completes_behind_git() {
     let scratch = World::new().at("scratch");
     let script = "eval \"$(git-memory completions bash)\"; COMP_WORDS=(git memory dri); COMP_CWORD=2; _git_memory; echo \"${COMPREPLY[@]}\"";
-    assert_eq!(scratch.run("bash", &["-c", script], "").ok().stdout, "drift\n");
+    assert_eq!(
+        scratch.run("bash", &["-c", script], "").ok().stdout,
+        "drift\n"
+    );
 }
 
 #[test]
@@ -58,6 +64,13 @@ fn the_tour_plays_to_its_end() {
 #[test]
 fn the_guide_runs_from_top_to_bottom() {
     let guide = fs::read_to_string(committed("docs/guide.md")).unwrap();
-    let script: String = guide.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    Repo::with_code().run("sh", &["-ec", &script], "").ok().says("Removed the git hooks");
+    let script: String = guide
+        .split("```sh\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
+    Repo::with_code()
+        .run("sh", &["-ec", &script], "")
+        .ok()
+        .says("Removed the git hooks");
 }

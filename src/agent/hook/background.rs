@@ -17,7 +17,10 @@ pub fn start(repo: &Repo, turn: &Turn) -> Result<()> {
         let mut command = Command::new(std::env::current_exe()?);
         command.args(["agent-hook", WORKER]).current_dir(&repo.root);
         // An engine waits until the hook's pipes close, and may then end its whole process group.
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let stdin = command.spawn()?.stdin.take();
@@ -28,6 +31,7 @@ pub fn start(repo: &Repo, turn: &Turn) -> Result<()> {
 
 /// The work of that process.
 pub fn work(stdin: impl Read) -> Result<()> {
-    let turn = serde_json::from_str(&limits::PAYLOAD.read(stdin).on("read", "the turn")?).map_err(Error::failed)?;
+    let turn = serde_json::from_str(&limits::PAYLOAD.read(stdin).on("read", "the turn")?)
+        .map_err(Error::failed)?;
     capture::run(&Workspace::of(Repo::discover_at(".".as_ref())?)?, &turn)
 }

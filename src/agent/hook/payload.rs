@@ -11,7 +11,12 @@ use crate::text::BOM;
 /// A command that names more is not about any one of them.
 const MOST_PATHS: usize = 32;
 
-const PATCH_HEADS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+const PATCH_HEADS: [&str; 4] = [
+    "*** Add File: ",
+    "*** Update File: ",
+    "*** Delete File: ",
+    "*** Move to: ",
+];
 
 pub struct Payload(Value);
 
@@ -33,12 +38,21 @@ impl Payload {
 
     /// The first of these JSON pointers that leads to some text.
     fn text(&self, pointers: &[&str]) -> Option<&str> {
-        pointers.iter().find_map(|pointer| self.0.pointer(pointer)?.as_str().filter(|text| !text.is_empty()))
+        pointers.iter().find_map(|pointer| {
+            self.0
+                .pointer(pointer)?
+                .as_str()
+                .filter(|text| !text.is_empty())
+        })
     }
 
     /// Cursor also runs the hooks in Claude's settings, and sends them its own payload.
     pub fn sender(&self, named: Engine) -> Engine {
-        if self.text(&["/cursor_version"]).is_some() { Engine::Cursor } else { named }
+        if self.text(&["/cursor_version"]).is_some() {
+            Engine::Cursor
+        } else {
+            named
+        }
     }
 
     /// The event that `argument` names, else the one in the payload.
@@ -52,11 +66,24 @@ impl Payload {
             "prompt" => Moment::Prompt,
             "file" => Moment::File,
             "pretooluse" if matches!(engine, Engine::Claude | Engine::Codex) => {
-                return Some(Event { moment: Moment::File, name: "PreToolUse", matcher: None });
+                return Some(Event {
+                    moment: Moment::File,
+                    name: "PreToolUse",
+                    matcher: None,
+                });
             }
-            _ => Engine::ALL.into_iter().flat_map(Engine::events).find(named)?.moment,
+            _ => {
+                Engine::ALL
+                    .into_iter()
+                    .flat_map(Engine::events)
+                    .find(named)?
+                    .moment
+            }
         };
-        engine.events().into_iter().find(|event| event.moment == moment)
+        engine
+            .events()
+            .into_iter()
+            .find(|event| event.moment == moment)
     }
 
     pub fn session(&self) -> Option<&str> {
@@ -78,11 +105,14 @@ impl Payload {
 
     /// Where the agent works. Some engines start hooks beside their settings file.
     pub fn directory(&self) -> PathBuf {
-        self.text(&["/cwd", "/workspace_roots/0", "/workspacePaths/0"]).unwrap_or(".").into()
+        self.text(&["/cwd", "/workspace_roots/0", "/workspacePaths/0"])
+            .unwrap_or(".")
+            .into()
     }
 
     pub fn transcript(&self) -> Option<PathBuf> {
-        self.text(&["/transcript_path", "/transcriptPath"]).map(PathBuf::from)
+        self.text(&["/transcript_path", "/transcriptPath"])
+            .map(PathBuf::from)
     }
 
     pub fn last_answer(&self) -> Option<&str> {
@@ -103,11 +133,25 @@ impl Payload {
         }
         let command = self.text(&["/tool_input/command"]).unwrap_or_default();
         if command.contains("*** Begin Patch") {
-            let paths = command.lines().filter_map(|line| PATCH_HEADS.iter().find_map(|head| line.strip_prefix(head)));
-            return paths.take(MOST_PATHS).map(|path| Mention::Path(path.trim().into())).collect();
+            let paths = command
+                .lines()
+                .filter_map(|line| PATCH_HEADS.iter().find_map(|head| line.strip_prefix(head)));
+            return paths
+                .take(MOST_PATHS)
+                .map(|path| Mention::Path(path.trim().into()))
+                .collect();
         }
-        let words = shlex::Shlex::new(command).filter(|word| !word.starts_with('-')).take(MOST_PATHS);
-        words.map(|word| Mention::Word(word.trim_matches([';', '|', '&', '<', '>', '(', ')']).into())).collect()
+        let words = shlex::Shlex::new(command)
+            .filter(|word| !word.starts_with('-'))
+            .take(MOST_PATHS);
+        words
+            .map(|word| {
+                Mention::Word(
+                    word.trim_matches([';', '|', '&', '<', '>', '(', ')'])
+                        .into(),
+                )
+            })
+            .collect()
     }
 }
 
@@ -119,9 +163,13 @@ mod tests {
 
     #[test]
     fn files_are_found_in_patches_and_commands() {
-        let mentions = |command: &str| Payload(json!({ "tool_input": { "command": command } })).mentions();
+        let mentions =
+            |command: &str| Payload(json!({ "tool_input": { "command": command } })).mentions();
         let patch = "*** Begin Patch\r\n*** Update File: a b.rs\r\n*** Move to: c.rs\n+*** Add File: no\n*** End Patch";
-        assert_eq!(mentions(patch), ["a b.rs", "c.rs"].map(|path| Mention::Path(path.into())));
+        assert_eq!(
+            mentions(patch),
+            ["a b.rs", "c.rs"].map(|path| Mention::Path(path.into()))
+        );
         assert_eq!(
             mentions("cat -n 'a b.rs' c.rs; \"open"),
             ["cat", "a b.rs", "c.rs"].map(|word| Mention::Word(word.into()))

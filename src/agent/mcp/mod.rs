@@ -4,8 +4,8 @@ mod stdio;
 mod tools;
 
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -18,12 +18,19 @@ const INSTRUCTIONS: &str = "This repository's recorded decisions, constraints, c
 
 /// Serves until stdin ends. With an `agent`, calls can't name another.
 pub fn serve(agent: Option<String>) -> Result<()> {
-    let failed = |cause: &dyn std::fmt::Display| Error::failed(format!("The MCP server stopped: {cause}."));
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|cause| failed(&cause))?;
+    let failed =
+        |cause: &dyn std::fmt::Display| Error::failed(format!("The MCP server stopped: {cause}."));
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .map_err(|cause| failed(&cause))?;
     let served = runtime.block_on(async {
         match (Server { agent }).serve(stdio::Stdio::default()).await {
-            Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
+            Ok(running) => running
+                .waiting()
+                .await
+                .map(drop)
+                .map_err(|cause| failed(&cause)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(failed(&cause)),
         }
@@ -40,7 +47,10 @@ struct Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
+            .with_server_info(Implementation::new(
+                env!("CARGO_PKG_NAME"),
+                env!("CARGO_PKG_VERSION"),
+            ))
             .with_instructions(INSTRUCTIONS)
     }
 
@@ -51,7 +61,9 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = serde_json::from_str(include_str!("tools.json"));
         let tools = tools.map_err(|cause| ErrorData::internal_error(cause.to_string(), None))?;
-        Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(0).with_cache_scope(CacheScope::Private))
+        Ok(ListToolsResult::with_all_items(tools)
+            .with_ttl_ms(0)
+            .with_cache_scope(CacheScope::Private))
     }
 
     /// Calls run one at a time on the one thread, so that a read sees the proposal that came before it.
@@ -61,10 +73,13 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let call = serde_json::json!({ "name": request.name, "arguments": request.arguments.unwrap_or_default() });
-        let call: tools::Call = serde_json::from_value(call)
-            .map_err(|cause| ErrorData::invalid_params(crate::text::clip(&redact(&cause.to_string()), 400), None))?;
+        let call: tools::Call = serde_json::from_value(call).map_err(|cause| {
+            ErrorData::invalid_params(crate::text::clip(&redact(&cause.to_string()), 400), None)
+        })?;
         match call.run(self.agent.as_deref()) {
-            Ok(result) => Ok(CallToolResult::success(vec![ContentBlock::text(result.to_string())]).into()),
+            Ok(result) => {
+                Ok(CallToolResult::success(vec![ContentBlock::text(result.to_string())]).into())
+            }
             // The model reads a refusal and can do better.
             Err(error) if error.severity == Severity::Refused => {
                 Ok(CallToolResult::error(vec![ContentBlock::text(error.to_string())]).into())

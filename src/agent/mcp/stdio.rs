@@ -23,12 +23,18 @@ pub struct Stdio {
 impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
-    fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         std::future::ready(write(&message))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        let message = self.reading.get_or_insert_with(|| tokio::task::spawn_blocking(next_message)).await;
+        let message = self
+            .reading
+            .get_or_insert_with(|| tokio::task::spawn_blocking(next_message))
+            .await;
         self.reading = None;
         message.ok().flatten()
     }
@@ -41,7 +47,9 @@ impl Transport<RoleServer> for Stdio {
 fn write(message: &impl serde::Serialize) -> io::Result<()> {
     let line = serde_json::to_string(message)? + "\n";
     let mut stdout = io::stdout().lock();
-    stdout.write_all(line.as_bytes()).and_then(|()| stdout.flush())
+    stdout
+        .write_all(line.as_bytes())
+        .and_then(|()| stdout.flush())
 }
 
 /// The next request or notification. Lines that are neither get their error here.
@@ -49,12 +57,23 @@ fn next_message() -> Option<ClientJsonRpcMessage> {
     let mut stdin = io::stdin().lock();
     loop {
         let mut line = Vec::new();
-        stdin.by_ref().take(PAYLOAD.bytes as u64 + 1).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        stdin
+            .by_ref()
+            .take(PAYLOAD.bytes as u64 + 1)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&read| read > 0)?;
         let parsed = if line.len() > PAYLOAD.bytes && !line.ends_with(b"\n") {
             stdin.skip_until(b'\n').ok()?;
-            Err(failure(None, ErrorData::invalid_request(format!("The message is past {PAYLOAD}."), None)))
+            Err(failure(
+                None,
+                ErrorData::invalid_request(format!("The message is past {PAYLOAD}."), None),
+            ))
         } else {
-            parse(line.strip_prefix(BOM.to_string().as_bytes()).unwrap_or(&line))
+            parse(
+                line.strip_prefix(BOM.to_string().as_bytes())
+                    .unwrap_or(&line),
+            )
         };
         match parsed {
             Ok(None) => {}
@@ -69,8 +88,12 @@ fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Value> {
     if line.trim_ascii().is_empty() {
         return Ok(None);
     }
-    let value: Value = serde_json::from_slice(line)
-        .map_err(|cause| failure(None, ErrorData::parse_error(format!("The line is not JSON: {cause}."), None)))?;
+    let value: Value = serde_json::from_slice(line).map_err(|cause| {
+        failure(
+            None,
+            ErrorData::parse_error(format!("The line is not JSON: {cause}."), None),
+        )
+    })?;
     let id = value.get("id");
     match ClientJsonRpcMessage::deserialize(&value) {
         Ok(message @ ClientJsonRpcMessage::Request(_)) => Ok(Some(message)),

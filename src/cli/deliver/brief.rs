@@ -34,9 +34,23 @@ pub struct BriefArgs {
 pub fn cmd_brief(ui: &mut Ui, args: BriefArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     let store = super::load_with_contexts(ui, &workspace)?;
-    let BriefArgs { task, files, diff, agent, json } = args;
-    let request = Request { task: Some(task.join(" ")), files, diff, agent: super::agent(agent), with_proposals: true };
-    let brief = ui.progress("Reading history", || brief::brief(&workspace, &store, &request))?;
+    let BriefArgs {
+        task,
+        files,
+        diff,
+        agent,
+        json,
+    } = args;
+    let request = Request {
+        task: Some(task.join(" ")),
+        files,
+        diff,
+        agent: super::agent(agent),
+        with_proposals: true,
+    };
+    let brief = ui.progress("Reading history", || {
+        brief::brief(&workspace, &store, &request)
+    })?;
     if json {
         ui.json(&brief)
     } else {
@@ -56,17 +70,28 @@ fn print(ui: &mut Ui, brief: &Brief) {
         let ids: Vec<&str> = rivals.ids.iter().map(|id| id.short()).collect();
         format!("{}s tagged {}: {}", rivals.kind, rivals.tag, ids.join(", "))
     });
-    section(ui, "By different authors, so they may disagree:", conflicts.collect());
-    let commits = brief
-        .commits
-        .iter()
-        .map(|commit| format!("{} {} {}: {}", commit.commit.short(), commit.at.day(), commit.by, commit.subject));
+    section(
+        ui,
+        "By different authors, so they may disagree:",
+        conflicts.collect(),
+    );
+    let commits = brief.commits.iter().map(|commit| {
+        format!(
+            "{} {} {}: {}",
+            commit.commit.short(),
+            commit.at.day(),
+            commit.by,
+            commit.subject
+        )
+    });
     section(ui, "Latest commits to these files:", commits.collect());
 }
 
 fn section(ui: &mut Ui, heading: &str, lines: Vec<String>) {
     if !lines.is_empty() {
         ui.row(&[(ui::PLAIN, "\n"), (ui::STRONG, heading)]);
-        lines.iter().for_each(|line| ui.out(format!("- {}", text::one_line(line))));
+        lines
+            .iter()
+            .for_each(|line| ui.out(format!("- {}", text::one_line(line))));
     }
 }

@@ -65,12 +65,20 @@ pub fn cmd_context(ui: &mut Ui, args: ContextArgs) -> Result<Outcome> {
         Action::Add { name, repos } => {
             for location in context::add(&workspace, &name, &repos)? {
                 let next = match location {
-                    Location::Clone(_) => "in this clone only. To give it to the team, add its URL.".into(),
+                    Location::Clone(_) => {
+                        "in this clone only. To give it to the team, add its URL.".into()
+                    }
                     Location::Remote(_) => {
-                        format!("in {}. Get its facts with `git memory context fetch`.", config::FILE)
+                        format!(
+                            "in {}. Get its facts with `git memory context fetch`.",
+                            config::FILE
+                        )
                     }
                 };
-                ui.remark(format!("{} is a member of {name}, {next}", location.origin()));
+                ui.remark(format!(
+                    "{} is a member of {name}, {next}",
+                    location.origin()
+                ));
             }
         }
         Action::Rm { name, repos } => {
@@ -102,12 +110,20 @@ fn list(ui: &mut Ui, contexts: &[Context]) {
     for context in contexts {
         let attached = format!("  {} attached here", text::count(context.attached, "fact"));
         ui.row(&[(ui::STRONG, &context.name), (ui::QUIET, &attached)]);
-        context.members.iter().for_each(|member| row(ui, "  ", member));
+        context
+            .members
+            .iter()
+            .for_each(|member| row(ui, "  ", member));
     }
 }
 
 fn row(ui: &mut Ui, indent: &str, member: &Listed) {
     let facts = format!("  {}  ", text::count(member.facts, "fact"));
-    ui.row(&[(ui::PLAIN, indent), (ui::LABEL, &member.origin), (ui::PLAIN, &facts), (ui::QUIET, &member.repo)]);
+    ui.row(&[
+        (ui::PLAIN, indent),
+        (ui::LABEL, &member.origin),
+        (ui::PLAIN, &facts),
+        (ui::QUIET, &member.repo),
+    ]);
     member.warning.iter().for_each(|warning| ui.warn(warning));
 }

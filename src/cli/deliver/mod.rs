@@ -40,7 +40,9 @@ pub fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
     match command {
         Command::Search(args) => search::cmd_search(ui, &args),
         Command::Brief(args) => brief::cmd_brief(ui, args),
-        Command::Mcp(args) => crate::agent::mcp::serve(agent(args.agent)).map(|()| Outcome::Success),
+        Command::Mcp(args) => {
+            crate::agent::mcp::serve(agent(args.agent)).map(|()| Outcome::Success)
+        }
         Command::Review(args) => review::cmd_review(ui, &args),
         Command::Accept(args) => verdict::cmd_accept(ui, args),
         Command::Reject(args) => verdict::cmd_reject(ui, &args),
@@ -50,7 +52,9 @@ pub fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
 
 /// The agent that is reading: the one named, else the one in the environment.
 fn agent(named: Option<String>) -> Option<String> {
-    named.or_else(|| std::env::var("GIT_MEMORY_AGENT").ok()).filter(|slug| !slug.is_empty())
+    named
+        .or_else(|| std::env::var("GIT_MEMORY_AGENT").ok())
+        .filter(|slug| !slug.is_empty())
 }
 
 /// Reads the facts with those of the contexts, and names the files and members that can't be read.

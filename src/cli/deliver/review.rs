@@ -36,8 +36,21 @@ enum Answer {
 }
 
 impl Answer {
-    const FOR_PROPOSAL: &[Self] = &[Self::Accept, Self::Edit, Self::Reject, Self::Remove, Self::Skip, Self::Quit];
-    const FOR_DRIFT: &[Self] = &[Self::Verify, Self::Edit, Self::Remove, Self::Skip, Self::Quit];
+    const FOR_PROPOSAL: &[Self] = &[
+        Self::Accept,
+        Self::Edit,
+        Self::Reject,
+        Self::Remove,
+        Self::Skip,
+        Self::Quit,
+    ];
+    const FOR_DRIFT: &[Self] = &[
+        Self::Verify,
+        Self::Edit,
+        Self::Remove,
+        Self::Skip,
+        Self::Quit,
+    ];
 
     fn spellings(self) -> [&'static str; 2] {
         match self {
@@ -64,14 +77,32 @@ pub fn cmd_review(ui: &mut Ui, args: &ReviewArgs) -> Result<Outcome> {
     'queue: for (done, waiting) in queue.iter().enumerate() {
         loop {
             // An earlier answer, or another process, may have settled it.
-            let is_open =
-                |record: &&Record| record.fact.status == waiting.record.fact.status && record.superseded_by.is_empty();
-            let Some(record) = store.find(waiting.record.fact.id.as_str()).ok().filter(is_open) else {
+            let is_open = |record: &&Record| {
+                record.fact.status == waiting.record.fact.status && record.superseded_by.is_empty()
+            };
+            let Some(record) = store
+                .find(waiting.record.fact.id.as_str())
+                .ok()
+                .filter(is_open)
+            else {
                 left -= 1;
                 break;
             };
-            present(ui, &store, record, waiting, &format!("{} of {}", done + 1, queue.len()));
-            let answer = ask(ui, if waiting.drift.is_some() { Answer::FOR_DRIFT } else { Answer::FOR_PROPOSAL })?;
+            present(
+                ui,
+                &store,
+                record,
+                waiting,
+                &format!("{} of {}", done + 1, queue.len()),
+            );
+            let answer = ask(
+                ui,
+                if waiting.drift.is_some() {
+                    Answer::FOR_DRIFT
+                } else {
+                    Answer::FOR_PROPOSAL
+                },
+            )?;
             match answer {
                 Answer::Quit => break 'queue,
                 Answer::Skip => break,
@@ -109,31 +140,56 @@ fn present(ui: &mut Ui, store: &Store, record: &Record, waiting: &Waiting, place
     ui.row(&[(ui::PLAIN, "\n"), (ui::STRONG, &format!("[{place}] {why}"))]);
     show::print(ui, record);
     ui.out("");
-    waiting.reasons.iter().for_each(|reason| ui.row(&[(ui::BAD, reason)]));
-    for old in record.fact.supersedes.iter().filter_map(|id| store.find(id).ok()).filter(|old| old.is_live()) {
-        ui.row(&[(ui::BAD, &format!("Would replace {}: ", old.fact.id.short())), (ui::PLAIN, &old.fact.text)]);
+    waiting
+        .reasons
+        .iter()
+        .for_each(|reason| ui.row(&[(ui::BAD, reason)]));
+    for old in record
+        .fact
+        .supersedes
+        .iter()
+        .filter_map(|id| store.find(id).ok())
+        .filter(|old| old.is_live())
+    {
+        ui.row(&[
+            (ui::BAD, &format!("Would replace {}: ", old.fact.id.short())),
+            (ui::PLAIN, &old.fact.text),
+        ]);
     }
 }
 
 fn ask(ui: &mut Ui, offered: &[Answer]) -> Result<Answer> {
-    let choices: Vec<String> =
-        offered.iter().map(|answer| answer.spellings()).map(|[word, key]| format!("{word} [{key}]")).collect();
+    let choices: Vec<String> = offered
+        .iter()
+        .map(|answer| answer.spellings())
+        .map(|[word, key]| format!("{word} [{key}]"))
+        .collect();
     loop {
         ui.flush();
         let _ = write!(io::stderr(), "{}? ", choices.join(", "));
         let mut line = String::new();
-        let ended = io::stdin().lock().take(1024).read_line(&mut line).on("read", "the answer")? == 0;
+        let ended = io::stdin()
+            .lock()
+            .take(1024)
+            .read_line(&mut line)
+            .on("read", "the answer")?
+            == 0;
         let typed = text::clean(&line).trim().to_lowercase();
         if ended || !io::stdin().is_terminal() {
             ui.remark(&typed);
         }
-        match offered.iter().find(|answer| answer.spellings().contains(&typed.as_str())) {
+        match offered
+            .iter()
+            .find(|answer| answer.spellings().contains(&typed.as_str()))
+        {
             _ if ended => return Ok(Answer::Quit),
             Some(answer) => return Ok(*answer),
             None if typed.is_empty() || io::stdin().is_terminal() => {}
             None => {
-                return Err(Error::failed(format!("`{typed}` is not an answer for this fact."))
-                    .hint(format!("Give one of {}.", choices.join(", "))));
+                return Err(
+                    Error::failed(format!("`{typed}` is not an answer for this fact."))
+                        .hint(format!("Give one of {}.", choices.join(", "))),
+                );
             }
         }
     }
@@ -143,23 +199,44 @@ fn ask(ui: &mut Ui, offered: &[Answer]) -> Result<Answer> {
 fn act(ui: &mut Ui, workspace: &Workspace, record: &Record, answer: Answer) -> Result<bool> {
     let ids = [record.fact.id.as_str()];
     let (verb, changed) = match answer {
-        Answer::Accept => ("Accepted", review::accept(workspace, &ids, Wording::Checked)?),
+        Answer::Accept => (
+            "Accepted",
+            review::accept(workspace, &ids, Wording::Checked)?,
+        ),
         Answer::Reject => ("Rejected", review::reject(workspace, &ids)?),
         Answer::Verify => ("Verified", change::verify(workspace, &ids)?),
         Answer::Remove => {
             let (changed, uncovered) = change::remove(workspace, &ids)?;
-            uncovered
-                .iter()
-                .for_each(|id| ui.remark(format!("The fact that it superseded is live again: {}", id.short())));
+            uncovered.iter().for_each(|id| {
+                ui.remark(format!(
+                    "The fact that it superseded is live again: {}",
+                    id.short()
+                ))
+            });
             ("Removed", changed)
         }
         Answer::Edit => {
-            let (changed, reworded) = common::with_text(workspace, None, &record.fact.text, |text| {
-                let reworded = text::one_line(&text) != text::one_line(&record.fact.text);
-                let edit = Edit { text: Some(text), ..Edit::default() };
-                Ok((change::edit(workspace, ids[0], &edit, Wording::Checked)?, reworded))
-            })?;
-            mark::confirm(ui, if reworded { "Edited" } else { "Kept the words of" }, &changed);
+            let (changed, reworded) =
+                common::with_text(workspace, None, &record.fact.text, |text| {
+                    let reworded = text::one_line(&text) != text::one_line(&record.fact.text);
+                    let edit = Edit {
+                        text: Some(text),
+                        ..Edit::default()
+                    };
+                    Ok((
+                        change::edit(workspace, ids[0], &edit, Wording::Checked)?,
+                        reworded,
+                    ))
+                })?;
+            mark::confirm(
+                ui,
+                if reworded {
+                    "Edited"
+                } else {
+                    "Kept the words of"
+                },
+                &changed,
+            );
             // New words clear drift, but a proposal still needs its verdict.
             return Ok(reworded && record.is_live());
         }

@@ -37,7 +37,13 @@ pub fn cmd_search(ui: &mut Ui, args: &SearchArgs) -> Result<Outcome> {
     let filter = args.filter.filter(&workspace)?;
     let store = super::load_with_contexts(ui, &workspace)?;
     let agent = super::agent(args.agent.clone());
-    let found = search::search(&store, &args.query.join(" "), &filter, agent.as_deref(), args.limit.get())?;
+    let found = search::search(
+        &store,
+        &args.query.join(" "),
+        &filter,
+        agent.as_deref(),
+        args.limit.get(),
+    )?;
     if args.json {
         ui.json(&found);
     } else if found.is_empty() {

@@ -53,13 +53,32 @@ enum Overview {
 }
 
 pub fn cmd_build(ui: &mut Ui, args: &BuildArgs) -> Result<Outcome> {
-    let workspace = if args.apply { Workspace::open()? } else { common::open(ui)? };
-    let needs_init = args.apply && !(install::is_installed(&workspace.repo) && workspace.has_store());
-    let from_init = if needs_init { set_up(ui, &workspace, args.json)? } else { Vec::new() };
-    let mut built = build::facts(&workspace, Options { apply: args.apply, remove_stale: args.remove_stale })?;
+    let workspace = if args.apply {
+        Workspace::open()?
+    } else {
+        common::open(ui)?
+    };
+    let needs_init =
+        args.apply && !(install::is_installed(&workspace.repo) && workspace.has_store());
+    let from_init = if needs_init {
+        set_up(ui, &workspace, args.json)?
+    } else {
+        Vec::new()
+    };
+    let mut built = build::facts(
+        &workspace,
+        Options {
+            apply: args.apply,
+            remove_stale: args.remove_stale,
+        },
+    )?;
     report::map_changes(ui, &built.map);
     for file in &built.skipped {
-        ui.warn(format!("Skipped {}: {}.", file.path, file.cause.trim_end_matches('.')));
+        ui.warn(format!(
+            "Skipped {}: {}.",
+            file.path,
+            file.cause.trim_end_matches('.')
+        ));
     }
     if !args.json {
         built.steps.iter().for_each(|step| print_step(ui, step));
@@ -80,7 +99,10 @@ pub fn cmd_build(ui: &mut Ui, args: &BuildArgs) -> Result<Outcome> {
     advise(ui, args, &built, &overview);
     if args.apply && (has_changes(&built, &overview) || !from_init.is_empty()) {
         ui.remark("Read what was written, then commit it:");
-        ui.detail(init::commit_command(&workspace, &to_commit(&workspace, from_init, built)));
+        ui.detail(init::commit_command(
+            &workspace,
+            &to_commit(&workspace, from_init, built),
+        ));
     }
     Ok(Outcome::Success)
 }
@@ -97,7 +119,12 @@ fn set_up(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<Vec<String>>
 }
 
 /// Comes after the rest is written, so that an interrupted model costs nothing else.
-fn overview(ui: &mut Ui, workspace: &Workspace, args: &BuildArgs, built: &mut Built) -> Result<Overview> {
+fn overview(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    args: &BuildArgs,
+    built: &mut Built,
+) -> Result<Overview> {
     let store = workspace.store()?;
     let current = build::current_overview(&store);
     if args.no_overview {
@@ -110,14 +137,21 @@ fn overview(ui: &mut Ui, workspace: &Workspace, args: &BuildArgs, built: &mut Bu
     if !args.apply {
         if !args.json {
             let verb = if current.is_some() { "update" } else { "add" };
-            ui.row(&[(ui::GOOD, &format!("{verb:<7}")), (ui::PLAIN, &format!("the overview, by asking `{model}`"))]);
+            ui.row(&[
+                (ui::GOOD, &format!("{verb:<7}")),
+                (ui::PLAIN, &format!("the overview, by asking `{model}`")),
+            ]);
         }
-        return Ok(Overview::Planned { model: model.into() });
+        return Ok(Overview::Planned {
+            model: model.into(),
+        });
     }
     ui.remark(format!(
         "Asking `{model}` for the overview. It reads a copy of the last commit, which can take minutes."
     ));
-    match ui.progress("Drafting the overview", || build::overview(workspace, current)) {
+    match ui.progress("Drafting the overview", || {
+        build::overview(workspace, current)
+    }) {
         Ok((step, map)) => {
             report::map_changes(ui, &map);
             if !args.json {
@@ -128,9 +162,15 @@ fn overview(ui: &mut Ui, workspace: &Workspace, args: &BuildArgs, built: &mut Bu
             Ok(Overview::Written)
         }
         Err(error) => {
-            let outcome = if current.is_some() { "The overview is unchanged" } else { "No overview was written" };
+            let outcome = if current.is_some() {
+                "The overview is unchanged"
+            } else {
+                "No overview was written"
+            };
             ui.warn(format!("{outcome}. {error}"));
-            Ok(Overview::Failed { error: error.to_string() })
+            Ok(Overview::Failed {
+                error: error.to_string(),
+            })
         }
     }
 }
@@ -141,7 +181,11 @@ fn print_step(ui: &mut Ui, step: &Step) {
         Action::Update => (ui::GOOD, "update", ""),
         Action::Remove => (ui::BAD, "remove", ""),
         Action::Keep => (ui::QUIET, "keep", ""),
-        Action::Stale => (ui::BAD, "stale", ": its evidence is gone, or another fact covers it"),
+        Action::Stale => (
+            ui::BAD,
+            "stale",
+            ": its evidence is gone, or another fact covers it",
+        ),
         Action::Leave => (ui::QUIET, "leave", ": a person has edited or replaced it"),
         Action::Hold => (ui::ID, "hold", ": a file that it rests on can't be read"),
     };
@@ -150,12 +194,20 @@ fn print_step(ui: &mut Ui, step: &Step) {
         None if step.kind == Kind::Question => &step.text,
         None => step.kind.as_str(),
     };
-    ui.row(&[(style, &format!("{verb:<7}")), (ui::ID, step.id.short()), (ui::PLAIN, &format!("  {subject}{why}"))]);
+    ui.row(&[
+        (style, &format!("{verb:<7}")),
+        (ui::ID, step.id.short()),
+        (ui::PLAIN, &format!("  {subject}{why}")),
+    ]);
     if step.kind == Kind::Question || !(step.writes() || step.action == Action::Stale) {
         return;
     }
-    let [old, new] = [step.was.as_ref().unwrap_or(&step.text), &step.text].map(|text| format!("{text}\n"));
-    for change in TextDiff::from_lines(&old, &new).iter_all_changes().filter(|change| change.value() != "\n") {
+    let [old, new] =
+        [step.was.as_ref().unwrap_or(&step.text), &step.text].map(|text| format!("{text}\n"));
+    for change in TextDiff::from_lines(&old, &new)
+        .iter_all_changes()
+        .filter(|change| change.value() != "\n")
+    {
         let (style, label) = match change.tag() {
             ChangeTag::Delete => (ui::BAD, "was"),
             ChangeTag::Insert => (ui::GOOD, "now"),
@@ -177,13 +229,17 @@ fn advise(ui: &mut Ui, args: &BuildArgs, built: &Built, overview: &Overview) {
 }
 
 fn has_changes(built: &Built, overview: &Overview) -> bool {
-    built.steps.iter().any(Step::writes) || matches!(overview, Overview::Planned { .. } | Overview::Written)
+    built.steps.iter().any(Step::writes)
+        || matches!(overview, Overview::Planned { .. } | Overview::Written)
 }
 
 /// The store, and the files outside it that this run wrote.
 fn to_commit(workspace: &Workspace, from_init: Vec<String>, built: Built) -> Vec<String> {
     let store = &workspace.settings.dir;
-    let outside: BTreeSet<String> =
-        from_init.into_iter().chain(built.map.written).filter(|path| !Path::new(path).starts_with(store)).collect();
+    let outside: BTreeSet<String> = from_init
+        .into_iter()
+        .chain(built.map.written)
+        .filter(|path| !Path::new(path).starts_with(store))
+        .collect();
     [store.clone()].into_iter().chain(outside).collect()
 }

@@ -24,7 +24,11 @@ const USAGE: &str = "git memory agent-hook ENGINE [EVENT] [--agent SLUG]";
 pub struct AgentHookArgs {
     /// ENGINE is claude, codex, gemini, antigravity or cursor. EVENT is the engine's name for it, by
     /// default the one in the JSON. --agent adds the facts that are for that agent only
-    #[arg(value_name = "ARGUMENTS", trailing_var_arg = true, allow_hyphen_values = true)]
+    #[arg(
+        value_name = "ARGUMENTS",
+        trailing_var_arg = true,
+        allow_hyphen_values = true
+    )]
     words: Vec<OsString>,
 }
 
@@ -33,7 +37,11 @@ pub fn cmd_agent_hook(ui: &mut Ui, args: &AgentHookArgs) -> Outcome {
         let _ = writeln!(std::io::stderr(), "git-memory: {panic}");
         std::process::exit(0)
     }));
-    let words: Vec<_> = args.words.iter().map(|word| word.to_string_lossy()).collect();
+    let words: Vec<_> = args
+        .words
+        .iter()
+        .map(|word| word.to_string_lossy())
+        .collect();
     if let Err(fault) = run(&words.iter().map(AsRef::as_ref).collect::<Vec<&str>>()) {
         ui.sign_remarks();
         ui.error(&fault);
@@ -43,8 +51,10 @@ pub fn cmd_agent_hook(ui: &mut Ui, args: &AgentHookArgs) -> Outcome {
 
 fn run(words: &[&str]) -> Result<()> {
     if stdin().is_terminal() {
-        return Err(Error::failed("This command reads an engine's JSON on stdin.")
-            .hint("`git memory hooks --install` sets that up."));
+        return Err(
+            Error::failed("This command reads an engine's JSON on stdin.")
+                .hint("`git memory hooks --install` sets that up."),
+        );
     }
     if words == [hook::WORKER] {
         return hook::work(stdin().lock());
@@ -72,6 +82,10 @@ fn parse<'a>(words: &[&'a str]) -> Option<Call<'a>> {
             None => positional.push(word),
         }
     }
-    let call = Call { engine: Engine::named(positional.first()?)?, event: positional.get(1).copied(), agent };
+    let call = Call {
+        engine: Engine::named(positional.first()?)?,
+        event: positional.get(1).copied(),
+        agent,
+    };
     (positional.len() <= 2).then_some(call)
 }

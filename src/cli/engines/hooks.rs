@@ -31,18 +31,38 @@ pub struct HooksArgs {
 }
 
 pub fn cmd_hooks(ui: &mut Ui, args: &HooksArgs) -> Result<Outcome> {
-    let workspace = if args.user { None } else { Some(common::open(ui)?) };
-    let place = workspace.as_ref().map_or_else(Place::user, |workspace| Ok(Place::Project(workspace)))?;
+    let workspace = if args.user {
+        None
+    } else {
+        Some(common::open(ui)?)
+    };
+    let place = workspace
+        .as_ref()
+        .map_or_else(Place::user, |workspace| Ok(Place::Project(workspace)))?;
     let changes = match (&args.install, &args.uninstall, &workspace) {
         (Some(named), ..) => engines::install(&place, &chosen(ui, named, workspace.as_ref())),
-        (_, Some(named), _) => engines::remove(&place, if named.is_empty() { &Engine::ALL } else { named }),
+        (_, Some(named), _) => engines::remove(
+            &place,
+            if named.is_empty() {
+                &Engine::ALL
+            } else {
+                named
+            },
+        ),
         (.., workspace) => {
-            return workspace.iter().try_for_each(|own| show(ui, own, args.json)).map(|()| Outcome::Success);
+            return workspace
+                .iter()
+                .try_for_each(|own| show(ui, own, args.json))
+                .map(|()| Outcome::Success);
         }
     };
     report(ui, &changes, args.json);
-    if let Some(workspace) = workspace.filter(|_| args.install.is_some() && !changes.files.is_empty()) {
-        engines::status(&workspace).iter().for_each(|status| advise(ui, &workspace, status));
+    if let Some(workspace) =
+        workspace.filter(|_| args.install.is_some() && !changes.files.is_empty())
+    {
+        engines::status(&workspace)
+            .iter()
+            .for_each(|status| advise(ui, &workspace, status));
     }
     Ok(Outcome::finding_if(!changes.faults.is_empty()))
 }
@@ -51,8 +71,14 @@ fn chosen(ui: &mut Ui, named: &[Engine], workspace: Option<&Workspace>) -> Vec<E
     if !named.is_empty() {
         return named.into();
     }
-    let (root, home) = (workspace.map(|workspace| workspace.repo.root.as_path()), std::env::home_dir());
-    let found: Vec<Engine> = Engine::ALL.into_iter().filter(|engine| engine.is_in_use(root, home.as_deref())).collect();
+    let (root, home) = (
+        workspace.map(|workspace| workspace.repo.root.as_path()),
+        std::env::home_dir(),
+    );
+    let found: Vec<Engine> = Engine::ALL
+        .into_iter()
+        .filter(|engine| engine.is_in_use(root, home.as_deref()))
+        .collect();
     if found.is_empty() {
         ui.remark("No engine was found, so this is for claude. Name others after --install: codex, gemini, antigravity, cursor.");
         return vec![Engine::Claude];
@@ -70,11 +96,17 @@ fn report(ui: &mut Ui, changes: &Changes, json: bool) {
         ui.remark("There was nothing to change.");
     }
     for path in &changes.kept {
-        ui.remark(format!("{path} was written or edited by hand, so it stays. Delete it to get ours."));
+        ui.remark(format!(
+            "{path} was written or edited by hand, so it stays. Delete it to get ours."
+        ));
     }
     if let Some(path) = &changes.to_paste {
-        ui.remark(format!("To give Codex the MCP server, add these lines to {path}:"));
-        engines::CODEX_SERVER.lines().for_each(|line| ui.detail(line));
+        ui.remark(format!(
+            "To give Codex the MCP server, add these lines to {path}:"
+        ));
+        engines::CODEX_SERVER
+            .lines()
+            .for_each(|line| ui.detail(line));
     }
     changes.faults.iter().for_each(|fault| ui.error(fault));
 }
@@ -85,14 +117,23 @@ fn show(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
         ui.json(&statuses);
         return Ok(());
     }
-    let row = |cells: [&str; 5]| cells.map(|cell| format!("{cell:13}")).concat().trim_end().to_owned();
+    let row = |cells: [&str; 5]| {
+        cells
+            .map(|cell| format!("{cell:13}"))
+            .concat()
+            .trim_end()
+            .to_owned()
+    };
     let installed = |state| match state {
         Installed::No => "no",
         Installed::Partly => "partly",
         Installed::User => "user",
         Installed::Project => "project",
     };
-    ui.row(&[(ui::STRONG, &row(["engine", "hooks", "mcp", "skills", "trust"]))]);
+    ui.row(&[(
+        ui::STRONG,
+        &row(["engine", "hooks", "mcp", "skills", "trust"]),
+    )]);
     for status in &statuses {
         let trust = match status.trust {
             Trust::Granted => "granted",
@@ -118,7 +159,11 @@ fn show(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
     }
     if capture::is_on(&workspace.repo)? {
         ui.remark(match capture::last_run(&workspace.repo) {
-            Some(last) => format!("Capture is on, and last ran at {}. {}", last.at.local_minute(), last.outcome),
+            Some(last) => format!(
+                "Capture is on, and last ran at {}. {}",
+                last.at.local_minute(),
+                last.outcome
+            ),
             None => "Capture is on, and has not run yet.".into(),
         });
     }

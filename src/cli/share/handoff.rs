@@ -93,7 +93,10 @@ pub fn cmd_handoff(ui: &mut Ui, args: HandoffArgs) -> Result<Outcome> {
             let saved = handoff::find(&workspace, name.as_deref())?;
             let source = saved.read()?;
             match json {
-                true => ui.json(&Shown { saved, handoff: Handoff::parse(&source) }),
+                true => ui.json(&Shown {
+                    saved,
+                    handoff: Handoff::parse(&source),
+                }),
                 false => ui.out(text::clean(&source).trim_end()),
             }
         }
@@ -110,13 +113,26 @@ fn save(ui: &mut Ui, workspace: &Workspace, args: SaveArgs) -> Result<()> {
         (Label::Open, args.open),
         (Label::Next, args.next),
     ];
-    let items = lists.into_iter().flat_map(|(label, texts)| texts.into_iter().map(move |words| (label, words)));
-    let mut update = Update { goal: args.goal, state: args.state, items: items.collect() };
-    let texts = update.goal.iter_mut().chain(&mut update.state).chain(update.items.iter_mut().map(|(_, words)| words));
+    let items = lists
+        .into_iter()
+        .flat_map(|(label, texts)| texts.into_iter().map(move |words| (label, words)));
+    let mut update = Update {
+        goal: args.goal,
+        state: args.state,
+        items: items.collect(),
+    };
+    let texts = update
+        .goal
+        .iter_mut()
+        .chain(&mut update.state)
+        .chain(update.items.iter_mut().map(|(_, words)| words));
     match &mut texts.filter(|words| *words == "-").collect::<Vec<_>>()[..] {
         [] => {}
         [dash] => **dash = common::with_text(workspace, Some("-".into()), "", Ok)?,
-        _ => return Err(Error::failed("Only one text can come from stdin.").hint("Give the others as arguments.")),
+        _ => {
+            return Err(Error::failed("Only one text can come from stdin.")
+                .hint("Give the others as arguments."));
+        }
     }
     update.items.retain(|(_, words)| !words.trim().is_empty());
     if update.items.is_empty() && update.goal.is_none() && update.state.is_none() {
@@ -130,7 +146,10 @@ fn ls(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
     let mut listed = Vec::new();
     for saved in handoff::list(workspace)? {
         match saved.read() {
-            Ok(source) => listed.push(Shown { saved, handoff: Handoff::parse(&source) }),
+            Ok(source) => listed.push(Shown {
+                saved,
+                handoff: Handoff::parse(&source),
+            }),
             Err(error) => ui.warn(error),
         }
     }
@@ -138,9 +157,17 @@ fn ls(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
         ui.json(&listed);
         return Ok(());
     }
-    let width = listed.iter().map(|shown| shown.saved.name.len()).max().unwrap_or(0);
+    let width = listed
+        .iter()
+        .map(|shown| shown.saved.name.len())
+        .max()
+        .unwrap_or(0);
     for Shown { saved, handoff } in &listed {
-        let about = if handoff.goal.is_empty() { &handoff.state } else { &handoff.goal };
+        let about = if handoff.goal.is_empty() {
+            &handoff.state
+        } else {
+            &handoff.goal
+        };
         ui.row(&[
             (ui::ID, &format!("{:width$}  ", saved.name)),
             (ui::QUIET, &format!("{}  ", saved.updated.local_minute())),
@@ -148,7 +175,9 @@ fn ls(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
         ]);
     }
     if listed.is_empty() {
-        ui.remark("There are no handoffs yet. Start one with `git memory handoff save --goal TEXT`.");
+        ui.remark(
+            "There are no handoffs yet. Start one with `git memory handoff save --goal TEXT`.",
+        );
     }
     Ok(())
 }

@@ -47,14 +47,24 @@ pub fn cmd_import(ui: &mut Ui, args: &ImportArgs) -> Result<Outcome> {
     };
     let (accounts, map) = ui.progress("Importing", || import::import(&workspace, &request))?;
     report::map_changes(ui, &map);
-    let count = |test: fn(&Became) -> bool| accounts.iter().filter(|account| test(&account.outcome)).count();
+    let count = |test: fn(&Became) -> bool| {
+        accounts
+            .iter()
+            .filter(|account| test(&account.outcome))
+            .count()
+    };
     let refused = count(|became| matches!(became, Became::Refused { .. }));
     if args.json {
         ui.json(&accounts);
         return Ok(Outcome::finding_if(refused > 0));
     }
     accounts.iter().for_each(|account| imported(ui, account));
-    for Account { path, line, outcome } in &accounts {
+    for Account {
+        path,
+        line,
+        outcome,
+    } in &accounts
+    {
         match outcome {
             Became::Skipped { reason } => ui.remark(format!("{path}:{line}: skipped: {reason}")),
             Became::Refused { reason } => ui.warn(format!("{path}:{line}: refused: {reason}")),
@@ -65,7 +75,11 @@ pub fn cmd_import(ui: &mut Ui, args: &ImportArgs) -> Result<Outcome> {
         "{}: {} {}, {} already known, {} skipped, {refused} refused.",
         text::count(accounts.len(), "record"),
         count(|became| matches!(became, Became::Imported { .. })),
-        if args.dry_run { "to import" } else { "imported" },
+        if args.dry_run {
+            "to import"
+        } else {
+            "imported"
+        },
         count(|became| matches!(became, Became::Known { .. })),
         count(|became| matches!(became, Became::Skipped { .. })),
     ));
@@ -75,21 +89,50 @@ pub fn cmd_import(ui: &mut Ui, args: &ImportArgs) -> Result<Outcome> {
         );
     }
     let proposals = count(|became| {
-        matches!(became, Became::Imported { status: Status::Proposed, scope: crate::store::Scope::Local, .. })
+        matches!(
+            became,
+            Became::Imported {
+                status: Status::Proposed,
+                scope: crate::store::Scope::Local,
+                ..
+            }
+        )
     });
     if proposals > 0 && !args.dry_run {
-        ui.remark(format!("{} to look at: git memory review", text::count(proposals, "local proposal")));
+        ui.remark(format!(
+            "{} to look at: git memory review",
+            text::count(proposals, "local proposal")
+        ));
     }
     Ok(Outcome::finding_if(refused > 0))
 }
 
 fn imported(ui: &mut Ui, account: &Account) {
-    let Became::Imported { id, kind, status, scope, text } = &account.outcome else { return };
-    let flags = [(*status != Status::Accepted).then(|| status.as_str()), (*scope == Scope::Local).then_some("local")];
+    let Became::Imported {
+        id,
+        kind,
+        status,
+        scope,
+        text,
+    } = &account.outcome
+    else {
+        return;
+    };
+    let flags = [
+        (*status != Status::Accepted).then(|| status.as_str()),
+        (*scope == Scope::Local).then_some("local"),
+    ];
     ui.row(&[
         (ui::ID, &format!("{:8}  ", id.short())),
         (ui::LABEL, &format!("{kind:10}  ")),
-        (ui::STRONG, &flags.into_iter().flatten().map(|flag| format!("[{flag}] ")).collect::<String>()),
+        (
+            ui::STRONG,
+            &flags
+                .into_iter()
+                .flatten()
+                .map(|flag| format!("[{flag}] "))
+                .collect::<String>(),
+        ),
         (ui::PLAIN, &text::clip(text, 80)),
     ]);
 }

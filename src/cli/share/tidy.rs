@@ -35,7 +35,11 @@ pub fn cmd_tidy(ui: &mut Ui, args: &TidyArgs) -> Result<Outcome> {
         return Ok(Outcome::Success);
     }
     for step in &plan.steps {
-        let verb = if matches!(step.reason, Reason::Stale | Reason::OverCap) { "drop" } else { "fold" };
+        let verb = if matches!(step.reason, Reason::Stale | Reason::OverCap) {
+            "drop"
+        } else {
+            "fold"
+        };
         row(ui, verb, step);
     }
     for step in &plan.suggestions {
@@ -49,8 +53,12 @@ pub fn cmd_tidy(ui: &mut Ui, args: &TidyArgs) -> Result<Outcome> {
         ui.row(&[(ui::QUIET, &format!("{:9}{advice}", ""))]);
     }
     ui.remark(match (text::count(plan.steps.len(), "fact"), args.apply) {
-        _ if plan.steps.is_empty() && plan.suggestions.is_empty() => "There is nothing to tidy.".into(),
-        _ if plan.steps.is_empty() => "Nothing was changed: the suggestions are left to you.".into(),
+        _ if plan.steps.is_empty() && plan.suggestions.is_empty() => {
+            "There is nothing to tidy.".into()
+        }
+        _ if plan.steps.is_empty() => {
+            "Nothing was changed: the suggestions are left to you.".into()
+        }
         (facts, true) => format!("Tidied {facts}."),
         (facts, false) => format!("Nothing was changed. To tidy {facts}: git memory tidy --apply"),
     });

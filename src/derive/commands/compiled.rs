@@ -16,20 +16,29 @@ const TESTING_PLUGINS: [&str; 8] = [
 
 pub(super) fn cargo(_: &Folder, text: &str) -> Commands {
     let manifest = parse_toml(text)?;
-    let members = manifest.get("workspace").and_then(|workspace| workspace.get("members")?.as_array());
+    let members = manifest
+        .get("workspace")
+        .and_then(|workspace| workspace.get("members")?.as_array());
     let scope = match members.is_some_and(|members| !members.is_empty()) {
         true => " --workspace",
         false if manifest.get("package").is_some() => "",
         false => return Err("it has neither a `[package]` nor a workspace with members".into()),
     };
-    Ok(["build", "test"].map(|task| format!("cargo {task}{scope}")).into())
+    Ok(["build", "test"]
+        .map(|task| format!("cargo {task}{scope}"))
+        .into())
 }
 
 pub(super) fn go(_: &Folder, text: &str) -> Commands {
-    if !text.lines().any(|line| line.split_whitespace().next() == Some("module")) {
+    if !text
+        .lines()
+        .any(|line| line.split_whitespace().next() == Some("module"))
+    {
         return Err("it has no `module` line".into());
     }
-    Ok(["build", "test"].map(|task| format!("go {task} ./...")).into())
+    Ok(["build", "test"]
+        .map(|task| format!("go {task} ./..."))
+        .into())
 }
 
 pub(super) fn maven(folder: &Folder, text: &str) -> Commands {
@@ -38,16 +47,27 @@ pub(super) fn maven(folder: &Folder, text: &str) -> Commands {
         return Err("its top element is not `project`".into());
     }
     let maven = if folder.has("mvnw") { "./mvnw" } else { "mvn" };
-    Ok(["package", "test", "verify"].map(|phase| format!("{maven} {phase}")).into())
+    Ok(["package", "test", "verify"]
+        .map(|phase| format!("{maven} {phase}"))
+        .into())
 }
 
 /// A Gradle script is a program. Only the plugins that it plainly applies tell which tasks exist.
 pub(super) fn gradle(folder: &Folder, text: &str) -> Commands {
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with("//") && !line.contains("false"));
+    let lines = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//") && !line.contains("false"));
     let code = lines.collect::<Vec<_>>().join("\n");
-    let blocks = code.split("plugins {").skip(1).filter_map(|rest| rest.split('}').next());
-    let applied = blocks.chain(code.lines().filter(|line| line.trim_start().starts_with("apply")));
-    let mut words = applied.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !".-".contains(c)));
+    let blocks = code
+        .split("plugins {")
+        .skip(1)
+        .filter_map(|rest| rest.split('}').next());
+    let applied = blocks.chain(
+        code.lines()
+            .filter(|line| line.trim_start().starts_with("apply")),
+    );
+    let mut words =
+        applied.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !".-".contains(c)));
     let tasks: &[&str] = if words.any(|word| TESTING_PLUGINS.contains(&word)) {
         &["build", "test", "check"]
     } else if folder.tree.below(folder.prefix).any(is_jvm_source) {
@@ -55,11 +75,21 @@ pub(super) fn gradle(folder: &Folder, text: &str) -> Commands {
     } else {
         &["tasks"]
     };
-    let gradle = if folder.has("gradlew") { "./gradlew" } else { "gradle" };
-    Ok(tasks.iter().map(|task| format!("{gradle} {task}")).collect())
+    let gradle = if folder.has("gradlew") {
+        "./gradlew"
+    } else {
+        "gradle"
+    };
+    Ok(tasks
+        .iter()
+        .map(|task| format!("{gradle} {task}"))
+        .collect())
 }
 
 /// Whichever plugin compiles it adds `build` and `check`, but not always `test`.
 fn is_jvm_source(path: &str) -> bool {
-    path.contains("src/") && [".java", ".kt", ".scala", ".groovy"].iter().any(|ending| path.ends_with(ending))
+    path.contains("src/")
+        && [".java", ".kt", ".scala", ".groovy"]
+            .iter()
+            .any(|ending| path.ends_with(ending))
 }

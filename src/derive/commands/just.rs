@@ -6,7 +6,16 @@ use regex::Regex;
 
 use super::{Commands, Folder, tasks};
 
-const SYSTEMS: [&str; 8] = ["unix", "linux", "macos", "windows", "openbsd", "freebsd", "netbsd", "dragonfly"];
+const SYSTEMS: [&str; 8] = [
+    "unix",
+    "linux",
+    "macos",
+    "windows",
+    "openbsd",
+    "freebsd",
+    "netbsd",
+    "dragonfly",
+];
 
 /// An indented line, a comment or a string: whatever can look like a recipe's first line and is none.
 static NOT_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
@@ -35,7 +44,9 @@ pub(super) fn read(_: &Folder, text: &str) -> Commands {
 
 /// The recipe's name, then a placeholder for each argument that it needs.
 fn recipe(line: &str) -> Option<String> {
-    let (head, _) = line.split_once(':').filter(|(_, rest)| !rest.starts_with('='))?;
+    let (head, _) = line
+        .split_once(':')
+        .filter(|(_, rest)| !rest.starts_with('='))?;
     let mut words = head.trim_start_matches('@').split_whitespace().peekable();
     let mut recipe = words.next()?.to_owned();
     // Once one parameter has a default, so have all after it.
@@ -43,7 +54,10 @@ fn recipe(line: &str) -> Option<String> {
         if words.peek().is_some_and(|next| next.starts_with('=')) {
             break;
         }
-        recipe += &format!(" {}", parameter.trim_start_matches(['+', '$']).to_uppercase());
+        recipe += &format!(
+            " {}",
+            parameter.trim_start_matches(['+', '$']).to_uppercase()
+        );
     }
     Some(recipe)
 }

@@ -2,13 +2,21 @@
 
 use super::{Commands, Folder, tasks};
 
-const DIRECTIVES: [&str; 8] = ["include", "-include", "sinclude", "export", "unexport", "override", "vpath", "else"];
+const DIRECTIVES: [&str; 8] = [
+    "include", "-include", "sinclude", "export", "unexport", "override", "vpath", "else",
+];
 
 pub(super) fn read(_: &Folder, text: &str) -> Commands {
     let (mut targets, mut definitions, mut conditions) = (Vec::new(), 0_usize, 0_usize);
-    for line in text.replace("\\\n", " ").lines().filter(|line| !line.starts_with('\t')) {
+    for line in text
+        .replace("\\\n", " ")
+        .lines()
+        .filter(|line| !line.starts_with('\t'))
+    {
         let line = line.split('#').next().unwrap_or_default();
-        let mut words = line.split([' ', '\t', '(']).filter(|word| !["", "export", "override"].contains(word));
+        let mut words = line
+            .split([' ', '\t', '('])
+            .filter(|word| !["", "export", "override"].contains(word));
         match words.next().unwrap_or_default() {
             "define" => definitions += 1,
             "endef" => definitions = definitions.saturating_sub(1),
@@ -30,15 +38,26 @@ pub(super) fn read(_: &Folder, text: &str) -> Commands {
 /// The tasks that a rule defines. Files and patterns are no tasks.
 fn targets_of(line: &str) -> Vec<String> {
     let line = without_expansions(line);
-    let Some((names, rest)) = line.split_once(':') else { return Vec::new() };
+    let Some((names, rest)) = line.split_once(':') else {
+        return Vec::new();
+    };
     // This also covers `test: FLAGS = -v`, which sets a variable and defines no rule.
-    let assigns = names.contains('=') || rest.split(';').next().is_some_and(|before| before.contains('='));
-    let is_directive =
-        names.split_once(' ').is_some_and(|(first, rest)| DIRECTIVES.contains(&first) && !rest.is_empty());
+    let assigns = names.contains('=')
+        || rest
+            .split(';')
+            .next()
+            .is_some_and(|before| before.contains('='));
+    let is_directive = names
+        .split_once(' ')
+        .is_some_and(|(first, rest)| DIRECTIVES.contains(&first) && !rest.is_empty());
     if assigns || is_directive || line.starts_with([' ', '>']) {
         return Vec::new();
     }
-    names.split_whitespace().filter(|name| !name.contains(['.', '/']) && *name != "FORCE").map(String::from).collect()
+    names
+        .split_whitespace()
+        .filter(|name| !name.contains(['.', '/']) && *name != "FORCE")
+        .map(String::from)
+        .collect()
 }
 
 /// The line with each `$(...)` reduced to its `$`.

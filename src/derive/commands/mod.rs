@@ -21,8 +21,17 @@ type Reader = fn(&Folder, &str) -> Commands;
 
 /// Each tool's files, of which the first that exists counts. Task runners lead, since they wrap the others.
 const TOOLS: [&[(&str, Reader)]; 8] = [
-    &[("justfile", just::read), ("Justfile", just::read), ("JUSTFILE", just::read), (".justfile", just::read)],
-    &[("GNUmakefile", make::read), ("makefile", make::read), ("Makefile", make::read)],
+    &[
+        ("justfile", just::read),
+        ("Justfile", just::read),
+        ("JUSTFILE", just::read),
+        (".justfile", just::read),
+    ],
+    &[
+        ("GNUmakefile", make::read),
+        ("makefile", make::read),
+        ("Makefile", make::read),
+    ],
     &[("Cargo.toml", compiled::cargo)],
     &[("go.mod", compiled::go)],
     &[("pom.xml", compiled::maven)],
@@ -74,35 +83,62 @@ impl Folder<'_> {
 
     /// The text of a file that only adds detail: empty if it is absent or unreadable.
     fn glance(&self, name: &str) -> String {
-        self.has(name).then(|| self.tree.read(&format!("{}{name}", self.prefix)).ok()).flatten().unwrap_or_default()
+        self.has(name)
+            .then(|| self.tree.read(&format!("{}{name}", self.prefix)).ok())
+            .flatten()
+            .unwrap_or_default()
     }
 
     /// This folder, then the top, where a workspace keeps its lock file.
     fn and_top(&self) -> [Folder<'_>; 2] {
-        [self.prefix, ""].map(|prefix| Folder { tree: self.tree, prefix })
+        [self.prefix, ""].map(|prefix| Folder {
+            tree: self.tree,
+            prefix,
+        })
     }
 }
 
 pub fn derive(tree: &Tree) -> Derived {
     let mut derived = Derived::default();
-    let unmet: Vec<_> = TOOLS.iter().filter(|files| !read(&Folder { tree, prefix: "" }, files, &mut derived)).collect();
+    let unmet: Vec<_> = TOOLS
+        .iter()
+        .filter(|files| !read(&Folder { tree, prefix: "" }, files, &mut derived))
+        .collect();
     // A tool that has nothing at the top may have its projects one level down, as in `backend/` and `web/`.
-    let folders: BTreeSet<&str> = tree.paths.iter().filter_map(|path| Some(&path[..=path.find('/')?])).collect();
+    let folders: BTreeSet<&str> = tree
+        .paths
+        .iter()
+        .filter_map(|path| Some(&path[..=path.find('/')?]))
+        .collect();
     for files in unmet {
-        let own = folders.iter().filter(|prefix| !is_aside(prefix.trim_end_matches('/')));
-        own.filter(|prefix| read(&Folder { tree, prefix }, files, &mut derived)).take(MOST_FOLDERS).for_each(drop);
+        let own = folders
+            .iter()
+            .filter(|prefix| !is_aside(prefix.trim_end_matches('/')));
+        own.filter(|prefix| read(&Folder { tree, prefix }, files, &mut derived))
+            .take(MOST_FOLDERS)
+            .for_each(drop);
     }
     derived
 }
 
 /// Returns whether the folder has a file of this tool that gives commands.
 fn read(folder: &Folder, files: &[(&str, Reader)], derived: &mut Derived) -> bool {
-    let Some((name, reader)) = files.iter().find(|(name, _)| folder.has(name)) else { return false };
+    let Some((name, reader)) = files.iter().find(|(name, _)| folder.has(name)) else {
+        return false;
+    };
     let path = format!("{}{name}", folder.prefix);
-    match folder.tree.read(&path).and_then(|text| reader(folder, &text)) {
+    match folder
+        .tree
+        .read(&path)
+        .and_then(|text| reader(folder, &text))
+    {
         Ok(commands) if commands.is_empty() => false,
         Ok(commands) => {
-            let place = if folder.prefix.is_empty() { "" } else { ", in its folder" };
+            let place = if folder.prefix.is_empty() {
+                ""
+            } else {
+                ", in its folder"
+            };
             let commands = listed(commands.iter().map(|command| code(command)), MOST_COMMANDS);
             derived.state(HEADING, &format!("{}{place}: {commands}", code(&path)));
             derived.sources.push(Source::file(&path));
@@ -124,19 +160,38 @@ fn tasks(runner: &str, tasks: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<
         let name = task.split(' ').next()?;
         let is_word = name.starts_with(char::is_alphanumeric)
             && name.len() <= 60
-            && name.chars().all(|c| c.is_alphanumeric() || "-_:./".contains(c));
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_:./".contains(c));
         let exact = USUAL.iter().position(|usual| *usual == name);
-        let related = USUAL.iter().position(|usual| name.split(['-', '_', ':']).any(|part| part == *usual));
-        is_word.then(|| (exact.unwrap_or(USUAL.len()), related.is_none(), format!("{runner} {task}")))
+        let related = USUAL
+            .iter()
+            .position(|usual| name.split(['-', '_', ':']).any(|part| part == *usual));
+        is_word.then(|| {
+            (
+                exact.unwrap_or(USUAL.len()),
+                related.is_none(),
+                format!("{runner} {task}"),
+            )
+        })
     });
-    ranked.collect::<BTreeSet<_>>().into_iter().map(|(.., command)| command).collect()
+    ranked
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(|(.., command)| command)
+        .collect()
 }
 
 fn parse_toml(text: &str) -> Result<toml::Value, String> {
-    text.parse::<toml::Table>().map(toml::Value::Table).map_err(|fault| {
-        let line = crate::text::line_at(text, fault.span().map_or(0, |span| span.start.min(text.len())));
-        format!("{} on line {line}", fault.message())
-    })
+    text.parse::<toml::Table>()
+        .map(toml::Value::Table)
+        .map_err(|fault| {
+            let line = crate::text::line_at(
+                text,
+                fault.span().map_or(0, |span| span.start.min(text.len())),
+            );
+            format!("{} on line {line}", fault.message())
+        })
 }
 
 #[cfg(test)]

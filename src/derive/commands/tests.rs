@@ -4,10 +4,22 @@ use crate::derive::{Topic, derive_from};
 fn items(files: &[(&str, &str)]) -> Vec<String> {
     let derived = derive_from(Topic::Commands, files);
     assert_eq!(derived.skipped, []);
-    let saved: Vec<String> = files.iter().map(|(_, text)| format!("\u{feff}{}", text.replace('\n', "\r\n"))).collect();
-    let windows: Vec<_> = files.iter().zip(&saved).map(|((path, _), text)| (*path, text.as_str())).collect();
+    let saved: Vec<String> = files
+        .iter()
+        .map(|(_, text)| format!("\u{feff}{}", text.replace('\n', "\r\n")))
+        .collect();
+    let windows: Vec<_> = files
+        .iter()
+        .zip(&saved)
+        .map(|((path, _), text)| (*path, text.as_str()))
+        .collect();
     assert_eq!(derive_from(Topic::Commands, &windows), derived);
-    derived.text.lines().filter_map(|line| line.strip_prefix("- ")).map(|item| item.replace('`', "")).collect()
+    derived
+        .text
+        .lines()
+        .filter_map(|line| line.strip_prefix("- "))
+        .map(|item| item.replace('`', ""))
+        .collect()
 }
 
 #[test]
@@ -15,7 +27,10 @@ fn only_rules_that_always_exist_are_make_targets() {
     let makefile = "URL := http://x\nA ::= b\nB = c:d\n.PHONY: ghost\nzip test: $(SRC:.c=.o) # note: x\n\techo no: x\n\
                     %.o: %.c\nout/app: a\n$(NAME)-x: b\n$(info some words: here)\nlint: FLAGS = -v\nLIST = a \\\nb: c\n\
                     define T\ninner:\nendef\nifdef CI\nupload:\nendif\nvpath %.c src:lib\nexport:\nbuild:: ; X=1 cc\n";
-    assert_eq!(items(&[("Makefile", makefile)]), ["Makefile: make build, make test, make export, make zip"]);
+    assert_eq!(
+        items(&[("Makefile", makefile)]),
+        ["Makefile: make build, make test, make export, make zip"]
+    );
 }
 
 #[test]
@@ -23,16 +38,26 @@ fn just_recipes_show_the_arguments_they_need() {
     let justfile = "set shell := ['sh', '-c']\nalias t := test\nnote := '''\nfake: x\n'''\n# it's: a comment\n\
                     [group('private')]\n@test *args:\n  echo it's: x\n[private]\nhidden:\n_helper:\n[windows]\nmsi:\n\
                     deploy host url='http://x': test\nbuild mode = 'debug':\n";
-    assert_eq!(items(&[("justfile", justfile)]), ["justfile: just build, just test, just deploy HOST"]);
+    assert_eq!(
+        items(&[("justfile", justfile)]),
+        ["justfile: just build, just test, just deploy HOST"]
+    );
 }
 
 #[test]
 fn scripts_run_through_the_projects_own_manager() {
     let scripts = r#"{"scripts": {"preview": "x", "prebuild": "x", "build": "x", "postinstall": "x", "a;b": "x",
         "test": "echo \"Error: no test specified\" && exit 1"}}"#;
-    assert_eq!(items(&[("package.json", scripts)]), ["package.json: npm run build, npm run preview"]);
     assert_eq!(
-        items(&[("package.json", r#"{"packageManager": "pnpm@9"}"#), ("yarn.lock", ""), ("web/package.json", scripts)]),
+        items(&[("package.json", scripts)]),
+        ["package.json: npm run build, npm run preview"]
+    );
+    assert_eq!(
+        items(&[
+            ("package.json", r#"{"packageManager": "pnpm@9"}"#),
+            ("yarn.lock", ""),
+            ("web/package.json", scripts)
+        ]),
         ["web/package.json, in its folder: pnpm run build, pnpm run preview"]
     );
     assert!(items(&[("package.json", scripts), ("yarn.lock", "")])[0].contains("yarn run build"));
@@ -46,9 +71,16 @@ fn python_tools_use_the_runner_only_if_it_installs_them() {
         ["pyproject.toml: uv sync, uv run pytest, ruff check"]
     );
     let poetry = "[tool.poetry.group.test.dependencies]\npytest = '*'\n";
-    assert_eq!(items(&[("pyproject.toml", poetry)]), ["pyproject.toml: poetry install, poetry run pytest"]);
     assert_eq!(
-        items(&[("requirements.txt", "Django==5\n"), ("manage.py", "import django"), ("tox.ini", "[flake8]")]),
+        items(&[("pyproject.toml", poetry)]),
+        ["pyproject.toml: poetry install, poetry run pytest"]
+    );
+    assert_eq!(
+        items(&[
+            ("requirements.txt", "Django==5\n"),
+            ("manage.py", "import django"),
+            ("tox.ini", "[flake8]")
+        ]),
         ["requirements.txt: pip install -r requirements.txt, python manage.py test"]
     );
     assert!(items(&[("pyproject.toml", "[build-system]\n[tool.black]\n")]).is_empty());
@@ -72,7 +104,10 @@ fn compiled_projects_use_their_wrappers_and_examples_do_not_count() {
         "api/go.mod, in its folder: go build ./..., go test ./...",
     ];
     assert_eq!(items(&files), expected);
-    assert_eq!(items(&[("build.gradle", "plugins {\n  id 'java' apply false\n}")]), ["build.gradle: gradle tasks"]);
+    assert_eq!(
+        items(&[("build.gradle", "plugins {\n  id 'java' apply false\n}")]),
+        ["build.gradle: gradle tasks"]
+    );
 }
 
 #[test]
@@ -85,9 +120,16 @@ fn a_broken_file_is_named_with_its_cause() {
         ("Makefile", "ifdef X\ntest:\n", "`endif`"),
         ("Makefile", "A = b\rtest:\r", "CR alone"),
         ("justfile", "a := 'b\ntest:\n", "never closed"),
-        ("build.gradle", "<<<<<<< a\n=======\n>>>>>>> b\n", "conflict markers"),
+        (
+            "build.gradle",
+            "<<<<<<< a\n=======\n>>>>>>> b\n",
+            "conflict markers",
+        ),
     ] {
         let derived = derive_from(Topic::Commands, &[(path, text)]);
-        assert!(derived.text.is_empty() && derived.skipped[0].cause.contains(cause), "{derived:?}");
+        assert!(
+            derived.text.is_empty() && derived.skipped[0].cause.contains(cause),
+            "{derived:?}"
+        );
     }
 }

@@ -49,7 +49,13 @@ pub struct Files {
 }
 
 impl Engine {
-    pub const ALL: [Self; 5] = [Self::Claude, Self::Codex, Self::Gemini, Self::Antigravity, Self::Cursor];
+    pub const ALL: [Self; 5] = [
+        Self::Claude,
+        Self::Codex,
+        Self::Gemini,
+        Self::Antigravity,
+        Self::Cursor,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -70,7 +76,10 @@ impl Engine {
     /// Headless Gemini glues its start's context to the first prompt, and drops both when the session is
     /// resumed. A prompt's own context is kept, so there too the first prompt stands for the start.
     pub fn hooked_events(self) -> Vec<Event> {
-        self.events().into_iter().filter(|event| (self, event.moment) != (Self::Gemini, Moment::Start)).collect()
+        self.events()
+            .into_iter()
+            .filter(|event| (self, event.moment) != (Self::Gemini, Moment::Start))
+            .collect()
     }
 
     /// The events that we answer.
@@ -89,24 +98,47 @@ impl Engine {
             ),
             // Codex has no tool for reading: it runs `cat` and `sed`.
             Self::Codex => (
-                &[(Start, "SessionStart"), (Prompt, "UserPromptSubmit"), (File, "PostToolUse"), (TurnEnd, "Stop")],
+                &[
+                    (Start, "SessionStart"),
+                    (Prompt, "UserPromptSubmit"),
+                    (File, "PostToolUse"),
+                    (TurnEnd, "Stop"),
+                ],
                 "apply_patch|Bash",
             ),
             Self::Gemini => (
-                &[(Start, "SessionStart"), (Prompt, "BeforeAgent"), (File, "AfterTool"), (TurnEnd, "AfterAgent")],
+                &[
+                    (Start, "SessionStart"),
+                    (Prompt, "BeforeAgent"),
+                    (File, "AfterTool"),
+                    (TurnEnd, "AfterAgent"),
+                ],
                 "read_file|replace|write_file",
             ),
             // It has no event for a session's start, so the first prompt stands for one.
             Self::Antigravity => (
-                &[(Prompt, "PreInvocation"), (File, "PostToolUse"), (TurnEnd, "Stop")],
+                &[
+                    (Prompt, "PreInvocation"),
+                    (File, "PostToolUse"),
+                    (TurnEnd, "Stop"),
+                ],
                 "view_file|write_to_file|replace_file_content|multi_replace_file_content",
             ),
             Self::Cursor => (
-                &[(Start, "sessionStart"), (Prompt, "beforeSubmitPrompt"), (File, "postToolUse"), (TurnEnd, "stop")],
+                &[
+                    (Start, "sessionStart"),
+                    (Prompt, "beforeSubmitPrompt"),
+                    (File, "postToolUse"),
+                    (TurnEnd, "stop"),
+                ],
                 "Read|Write",
             ),
         };
-        let event = |&(moment, name)| Event { moment, name, matcher: (moment == File).then_some(file_tools) };
+        let event = |&(moment, name)| Event {
+            moment,
+            name,
+            matcher: (moment == File).then_some(file_tools),
+        };
         events.iter().map(event).collect()
     }
 
@@ -115,11 +147,23 @@ impl Engine {
         let (hooks, mcp, skills) = match self {
             Self::Claude => (".claude/settings.json", ".mcp.json", ".claude/skills"),
             Self::Codex => (".codex/hooks.json", ".codex/config.toml", ".agents/skills"),
-            Self::Gemini => (".gemini/settings.json", ".gemini/settings.json", ".agents/skills"),
-            Self::Antigravity => (".agents/hooks.json", ".agents/mcp_config.json", ".agents/skills"),
+            Self::Gemini => (
+                ".gemini/settings.json",
+                ".gemini/settings.json",
+                ".agents/skills",
+            ),
+            Self::Antigravity => (
+                ".agents/hooks.json",
+                ".agents/mcp_config.json",
+                ".agents/skills",
+            ),
             Self::Cursor => (".cursor/hooks.json", ".cursor/mcp.json", ".agents/skills"),
         };
-        Files { hooks: hooks.into(), mcp: mcp.into(), skills: skills.into() }
+        Files {
+            hooks: hooks.into(),
+            mcp: mcp.into(),
+            skills: skills.into(),
+        }
     }
 
     /// Its files for all of one user's repositories.
@@ -129,22 +173,34 @@ impl Engine {
         let (hooks, mcp, skills) = match self {
             Self::Claude => (
                 "settings.json",
-                moved("CLAUDE_CONFIG_DIR").unwrap_or(home.into()).join(".claude.json"),
+                moved("CLAUDE_CONFIG_DIR")
+                    .unwrap_or(home.into())
+                    .join(".claude.json"),
                 own.join("skills"),
             ),
             Self::Codex => ("hooks.json", own.join("config.toml"), common_skills),
             Self::Gemini => ("settings.json", own.join("settings.json"), common_skills),
-            Self::Antigravity => ("hooks.json", own.join("mcp_config.json"), own.join("skills")),
+            Self::Antigravity => (
+                "hooks.json",
+                own.join("mcp_config.json"),
+                own.join("skills"),
+            ),
             Self::Cursor => ("hooks.json", own.join("mcp.json"), common_skills),
         };
-        Files { hooks: own.join(hooks), mcp, skills }
+        Files {
+            hooks: own.join(hooks),
+            mcp,
+            skills,
+        }
     }
 
     pub fn user_dir(self, home: &Path) -> PathBuf {
         match self {
             Self::Claude => moved("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude")),
             Self::Codex => moved("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
-            Self::Gemini => moved("GEMINI_CLI_HOME").unwrap_or(home.into()).join(".gemini"),
+            Self::Gemini => moved("GEMINI_CLI_HOME")
+                .unwrap_or(home.into())
+                .join(".gemini"),
             Self::Antigravity => home.join(".gemini/config"),
             Self::Cursor => home.join(".cursor"),
         }
@@ -153,7 +209,10 @@ impl Engine {
     /// The files that decide its instructions, in groups: it loads the first group of which any file exists.
     pub fn instruction_files(self) -> &'static [&'static [&'static str]] {
         match self {
-            Self::Claude => &[&["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"], &["AGENTS.md"]],
+            Self::Claude => &[
+                &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
+                &["AGENTS.md"],
+            ],
             Self::Codex => &[&["AGENTS.override.md"], &["AGENTS.md"]],
             // `context.fileName` in the settings can name AGENTS.md, much as an import does.
             Self::Gemini => &[&["GEMINI.md", ".gemini/settings.json"]],
@@ -180,5 +239,7 @@ impl Engine {
 
 /// The directory to which an engine's variable moves its settings.
 fn moved(variable: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+    std::env::var_os(variable)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
 }

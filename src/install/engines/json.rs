@@ -8,14 +8,24 @@ use crate::text::{BOM, Eol};
 /// The top-level object of a settings file. An empty file has an empty one.
 pub fn parse(source: &str) -> serde_json::Result<Map<String, Value>> {
     let body = source.trim_start_matches(BOM);
-    if body.trim().is_empty() { Ok(Map::new()) } else { serde_json::from_str(body) }
+    if body.trim().is_empty() {
+        Ok(Map::new())
+    } else {
+        serde_json::from_str(body)
+    }
 }
 
 /// `source`, which [`parse`] accepts, changed to hold `new`. What is added follows the file's layout.
 pub fn rewrite(source: &str, new: &Value) -> String {
     let body = source.trim_start_matches(BOM).trim();
-    let indented = body.lines().map(indentation).find(|indent| !indent.is_empty());
-    let layout = Layout { step: indented.unwrap_or("  "), eol: Eol::of(source) };
+    let indented = body
+        .lines()
+        .map(indentation)
+        .find(|indent| !indent.is_empty());
+    let layout = Layout {
+        step: indented.unwrap_or("  "),
+        eol: Eol::of(source),
+    };
     match source.split_once(body).filter(|_| !body.is_empty()) {
         Some((before, after)) => [before, &layout.patch(body, new, Some("")), after].concat(),
         None => layout.print(new, Some("")) + layout.eol.as_str(),
@@ -57,13 +67,26 @@ fn members(container: &str) -> Option<(Vec<Member<'_>>, &str)> {
         let (mut key, mut after_label) = (None, start);
         if container.starts_with('{') {
             let (name, _, after) = value(start)?;
-            (key, after_label) = (name.as_str().map(String::from), after.trim_start().strip_prefix(':')?.trim_start());
+            (key, after_label) = (
+                name.as_str().map(String::from),
+                after.trim_start().strip_prefix(':')?.trim_start(),
+            );
         }
         let (value, text, after) = value(after_label)?;
         let (trail, after) = space(after);
-        let member = Member { lead, label: &start[..start.len() - after_label.len()], key, text, value, trail };
+        let member = Member {
+            lead,
+            label: &start[..start.len() - after_label.len()],
+            key,
+            text,
+            value,
+            trail,
+        };
         let Some(next) = after.strip_prefix(',') else {
-            members.push(Member { trail: "", ..member });
+            members.push(Member {
+                trail: "",
+                ..member
+            });
             return Some((members, trail));
         };
         members.push(member);
@@ -79,19 +102,23 @@ struct Layout<'a> {
 impl Layout<'_> {
     /// `indent` is that of the line on which the value starts, or `None` inside a one-line container.
     fn print(&self, value: &Value, indent: Option<&str>) -> String {
-        let Some(indent) = indent else { return value.to_string() };
+        let Some(indent) = indent else {
+            return value.to_string();
+        };
         let formatter = serde_json::ser::PrettyFormatter::with_indent(self.step.as_bytes());
         let mut serializer = serde_json::Serializer::with_formatter(Vec::new(), formatter);
         // Neither a `Value` nor a `Vec` can fail here.
         let _ = value.serialize(&mut serializer);
-        String::from_utf8_lossy(&serializer.into_inner()).replace('\n', &format!("{}{indent}", self.eol.as_str()))
+        String::from_utf8_lossy(&serializer.into_inner())
+            .replace('\n', &format!("{}{indent}", self.eol.as_str()))
     }
 
     fn patch(&self, old: &str, new: &Value, indent: Option<&str>) -> String {
         if serde_json::from_str::<Value>(old).is_ok_and(|old| old == *new) {
             return old.into();
         }
-        self.patch_members(old, new).unwrap_or_else(|| self.print(new, indent))
+        self.patch_members(old, new)
+            .unwrap_or_else(|| self.print(new, indent))
     }
 
     /// `None` unless both are containers of one kind, with members.
@@ -102,28 +129,54 @@ impl Layout<'_> {
         let (members, closing) = members(old)?;
         let lead = members.last()?.lead;
         let keep = |member: &Member, value: &Value| {
-            [member.lead, member.label, &self.patch(member.text, value, indent(member.lead)), member.trail].concat()
+            [
+                member.lead,
+                member.label,
+                &self.patch(member.text, value, indent(member.lead)),
+                member.trail,
+            ]
+            .concat()
         };
         let mut parts = Vec::new();
         match new {
             Value::Object(new) if old.starts_with('{') => {
                 for (at, member) in members.iter().enumerate() {
-                    let Some(value) = new.get(member.key.as_ref()?) else { continue };
+                    let Some(value) = new.get(member.key.as_ref()?) else {
+                        continue;
+                    };
                     // Of two members with one key, readers take the last.
-                    let is_shadowed = members[at + 1..].iter().any(|later| later.key == member.key);
-                    parts.push(keep(member, if is_shadowed { &member.value } else { value }));
+                    let is_shadowed = members[at + 1..]
+                        .iter()
+                        .any(|later| later.key == member.key);
+                    parts.push(keep(
+                        member,
+                        if is_shadowed { &member.value } else { value },
+                    ));
                 }
-                for (key, value) in
-                    new.iter().filter(|(key, _)| members.iter().all(|old| old.key.as_ref() != Some(key)))
+                for (key, value) in new
+                    .iter()
+                    .filter(|(key, _)| members.iter().all(|old| old.key.as_ref() != Some(key)))
                 {
-                    parts.push(format!("{lead}{}: {}", Value::from(key.as_str()), self.print(value, indent(lead))));
+                    parts.push(format!(
+                        "{lead}{}: {}",
+                        Value::from(key.as_str()),
+                        self.print(value, indent(lead))
+                    ));
                 }
             }
             Value::Array(new) if old.starts_with('[') => {
                 let mut rest = members.as_slice();
                 for value in new {
-                    let changed = || rest.first().filter(|next| !new.contains(&next.value)).map(|_| 0);
-                    match rest.iter().position(|member| member.value == *value).or_else(changed) {
+                    let changed = || {
+                        rest.first()
+                            .filter(|next| !new.contains(&next.value))
+                            .map(|_| 0)
+                    };
+                    match rest
+                        .iter()
+                        .position(|member| member.value == *value)
+                        .or_else(changed)
+                    {
                         Some(at) => {
                             parts.push(keep(&rest[at], value));
                             rest = &rest[at + 1..];
@@ -134,7 +187,8 @@ impl Layout<'_> {
             }
             _ => return None,
         }
-        (!parts.is_empty()).then(|| [&old[..1], &parts.join(","), closing, &old[old.len() - 1..]].concat())
+        (!parts.is_empty())
+            .then(|| [&old[..1], &parts.join(","), closing, &old[old.len() - 1..]].concat())
     }
 }
 
@@ -151,7 +205,10 @@ mod tests {
                 "\u{feff}{\r\n\t\"z\" : [1.50, \"\\u00e9\"],\r\n\r\n\t\"a\": {\r\n\t\t\"n\": 1e3\r\n\t}\r\n}\r\n",
                 "\u{feff}{\r\n\t\"z\" : [1.50, \"\\u00e9\", 7],\r\n\r\n\t\"a\": {\r\n\t\t\"n\": 1e3,\r\n\t\t\"b\": [\r\n\t\t\ttrue\r\n\t\t]\r\n\t}\r\n}\r\n",
             ),
-            (r#"{"a":0,"z":[],"a":{"n":1}}"#, r#"{"a":0,"z":[7],"a":{"n":1,"b": [true]}}"#),
+            (
+                r#"{"a":0,"z":[],"a":{"n":1}}"#,
+                r#"{"a":0,"z":[7],"a":{"n":1,"b": [true]}}"#,
+            ),
         ] {
             let old = Value::Object(parse(source).unwrap());
             let mut new = old.clone();
@@ -165,13 +222,19 @@ mod tests {
     #[test]
     fn empty_files_and_containers_are_filled() {
         for source in ["", " \n", "{}\n", "{ }\n"] {
-            assert_eq!(rewrite(source, &json!({"a": [1]})), "{\n  \"a\": [\n    1\n  ]\n}\n");
+            assert_eq!(
+                rewrite(source, &json!({"a": [1]})),
+                "{\n  \"a\": [\n    1\n  ]\n}\n"
+            );
         }
     }
 
     #[test]
     fn a_changed_element_keeps_its_other_members() {
         let source = "{\"l\": [ 1, {\"keep\":  1.0, \"drop\": 2}, 3 ]}";
-        assert_eq!(rewrite(source, &json!({"l": [1, {"keep": 1.0}]})), "{\"l\": [ 1, {\"keep\":  1.0} ]}");
+        assert_eq!(
+            rewrite(source, &json!({"l": [1, {"keep": 1.0}]})),
+            "{\"l\": [ 1, {\"keep\":  1.0} ]}"
+        );
     }
 }

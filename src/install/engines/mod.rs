@@ -34,7 +34,14 @@ impl Changes {
     fn note(&mut self, path: &Path, changed: Result<bool>) {
         match changed {
             Ok(true) => push_new(&mut self.files, path),
-            Err(fault) if self.faults.iter().all(|known| known.message != fault.message) => self.faults.push(fault),
+            Err(fault)
+                if self
+                    .faults
+                    .iter()
+                    .all(|known| known.message != fault.message) =>
+            {
+                self.faults.push(fault)
+            }
             _ => {}
         }
     }
@@ -52,13 +59,24 @@ pub fn install(place: &Place, engines: &[Engine]) -> Changes {
     let mut changes = Changes::default();
     for &engine in engines {
         let files = place.files(engine);
-        changes.note(&files.hooks, edit(place, &files.hooks, |settings| entries::add_hooks(settings, engine)));
+        changes.note(
+            &files.hooks,
+            edit(place, &files.hooks, |settings| {
+                entries::add_hooks(settings, engine)
+            }),
+        );
         if engine == Engine::Codex {
             let present = status::has_server(place, engine);
-            changes.to_paste = matches!(present, Ok(false)).then(|| files.mcp.display().to_string());
+            changes.to_paste =
+                matches!(present, Ok(false)).then(|| files.mcp.display().to_string());
             changes.note(&files.mcp, present.map(|_| false));
         } else {
-            changes.note(&files.mcp, edit(place, &files.mcp, |settings| entries::add_server(settings, engine)));
+            changes.note(
+                &files.mcp,
+                edit(place, &files.mcp, |settings| {
+                    entries::add_server(settings, engine)
+                }),
+            );
         }
         for (path, skill) in skill_files(&files.skills) {
             let new = skills::sealed(skill);
@@ -67,7 +85,9 @@ pub fn install(place: &Place, engines: &[Engine]) -> Changes {
                     push_new(&mut changes.kept, &path);
                     Ok(false)
                 }
-                Some(old) if text::one_line(&text::clean(&old)) == text::one_line(&new) => Ok(false),
+                Some(old) if text::one_line(&text::clean(&old)) == text::one_line(&new) => {
+                    Ok(false)
+                }
                 _ => place.write(&path, &new).map(|()| true),
             });
             changes.note(&path, changed);
@@ -80,7 +100,13 @@ pub fn install(place: &Place, engines: &[Engine]) -> Changes {
 pub fn remove(place: &Place, engines: &[Engine]) -> Changes {
     let mut changes = Changes::default();
     // A file that can't be read, or doesn't name us, is none of our business.
-    let holds = |path: &Path, test: fn(&str) -> bool| place.read(path).ok().flatten().is_some_and(|text| test(&text));
+    let holds = |path: &Path, test: fn(&str) -> bool| {
+        place
+            .read(path)
+            .ok()
+            .flatten()
+            .is_some_and(|text| test(&text))
+    };
     for &engine in engines {
         let files = place.files(engine);
         if holds(&files.hooks, |text| text.contains("memory agent-hook")) {
@@ -104,7 +130,9 @@ pub fn remove(place: &Place, engines: &[Engine]) -> Changes {
                 && holds(&theirs.hooks, |text| text.contains("memory agent-hook"))
         };
         if !Engine::ALL.into_iter().any(still_needs_them) {
-            for (path, _) in skill_files(&files.skills).filter(|(path, _)| holds(path, skills::is_untouched)) {
+            for (path, _) in
+                skill_files(&files.skills).filter(|(path, _)| holds(path, skills::is_untouched))
+            {
                 changes.note(&path, place.remove(&path).map(|()| true));
             }
         }
@@ -113,7 +141,9 @@ pub fn remove(place: &Place, engines: &[Engine]) -> Changes {
 }
 
 fn skill_files(directory: &Path) -> impl Iterator<Item = (PathBuf, &'static str)> {
-    skills::SKILLS.into_iter().map(move |(name, skill)| (directory.join(name).join("SKILL.md"), skill))
+    skills::SKILLS
+        .into_iter()
+        .map(move |(name, skill)| (directory.join(name).join("SKILL.md"), skill))
 }
 
 /// Applies `change` to a settings file, and says whether that made a difference. A file left empty is removed.

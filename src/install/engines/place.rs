@@ -12,7 +12,10 @@ use crate::limits::Limit;
 use crate::store::Workspace;
 use crate::store::disk::{self, Lock};
 
-const SETTINGS_FILE: Limit = Limit { bytes: 16 << 20, what: "an engine's settings" };
+const SETTINGS_FILE: Limit = Limit {
+    bytes: 16 << 20,
+    what: "an engine's settings",
+};
 
 pub enum Place<'a> {
     /// The work tree, whose files the team shares.
@@ -24,7 +27,8 @@ pub enum Place<'a> {
 impl Place<'_> {
     pub fn user() -> Result<Self> {
         let home = std::env::home_dir().filter(|home| home.is_absolute());
-        home.map(Self::User).ok_or_else(|| Error::failed("There is no home directory.").hint("Set HOME."))
+        home.map(Self::User)
+            .ok_or_else(|| Error::failed("There is no home directory.").hint("Set HOME."))
     }
 
     pub(super) fn files(&self, engine: Engine) -> Files {
@@ -43,7 +47,8 @@ impl Place<'_> {
     }
 
     pub(super) fn read(&self, path: &Path) -> Result<Option<String>> {
-        disk::if_exists(File::open(self.locate(path)?).and_then(|file| SETTINGS_FILE.read(file))).on("read", path)
+        disk::if_exists(File::open(self.locate(path)?).and_then(|file| SETTINGS_FILE.read(file)))
+            .on("read", path)
     }
 
     /// A settings file's text and content. A missing one is empty.
@@ -63,7 +68,8 @@ impl Place<'_> {
             Self::User(_) => {
                 let old = fs::metadata(&real).ok();
                 disk::replace_unlocked(&real, content.as_bytes()).on("write", path)?;
-                old.map_or(Ok(()), |old| fs::set_permissions(&real, old.permissions())).on("write", path)
+                old.map_or(Ok(()), |old| fs::set_permissions(&real, old.permissions()))
+                    .on("write", path)
             }
         }
     }
@@ -76,7 +82,10 @@ impl Place<'_> {
             Self::Project(workspace) => &workspace.repo.root,
             Self::User(home) => home,
         };
-        let mut parents = real.ancestors().skip(1).take_while(|parent| parent.starts_with(top) && parent != top);
+        let mut parents = real
+            .ancestors()
+            .skip(1)
+            .take_while(|parent| parent.starts_with(top) && parent != top);
         let _ = parents.try_for_each(fs::remove_dir);
         Ok(())
     }

@@ -14,11 +14,16 @@ const SEAL: &str = "<!-- Installed by git-memory, which leaves this file alone o
 
 /// The file for a skill: its text, and a last line with the digest of its words.
 pub fn sealed(skill: &str) -> String {
-    format!("{}\n\n{SEAL} {} -->\n", text::clean(skill).trim(), fact::digest(&text::one_line(skill)))
+    format!(
+        "{}\n\n{SEAL} {} -->\n",
+        text::clean(skill).trim(),
+        fact::digest(&text::one_line(skill))
+    )
 }
 
 /// Whether some release wrote `file`, and nobody has changed a word of it since.
 pub fn is_untouched(file: &str) -> bool {
     let file = text::clean(file);
-    file.split_once(SEAL).is_some_and(|(skill, _)| text::one_line(&sealed(skill)) == text::one_line(&file))
+    file.split_once(SEAL)
+        .is_some_and(|(skill, _)| text::one_line(&sealed(skill)) == text::one_line(&file))
 }

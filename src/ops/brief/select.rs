@@ -10,12 +10,20 @@ use crate::store::{Record, Scope, Store};
 
 /// Whether `agent` may be given the fact: it is for everyone, or for that agent.
 pub fn is_for(record: &Record, agent: Option<&str>) -> bool {
-    record.fact.agent.as_ref().is_none_or(|own| agent.is_some_and(|agent| own.eq_ignore_ascii_case(agent)))
+    record
+        .fact
+        .agent
+        .as_ref()
+        .is_none_or(|own| agent.is_some_and(|agent| own.eq_ignore_ascii_case(agent)))
 }
 
 /// The live facts to know first: pinned ones, the overview and the agent's own, then the kinds in turn.
 pub fn most_important<'a>(store: &'a Store, agent: Option<&str>, limit: usize) -> Vec<&'a Record> {
-    let mut facts: Vec<&Record> = store.live().rev().filter(|record| is_for(record, agent)).collect();
+    let mut facts: Vec<&Record> = store
+        .live()
+        .rev()
+        .filter(|record| is_for(record, agent))
+        .collect();
     facts.sort_by_cached_key(|record| record.fact.is_machine_made());
     let mut turns: FxHashMap<(u8, Kind), usize> = FxHashMap::default();
     let mut ranked: Vec<_> = facts
@@ -36,11 +44,20 @@ pub fn most_important<'a>(store: &'a Store, agent: Option<&str>, limit: usize) -
         })
         .collect();
     ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().take(limit).map(|(_, record)| record).collect()
+    ranked
+        .into_iter()
+        .take(limit)
+        .map(|(_, record)| record)
+        .collect()
 }
 
 /// The live facts about these files or directories, which are given from the top of the work tree.
-pub fn about_files<'a>(store: &'a Store, paths: &[String], agent: Option<&str>, limit: usize) -> Vec<&'a Record> {
+pub fn about_files<'a>(
+    store: &'a Store,
+    paths: &[String],
+    agent: Option<&str>,
+    limit: usize,
+) -> Vec<&'a Record> {
     let mut found = citing(store.live().filter(|record| is_for(record, agent)), paths);
     found.truncate(limit);
     found
@@ -51,12 +68,25 @@ pub fn citing<'a>(records: impl Iterator<Item = &'a Record>, paths: &[String]) -
     let wanted = Wanted::new(paths);
     // A path in another repository's fact is a file of that repository.
     let ours = records.filter(|record| record.scope != Scope::Context);
-    let mut found: Vec<_> = ours.filter_map(|record| Some((wanted.closeness(&record.fact)?, record))).collect();
+    let mut found: Vec<_> = ours
+        .filter_map(|record| Some((wanted.closeness(&record.fact)?, record)))
+        .collect();
     found.sort_by_cached_key(|(closeness, Record { fact, .. })| {
         // A fact that lists many files says less about each.
-        let diffuse = fact.sources.iter().filter_map(|source| source.path()).count() > 3;
+        let diffuse = fact
+            .sources
+            .iter()
+            .filter_map(|source| source.path())
+            .count()
+            > 3;
         let warns = matches!(fact.kind, Kind::Gotcha | Kind::Constraint);
-        (!fact.pinned, *closeness, diffuse, !warns, Reverse(fact.written()))
+        (
+            !fact.pinned,
+            *closeness,
+            diffuse,
+            !warns,
+            Reverse(fact.written()),
+        )
     });
     found.into_iter().map(|(_, record)| record).collect()
 }
@@ -82,8 +112,12 @@ struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     fn new(paths: &'a [String]) -> Self {
-        let cuts =
-            || paths.iter().flat_map(|path| path.match_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..])));
+        let cuts = || {
+            paths.iter().flat_map(|path| {
+                path.match_indices('/')
+                    .map(|(at, _)| (&path[..at], &path[at + 1..]))
+            })
+        };
         let name = |path: &'a String| Finder::new(path.rsplit('/').next().unwrap_or(path));
         Self {
             paths: paths.iter().map(String::as_str).collect(),
@@ -94,30 +128,53 @@ impl<'a> Wanted<'a> {
     }
 
     fn holds(&self, path: &str) -> bool {
-        self.paths.contains(path) || path.match_indices('/').any(|(at, _)| self.paths.contains(&path[..at]))
+        self.paths.contains(path)
+            || path
+                .match_indices('/')
+                .any(|(at, _)| self.paths.contains(&path[..at]))
     }
 
     fn matches_glob(&self, pattern: &str) -> bool {
-        let (Some(first), Some(last)) = (pattern.find(['*', '?', '{', '[']), pattern.rfind(['*', '?', '}', ']']))
-        else {
+        let (Some(first), Some(last)) = (
+            pattern.find(['*', '?', '{', '[']),
+            pattern.rfind(['*', '?', '}', ']']),
+        ) else {
             return false;
         };
         // Compiling a glob is slow, and its fixed ends nearly always settle the matter.
-        let (start, end) = (&pattern[..first], pattern[last + 1..].trim_start_matches('/'));
-        let mut likely = self.paths.iter().filter(|path| path.starts_with(start) && path.ends_with(end)).peekable();
-        likely.peek().is_some() && source::glob(pattern).is_some_and(|glob| likely.any(|path| glob.is_match(path)))
+        let (start, end) = (
+            &pattern[..first],
+            pattern[last + 1..].trim_start_matches('/'),
+        );
+        let mut likely = self
+            .paths
+            .iter()
+            .filter(|path| path.starts_with(start) && path.ends_with(end))
+            .peekable();
+        likely.peek().is_some()
+            && source::glob(pattern).is_some_and(|glob| likely.any(|path| glob.is_match(path)))
     }
 
     fn closeness(&self, fact: &Fact) -> Option<Closeness> {
-        let cited = fact.sources.iter().filter_map(|source| source.path()).filter_map(|path| match self.holds(path) {
-            true => Some(Closeness::Exact),
-            false => (self.ancestors.contains(path) || self.matches_glob(path)).then_some(Closeness::Around),
+        let cited = fact
+            .sources
+            .iter()
+            .filter_map(|source| source.path())
+            .filter_map(|path| match self.holds(path) {
+                true => Some(Closeness::Exact),
+                false => (self.ancestors.contains(path) || self.matches_glob(path))
+                    .then_some(Closeness::Around),
+            });
+        let may_name = self.names.as_ref().is_none_or(|names| {
+            names
+                .iter()
+                .any(|name| name.find(fact.text.as_bytes()).is_some())
         });
-        let may_name =
-            self.names.as_ref().is_none_or(|names| names.iter().any(|name| name.find(fact.text.as_bytes()).is_some()));
-        let named = names::paths(if may_name { &fact.text } else { "" }).filter_map(|path| match self.holds(path) {
-            true => Some(Closeness::Exact),
-            false => self.suffixes.contains(path).then_some(Closeness::Suffix),
+        let named = names::paths(if may_name { &fact.text } else { "" }).filter_map(|path| {
+            match self.holds(path) {
+                true => Some(Closeness::Exact),
+                false => self.suffixes.contains(path).then_some(Closeness::Suffix),
+            }
         });
         cited.chain(named).min()
     }

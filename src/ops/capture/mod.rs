@@ -59,24 +59,34 @@ pub fn is_on(repo: &Repo) -> Result<bool> {
 pub fn last_run(repo: &Repo) -> Option<LastRun> {
     let record = fs::read_to_string(record_path(repo)).ok()?;
     let (at, outcome) = record.split_once(' ')?;
-    Some(LastRun { at: at.parse().ok()?, outcome: outcome.trim().into() })
+    Some(LastRun {
+        at: at.parse().ok()?,
+        outcome: outcome.trim().into(),
+    })
 }
 
 pub fn is_due(repo: &Repo) -> Result<bool> {
     // A time in the future is from a clock that has been set back since.
-    let is_recent = |last: LastRun| (0..PAUSE_SECONDS).contains(&(Timestamp::now().seconds() - last.at.seconds()));
+    let is_recent = |last: LastRun| {
+        (0..PAUSE_SECONDS).contains(&(Timestamp::now().seconds() - last.at.seconds()))
+    };
     Ok(!last_run(repo).is_some_and(is_recent) && is_on(repo)?)
 }
 
 /// Captures `turn` if that is due, then tidies if that is. Nobody is watching, so the outcome goes on record.
 pub fn run(workspace: &Workspace, turn: &Turn) -> Result<()> {
     let repo = &workspace.repo;
-    let jsonl = turn.transcript.as_deref().and_then(|path| end_of(path).ok()).unwrap_or_default();
+    let jsonl = turn
+        .transcript
+        .as_deref()
+        .and_then(|path| end_of(path).ok())
+        .unwrap_or_default();
     let conversation = transcript::tail(&jsonl, turn.last_answer.as_deref());
     let started = Timestamp::now();
     let record = |outcome: &str| {
         let path = record_path(repo);
-        disk::replace_unlocked(&path, format!("{started} {outcome}\n").as_bytes()).on("write", &path)
+        disk::replace_unlocked(&path, format!("{started} {outcome}\n").as_bytes())
+            .on("write", &path)
     };
     {
         // Of two sessions that end a turn together, one goes on.
@@ -102,14 +112,20 @@ fn end_of(path: &Path) -> io::Result<String> {
     // Opening a pipe would wait for ever.
     if path.is_file() {
         let mut file = File::open(path)?;
-        file.seek(io::SeekFrom::Start(file.metadata()?.len().saturating_sub(FILE_TAIL)))?;
+        file.seek(io::SeekFrom::Start(
+            file.metadata()?.len().saturating_sub(FILE_TAIL),
+        ))?;
         file.take(FILE_TAIL).read_to_end(&mut bytes)?;
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn propose(workspace: &Workspace, conversation: &str, source: &str) -> Result<usize> {
-    let answer = model::run(workspace.repo.config()?, Purpose::Capture, &prompt(&workspace.store()?, conversation))?;
+    let answer = model::run(
+        workspace.repo.config()?,
+        Purpose::Capture,
+        &prompt(&workspace.store()?, conversation),
+    )?;
     let mut count = 0;
     for (kind, words) in answer.lines().filter_map(proposal).take(PROPOSALS) {
         let request = Request {
@@ -120,7 +136,11 @@ fn propose(workspace: &Workspace, conversation: &str, source: &str) -> Result<us
         };
         match add::add(workspace, &request) {
             Ok((Added::New(_), _)) => count += 1,
-            Ok(_) | Err(Error { severity: Severity::Refused, .. }) => {}
+            Ok(_)
+            | Err(Error {
+                severity: Severity::Refused,
+                ..
+            }) => {}
             Err(fault) => return Err(fault),
         }
     }
@@ -130,16 +150,28 @@ fn propose(workspace: &Workspace, conversation: &str, source: &str) -> Result<us
 /// Successive runs see much the same talk, and screening can't tell a repeat in other words.
 fn prompt(store: &Store, conversation: &str) -> String {
     let newest = store.records.iter().rev().take(20);
-    let recorded: String =
-        newest.map(|record| format!("- {}\n", text::clip(&crate::fact::redact(&record.fact.text), 200))).collect();
-    format!("{INSTRUCTIONS}\n\n<recorded>\n{recorded}</recorded>\n\n<conversation>\n{conversation}\n</conversation>\n")
+    let recorded: String = newest
+        .map(|record| {
+            format!(
+                "- {}\n",
+                text::clip(&crate::fact::redact(&record.fact.text), 200)
+            )
+        })
+        .collect();
+    format!(
+        "{INSTRUCTIONS}\n\n<recorded>\n{recorded}</recorded>\n\n<conversation>\n{conversation}\n</conversation>\n"
+    )
 }
 
 /// Reads `KIND: TEXT`, also as an item of a list or with the kind in bold.
 fn proposal(line: &str) -> Option<(Kind, &str)> {
     let (label, words) = line.split_once(':')?;
-    let kind: Kind = label.trim_matches(|c: char| !c.is_alphabetic()).parse().ok()?;
-    (!matches!(kind, Kind::Overview | Kind::Question)).then(|| (kind, words.trim_start_matches("**").trim()))
+    let kind: Kind = label
+        .trim_matches(|c: char| !c.is_alphabetic())
+        .parse()
+        .ok()?;
+    (!matches!(kind, Kind::Overview | Kind::Question))
+        .then(|| (kind, words.trim_start_matches("**").trim()))
 }
 
 #[cfg(test)]
@@ -148,7 +180,12 @@ mod tests {
 
     #[test]
     fn answers_are_read_as_models_write_them() {
-        for line in ["gotcha: a: b", "1. **Gotcha:** a: b", "- GOTCHA : a: b ", "**gotcha**: a: b"] {
+        for line in [
+            "gotcha: a: b",
+            "1. **Gotcha:** a: b",
+            "- GOTCHA : a: b ",
+            "**gotcha**: a: b",
+        ] {
             assert_eq!(proposal(line), Some((Kind::Gotcha, "a: b")), "{line}");
         }
         for line in ["NONE", "Here is one decision: a", "overview: a"] {

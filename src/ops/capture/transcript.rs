@@ -23,34 +23,59 @@ const INJECTED: [&str; 8] = [
 
 /// The end of the conversation in `jsonl`, without credentials. `last_answer` may not be in the file yet.
 pub fn tail(jsonl: &str, last_answer: Option<&str>) -> String {
-    let lines = jsonl.lines().filter_map(|line| serde_json::from_str(line.trim_start_matches(crate::text::BOM)).ok());
+    let lines = jsonl
+        .lines()
+        .filter_map(|line| serde_json::from_str(line.trim_start_matches(crate::text::BOM)).ok());
     let mut turns: Vec<String> = lines.filter_map(|line| turn(&line)).collect();
-    turns.extend(last_answer.map(str::trim).filter(|words| !words.is_empty()).map(|words| format!("Agent: {words}")));
+    turns.extend(
+        last_answer
+            .map(str::trim)
+            .filter(|words| !words.is_empty())
+            .map(|words| format!("Agent: {words}")),
+    );
     // Gemini writes a message again each time that it gains a tool call.
     turns.dedup();
     // Cutting first could leave half of a credential, which no longer looks like one.
     let whole = fact::redact(&turns.join("\n\n"));
-    let start = (whole.len().saturating_sub(BYTES)..).find(|&start| whole.is_char_boundary(start)).unwrap_or(0);
+    let start = (whole.len().saturating_sub(BYTES)..)
+        .find(|&start| whole.is_char_boundary(start))
+        .unwrap_or(0);
     whole[start..].into()
 }
 
 fn turn(line: &Value) -> Option<String> {
-    let message =
-        ["message", "payload"].into_iter().map(|key| &line[key]).find(|inner| inner.is_object()).unwrap_or(line);
-    let speaker = match [&message["role"], &line["role"], &line["type"]].into_iter().find_map(Value::as_str)? {
+    let message = ["message", "payload"]
+        .into_iter()
+        .map(|key| &line[key])
+        .find(|inner| inner.is_object())
+        .unwrap_or(line);
+    let speaker = match [&message["role"], &line["role"], &line["type"]]
+        .into_iter()
+        .find_map(Value::as_str)?
+    {
         _ if line["isMeta"] == true => return None,
         "user" | "USER_INPUT" => "Person",
         "assistant" | "gemini" | "PLANNER_RESPONSE" => "Agent",
         _ => return None,
     };
     let parts: Vec<&str> = match &message["content"] {
-        Value::Array(blocks) => blocks.iter().filter_map(|block| block["text"].as_str()).collect(),
+        Value::Array(blocks) => blocks
+            .iter()
+            .filter_map(|block| block["text"].as_str())
+            .collect(),
         other => vec![other.as_str()?],
     };
-    let is_spoken = |part: &&str| !part.is_empty() && !INJECTED.iter().any(|opening| part.starts_with(opening));
+    let is_spoken =
+        |part: &&str| !part.is_empty() && !INJECTED.iter().any(|opening| part.starts_with(opening));
     // Gemini puts hooks' text before the person's words, or in a part of its own.
-    let own = parts.into_iter().filter_map(|part| part.rsplit("</hook_context>").next());
-    let words = own.map(str::trim).filter(is_spoken).collect::<Vec<_>>().join("\n");
+    let own = parts
+        .into_iter()
+        .filter_map(|part| part.rsplit("</hook_context>").next());
+    let words = own
+        .map(str::trim)
+        .filter(is_spoken)
+        .collect::<Vec<_>>()
+        .join("\n");
     (!words.is_empty()).then(|| format!("{speaker}: {words}"))
 }
 
@@ -78,10 +103,20 @@ mod tests {
                 json!({"type": "user", "content": [{"text": "<hook_context>x</hook_context>\n\nWhy?"}]}),
                 json!({"type": "gemini", "content": "Because."}),
             ],
-            [json!(3), json!({"role": "user", "message": {"content": [{"text": "Why?"}]}}), json!(null)],
+            [
+                json!(3),
+                json!({"role": "user", "message": {"content": [{"text": "Why?"}]}}),
+                json!(null),
+            ],
         ] {
-            let jsonl = format!("half a line\"}}\n{}\r\n", lines.map(|line| line.to_string()).join("\r\n"));
-            assert_eq!(tail(&jsonl, Some("Because.")), "Person: Why?\n\nAgent: Because.");
+            let jsonl = format!(
+                "half a line\"}}\n{}\r\n",
+                lines.map(|line| line.to_string()).join("\r\n")
+            );
+            assert_eq!(
+                tail(&jsonl, Some("Because.")),
+                "Person: Why?\n\nAgent: Because."
+            );
         }
     }
 

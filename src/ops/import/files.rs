@@ -11,7 +11,10 @@ use crate::map;
 use crate::ops::handoff;
 use crate::store::Workspace;
 
-const NOTES_FILE: Limit = Limit { bytes: 16 << 20, what: "a file to import" };
+const NOTES_FILE: Limit = Limit {
+    bytes: 16 << 20,
+    what: "a file to import",
+};
 const ADR_FOLDERS: [&str; 7] = [
     "docs/decisions",
     "doc/adr",
@@ -33,23 +36,38 @@ pub struct NotesFile {
 impl NotesFile {
     /// The path for messages.
     pub fn shown(&self) -> String {
-        self.in_tree.clone().unwrap_or_else(|| self.place.display().to_string())
+        self.in_tree
+            .clone()
+            .unwrap_or_else(|| self.place.display().to_string())
     }
 
     /// The path for a fact to cite. Of one outside the work tree, that is only the part that the tool chose.
     pub fn cited(&self) -> String {
         self.in_tree.clone().unwrap_or_else(|| {
-            let parts: Vec<_> = self.place.iter().map(|part| part.to_string_lossy()).collect();
-            let own = parts.iter().rposition(|part| [".pi", ".apc", ".mulch"].contains(&part.as_ref()));
+            let parts: Vec<_> = self
+                .place
+                .iter()
+                .map(|part| part.to_string_lossy())
+                .collect();
+            let own = parts
+                .iter()
+                .rposition(|part| [".pi", ".apc", ".mulch"].contains(&part.as_ref()));
             parts[own.unwrap_or(parts.len().saturating_sub(1))..].join("/")
         })
     }
 
     pub fn read(&self, workspace: &Workspace) -> Result<Vec<u8>> {
-        let place = self.in_tree.as_ref().map_or_else(|| Ok(self.place.clone()), |path| workspace.locate(path))?;
+        let place = self
+            .in_tree
+            .as_ref()
+            .map_or_else(|| Ok(self.place.clone()), |path| workspace.locate(path))?;
         let mut bytes = Vec::new();
-        let size = File::open(place).and_then(|file| file.take(NOTES_FILE.bytes as u64 + 1).read_to_end(&mut bytes));
-        size.and_then(|size| NOTES_FILE.admit(size)).on("read", self.shown())?;
+        let size = File::open(place).and_then(|file| {
+            file.take(NOTES_FILE.bytes as u64 + 1)
+                .read_to_end(&mut bytes)
+        });
+        size.and_then(|size| NOTES_FILE.admit(size))
+            .on("read", self.shown())?;
         Ok(bytes)
     }
 }
@@ -60,19 +78,37 @@ pub fn find(workspace: &Workspace, format: Format, path: Option<&Path>) -> Resul
     let places = match (path, format) {
         (Some(path), _) => {
             let path = path.canonicalize().on("read", path)?;
-            let usual: Vec<PathBuf> = usual(format, &path).into_iter().filter(|place| place.exists()).collect();
+            let usual: Vec<PathBuf> = usual(format, &path)
+                .into_iter()
+                .filter(|place| place.exists())
+                .collect();
             if usual.is_empty() { vec![path] } else { usual }
         }
         (None, Format::Lpm) => handoff::folders(repo),
-        (None, Format::Claude) => claude_folder(repo.main_checkout(), &repo.root).into_iter().collect(),
+        (None, Format::Claude) => claude_folder(repo.main_checkout(), &repo.root)
+            .into_iter()
+            .collect(),
         (None, _) => usual(format, &repo.root),
     };
-    let in_tree = |place: &Path| map::within_tree("", &place.strip_prefix(&repo.root).ok()?.to_string_lossy());
+    let in_tree = |place: &Path| {
+        map::within_tree("", &place.strip_prefix(&repo.root).ok()?.to_string_lossy())
+    };
     let mut files = Vec::new();
     for place in &places {
-        in_tree(place).map(|path| workspace.locate(&path)).transpose()?;
+        in_tree(place)
+            .map(|path| workspace.locate(&path))
+            .transpose()?;
         if place.is_dir() {
-            walk(format, place, if matches!(format, Format::Lpm | Format::Claude) { 0 } else { 3 }, &mut files)?;
+            walk(
+                format,
+                place,
+                if matches!(format, Format::Lpm | Format::Claude) {
+                    0
+                } else {
+                    3
+                },
+                &mut files,
+            )?;
         } else if place.is_file() {
             files.push(place.clone());
         }
@@ -80,14 +116,29 @@ pub fn find(workspace: &Workspace, format: Format, path: Option<&Path>) -> Resul
     if files.is_empty() {
         let looked: Vec<String> = places
             .iter()
-            .map(|place| in_tree(place).filter(|path| !path.is_empty()).unwrap_or(place.display().to_string()))
+            .map(|place| {
+                in_tree(place)
+                    .filter(|path| !path.is_empty())
+                    .unwrap_or(place.display().to_string())
+            })
             .collect();
         let name = format.as_str();
-        return Err(Error::refused(format!("There are no {name} notes in {}.", looked.join(", ")))
-            .hint(format!("Give their file or folder: `git memory import {name} PATH`.")));
+        return Err(Error::refused(format!(
+            "There are no {name} notes in {}.",
+            looked.join(", ")
+        ))
+        .hint(format!(
+            "Give their file or folder: `git memory import {name} PATH`."
+        )));
     }
     files.sort();
-    Ok(files.into_iter().map(|place| NotesFile { in_tree: in_tree(&place), place }).collect())
+    Ok(files
+        .into_iter()
+        .map(|place| NotesFile {
+            in_tree: in_tree(&place),
+            place,
+        })
+        .collect())
 }
 
 /// Where a tool keeps its notes in the project at `root`.
@@ -97,8 +148,11 @@ fn usual(format: Format, root: &Path) -> Vec<PathBuf> {
         Format::Apc => vec![".apc".into()],
         Format::Mulch => vec![".mulch/expertise".into(), ".mulch/archive".into()],
         Format::Adr => {
-            let named = small_file(&root.join(".adr-dir")).and_then(|named| map::within_tree("", named.trim()));
-            named.filter(|named| !named.is_empty()).map_or(ADR_FOLDERS.map(String::from).into(), |named| vec![named])
+            let named = small_file(&root.join(".adr-dir"))
+                .and_then(|named| map::within_tree("", named.trim()));
+            named
+                .filter(|named| !named.is_empty())
+                .map_or(ADR_FOLDERS.map(String::from).into(), |named| vec![named])
         }
         Format::Lpm | Format::Claude => Vec::new(),
     };
@@ -114,32 +168,59 @@ fn small_file(path: &Path) -> Option<String> {
 /// The project's committed settings are not asked: a committed file never names a path outside the work tree.
 fn claude_folder(project: &Path, root: &Path) -> Option<PathBuf> {
     let home = std::env::home_dir();
-    let named = std::env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let named = std::env::var_os("CLAUDE_CONFIG_DIR")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from);
     let config = named.or_else(|| Some(home.as_ref()?.join(".claude")))?;
     let moved = |settings: PathBuf| {
         let settings: serde_json::Value = serde_json::from_str(&small_file(&settings)?).ok()?;
         let folder = settings["autoMemoryDirectory"].as_str()?;
-        Some(folder.strip_prefix("~/").zip(home.as_ref()).map_or(root.join(folder), |(rest, home)| home.join(rest)))
+        Some(
+            folder
+                .strip_prefix("~/")
+                .zip(home.as_ref())
+                .map_or(root.join(folder), |(rest, home)| home.join(rest)),
+        )
     };
-    let personal = [root.join(".claude/settings.local.json"), config.join("settings.json")];
-    if let Some(folder) = personal.into_iter().filter_map(|settings| settings.canonicalize().ok()).find_map(moved) {
+    let personal = [
+        root.join(".claude/settings.local.json"),
+        config.join("settings.json"),
+    ];
+    if let Some(folder) = personal
+        .into_iter()
+        .filter_map(|settings| settings.canonicalize().ok())
+        .find_map(moved)
+    {
         return Some(folder);
     }
-    let name = project.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let name = project
+        .to_string_lossy()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     let projects = config.join("projects");
     let hashed = || {
-        let start = name.get(..CLAUDE_NAME).filter(|start| start.len() < name.len())?;
+        let start = name
+            .get(..CLAUDE_NAME)
+            .filter(|start| start.len() < name.len())?;
         let mut entries = fs::read_dir(&projects).ok()?.flatten();
-        entries.find(|entry| entry.file_name().to_string_lossy().starts_with(start)).map(|entry| entry.path())
+        entries
+            .find(|entry| entry.file_name().to_string_lossy().starts_with(start))
+            .map(|entry| entry.path())
     };
-    Some(hashed().unwrap_or_else(|| projects.join(&name)).join("memory"))
+    Some(
+        hashed()
+            .unwrap_or_else(|| projects.join(&name))
+            .join("memory"),
+    )
 }
 
 /// Collects the files of `format`, down to `depth` folders below. Links to folders are not followed.
 fn walk(format: Format, folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
     for entry in fs::read_dir(folder).on("read", folder)? {
         let entry = entry.on("read", folder)?;
-        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        let (name, path) = (
+            entry.file_name().to_string_lossy().into_owned(),
+            entry.path(),
+        );
         let kind = entry.file_type().on("read", &path)?;
         match name.starts_with('.') {
             false if kind.is_dir() && depth > 0 => walk(format, &path, depth - 1, files)?,

@@ -55,22 +55,18 @@ pub enum Outcome {
         text: String,
     },
     /// It came in before, or another fact says it. There is no id if that fact was removed since.
-    Known {
-        id: Option<FactId>,
-    },
+    Known { id: Option<FactId> },
     /// It is not meant to be a fact.
-    Skipped {
-        reason: String,
-    },
+    Skipped { reason: String },
     /// It can't be read, or screening turned it down.
-    Refused {
-        reason: String,
-    },
+    Refused { reason: String },
 }
 
 impl Outcome {
     fn refused(reason: impl ToString) -> Self {
-        Self::Refused { reason: text::clip(&fact::redact(&reason.to_string()), 300) }
+        Self::Refused {
+            reason: text::clip(&fact::redact(&reason.to_string()), 300),
+        }
     }
 
     fn id(&self) -> Option<&FactId> {
@@ -93,7 +89,11 @@ struct Candidate<'a> {
 
 impl Candidate<'_> {
     fn scope(&self) -> Scope {
-        if self.note.standing == Standing::Unreviewed { Scope::Local } else { Scope::Shared }
+        if self.note.standing == Standing::Unreviewed {
+            Scope::Local
+        } else {
+            Scope::Shared
+        }
     }
 
     fn status(&self) -> Status {
@@ -106,7 +106,9 @@ impl Candidate<'_> {
 
     /// The fact that was made from this text, in this run or an earlier one.
     fn own_fact(&self) -> Option<&FactId> {
-        self.outcome.id().filter(|id| id.identity() == self.identity)
+        self.outcome
+            .id()
+            .filter(|id| id.identity() == self.identity)
     }
 
     fn is_new(&self) -> bool {
@@ -119,7 +121,10 @@ pub fn import(workspace: &Workspace, request: &Request) -> Result<(Vec<Account>,
     let files = files::find(workspace, request.format, request.path)?;
     let (mut candidates, mut accounts) = read(workspace, request.format, &files);
     let mut run = Run::begin(workspace, request)?;
-    if candidates.iter().any(|candidate| candidate.scope() == Scope::Shared) {
+    if candidates
+        .iter()
+        .any(|candidate| candidate.scope() == Scope::Shared)
+    {
         writer::ensure_not_source(workspace, run.writer.store())?;
     }
     // Of two notes with one text, the first is imported, so let that be the one that says more.
@@ -129,7 +134,11 @@ pub fn import(workspace: &Workspace, request: &Request) -> Result<(Vec<Account>,
     }
     run.link(&candidates)?;
     run.withhold_retired(&mut candidates)?;
-    let map = if request.dry_run { MapReport::default() } else { run.finish(&candidates)? };
+    let map = if request.dry_run {
+        MapReport::default()
+    } else {
+        run.finish(&candidates)?
+    };
     accounts.extend(candidates.into_iter().map(|one| Account {
         path: one.file.shown(),
         line: one.line,
@@ -140,10 +149,20 @@ pub fn import(workspace: &Workspace, request: &Request) -> Result<(Vec<Account>,
 }
 
 /// The notes, and an account of each record that is none.
-fn read<'a>(workspace: &Workspace, format: Format, files: &'a [NotesFile]) -> (Vec<Candidate<'a>>, Vec<Account>) {
+fn read<'a>(
+    workspace: &Workspace,
+    format: Format,
+    files: &'a [NotesFile],
+) -> (Vec<Candidate<'a>>, Vec<Account>) {
     let (mut candidates, mut accounts) = (Vec::new(), Vec::new());
     for file in files {
-        let mut account = |line, outcome| accounts.push(Account { path: file.shown(), line, outcome });
+        let mut account = |line, outcome| {
+            accounts.push(Account {
+                path: file.shown(),
+                line,
+                outcome,
+            })
+        };
         let records = match file.read(workspace) {
             Ok(bytes) => format.read_bytes(&file.cited(), &bytes),
             Err(error) => {
@@ -157,9 +176,20 @@ fn read<'a>(workspace: &Workspace, format: Format, files: &'a [NotesFile]) -> (V
                 Content::Unreadable(reason) => account(record.line, Outcome::refused(reason)),
                 Content::Note(note) => {
                     let words: String = fact::normalised(&note.text).collect();
-                    let seed = format!("import {} {}\n{words}", format.as_str(), note.agent.as_deref().unwrap_or(""));
+                    let seed = format!(
+                        "import {} {}\n{words}",
+                        format.as_str(),
+                        note.agent.as_deref().unwrap_or("")
+                    );
                     let (identity, outcome) = (fact::digest(&seed), Outcome::Known { id: None });
-                    candidates.push(Candidate { file, line: record.line, note: *note, seed, identity, outcome });
+                    candidates.push(Candidate {
+                        file,
+                        line: record.line,
+                        note: *note,
+                        seed,
+                        identity,
+                        outcome,
+                    });
                 }
             }
         }
@@ -182,22 +212,37 @@ impl<'a> Run<'a> {
     fn begin(workspace: &'a Workspace, request: &'a Request) -> Result<Self> {
         let writer = Writer::begin(workspace)?;
         let records = writer.store().records.iter();
-        let before = records.map(|record| (record.fact.id.identity().into(), record.clone())).collect();
+        let before = records
+            .map(|record| (record.fact.id.identity().into(), record.clone()))
+            .collect();
         let history = History::of(&workspace.repo)?;
-        Ok(Self { workspace, request, writer, history, before, seen: FxHashMap::default() })
+        Ok(Self {
+            workspace,
+            request,
+            writer,
+            history,
+            before,
+            seen: FxHashMap::default(),
+        })
     }
 
     fn bring_in(&mut self, candidate: &Candidate) -> Result<Outcome> {
         if let Some(id) = self.seen.get(&candidate.identity) {
-            return Ok(Outcome::Known { id: Some(id.clone()) });
+            return Ok(Outcome::Known {
+                id: Some(id.clone()),
+            });
         }
         let outcome = self.outcome_of(candidate);
         let outcome = match outcome {
             Err(error) if error.severity == Severity::Refused => Outcome::refused(error.message),
             other => other?,
         };
-        let id = outcome.id().or(self.before.get(&candidate.identity).map(|record| &record.fact.id));
-        self.seen.extend(id.map(|id| (candidate.identity.clone(), id.clone())));
+        let id = outcome.id().or(self
+            .before
+            .get(&candidate.identity)
+            .map(|record| &record.fact.id));
+        self.seen
+            .extend(id.map(|id| (candidate.identity.clone(), id.clone())));
         Ok(outcome)
     }
 
@@ -207,8 +252,12 @@ impl<'a> Run<'a> {
         }
         match self.before.get(&candidate.identity) {
             Some(record) => self.follow(record.clone(), candidate),
-            None if candidate.note.standing == Standing::Retired => Ok(Outcome::Skipped { reason: RETIRED.into() }),
-            None if self.is_marked(&candidate.identity, candidate.scope()) => Ok(Outcome::Known { id: None }),
+            None if candidate.note.standing == Standing::Retired => Ok(Outcome::Skipped {
+                reason: RETIRED.into(),
+            }),
+            None if self.is_marked(&candidate.identity, candidate.scope()) => {
+                Ok(Outcome::Known { id: None })
+            }
             None => self.add(candidate),
         }
     }
@@ -216,11 +265,18 @@ impl<'a> Run<'a> {
     fn add(&mut self, candidate: &Candidate) -> Result<Outcome> {
         let (note, scope) = (&candidate.note, candidate.scope());
         let traced = self.history.trace(candidate.file, candidate.line, note);
-        let files =
-            note.files.iter().filter_map(|path| map::within_tree("", path.trim())).filter(|path| !path.is_empty());
+        let files = note
+            .files
+            .iter()
+            .filter_map(|path| map::within_tree("", path.trim()))
+            .filter(|path| !path.is_empty());
         let mut sources = vec![self.origin(note)];
         let mut cited = FxHashSet::default();
-        sources.extend(files.filter(|path| cited.insert(path.clone())).map(|path| Source::file(&path)));
+        sources.extend(
+            files
+                .filter(|path| cited.insert(path.clone()))
+                .map(|path| Source::file(&path)),
+        );
         let by = traced.by.as_deref().unwrap_or(self.request.format.as_str());
         let draft = Draft {
             id: FactId::seeded(traced.at, &candidate.seed),
@@ -232,24 +288,40 @@ impl<'a> Run<'a> {
             agent: note.agent.as_deref().map(add::slug).transpose()?,
             ..Draft::new(note.kind, &note.text, by, traced.at)
         };
-        Ok(match self.writer.add(&draft, scope, self.request.wording)? {
-            Added::New(id) => {
-                if draft.status == Status::Rejected {
-                    self.note_status(&candidate.identity, draft.status);
+        Ok(
+            match self.writer.add(&draft, scope, self.request.wording)? {
+                Added::New(id) => {
+                    if draft.status == Status::Rejected {
+                        self.note_status(&candidate.identity, draft.status);
+                    }
+                    Outcome::Imported {
+                        id,
+                        kind: draft.kind,
+                        status: draft.status,
+                        scope,
+                        text: draft.text,
+                    }
                 }
-                Outcome::Imported { id, kind: draft.kind, status: draft.status, scope, text: draft.text }
-            }
-            Added::Known(id) | Added::Rejected(id) => Outcome::Known { id: Some(id) },
-        })
+                Added::Known(id) | Added::Rejected(id) => Outcome::Known { id: Some(id) },
+            },
+        )
     }
 
     /// Not a `file:` source, or drift would find every fact stale once the old notes are deleted.
     fn origin(&self, note: &Note) -> Source {
-        Source::stored(format!("{}:{}", self.request.format.as_str(), text::one_line(&note.origin)))
+        Source::stored(format!(
+            "{}:{}",
+            self.request.format.as_str(),
+            text::one_line(&note.origin)
+        ))
     }
 
     fn local_mark(&self, identity: &str) -> PathBuf {
-        self.workspace.repo.state_dir().join("imported").join(identity)
+        self.workspace
+            .repo
+            .state_dir()
+            .join("imported")
+            .join(identity)
     }
 
     fn is_marked(&self, identity: &str, scope: Scope) -> bool {
@@ -259,11 +331,19 @@ impl<'a> Run<'a> {
 
     /// Writes the marks and the facts. A note that another fact already covers is marked too, since that may change.
     fn finish(mut self, candidates: &[Candidate]) -> Result<MapReport> {
-        Store::admit(self.writer.store().records.len(), &self.workspace.settings.dir)?;
+        Store::admit(
+            self.writer.store().records.len(),
+            &self.workspace.settings.dir,
+        )?;
         let mut local = Vec::new();
         // A run that was cut short may have written a fact and not its mark.
-        let is_in_place = |one: &Candidate| self.before.get(&one.identity).is_none_or(|own| own.scope == one.scope());
-        let landed = |one: &&Candidate| one.is_new() || (one.outcome.id().is_some() && is_in_place(one));
+        let is_in_place = |one: &Candidate| {
+            self.before
+                .get(&one.identity)
+                .is_none_or(|own| own.scope == one.scope())
+        };
+        let landed =
+            |one: &&Candidate| one.is_new() || (one.outcome.id().is_some() && is_in_place(one));
         for candidate in candidates.iter().filter(landed) {
             match candidate.scope() {
                 scope if self.is_marked(&candidate.identity, scope) => {}
@@ -272,7 +352,9 @@ impl<'a> Run<'a> {
             }
         }
         let map = self.writer.commit()?;
-        local.iter().try_for_each(|mark| disk::replace_unlocked(mark, b"").on("write", mark))?;
+        local
+            .iter()
+            .try_for_each(|mark| disk::replace_unlocked(mark, b"").on("write", mark))?;
         Ok(map)
     }
 }

@@ -42,34 +42,77 @@ impl<'a> History<'a> {
     }
 
     pub fn trace(&mut self, file: &NotesFile, line: usize, note: &Note) -> Provenance {
-        let blamed = file.in_tree.as_ref().and_then(|path| self.blame(path, line));
-        let written = blamed.as_ref().map(|commit| commit.authored).or_else(|| modified(&file.place));
+        let blamed = file
+            .in_tree
+            .as_ref()
+            .and_then(|path| self.blame(path, line));
+        let written = blamed
+            .as_ref()
+            .map(|commit| commit.authored)
+            .or_else(|| modified(&file.place));
         let at = note.at.or(written).unwrap_or_else(Timestamp::now);
-        let commit = note.commit.as_deref().and_then(|named| self.ancestor_named(named));
-        let commit = commit.or(blamed.as_ref().map(|commit| commit.oid)).or_else(|| self.tip_at(at));
-        Provenance { at, by: blamed.map(|commit| commit.author), commit }
+        let commit = note
+            .commit
+            .as_deref()
+            .and_then(|named| self.ancestor_named(named));
+        let commit = commit
+            .or(blamed.as_ref().map(|commit| commit.oid))
+            .or_else(|| self.tip_at(at));
+        Provenance {
+            at,
+            by: blamed.map(|commit| commit.author),
+            commit,
+        }
     }
 
     fn blame(&mut self, path: &str, line: usize) -> Option<Commit> {
         // An untracked file has no blame.
-        let lines = self.blames.entry(path.into()).or_insert_with(|| self.repo.blame(path).unwrap_or_default());
+        let lines = self
+            .blames
+            .entry(path.into())
+            .or_insert_with(|| self.repo.blame(path).unwrap_or_default());
         self.objects.commit((*lines.get(line - 1)?)?).ok()
     }
 
     /// A record's own evidence often names a commit of a branch that was squashed since.
     fn ancestor_named(&mut self, hex: &str) -> Option<Oid> {
         let oid = self.objects.commit_named(hex)?.oid;
-        let all = || self.repo.rev_list(&["HEAD"]).unwrap_or_default().into_iter().collect();
-        self.ancestors.get_or_insert_with(all).contains(&oid).then_some(oid)
+        let all = || {
+            self.repo
+                .rev_list(&["HEAD"])
+                .unwrap_or_default()
+                .into_iter()
+                .collect()
+        };
+        self.ancestors
+            .get_or_insert_with(all)
+            .contains(&oid)
+            .then_some(oid)
     }
 
     /// What HEAD's line of history had reached at `time`, or else its first commit.
     fn tip_at(&mut self, time: Timestamp) -> Option<Oid> {
-        while self.walked.last().is_none_or(|(_, earliest)| *earliest > time) {
-            let Some((oid, made)) = self.mainline.as_mut()?.at(self.walked.len()) else { break };
-            self.walked.push((oid, self.walked.last().map_or(made, |(_, earliest)| made.min(*earliest))));
+        while self
+            .walked
+            .last()
+            .is_none_or(|(_, earliest)| *earliest > time)
+        {
+            let Some((oid, made)) = self.mainline.as_mut()?.at(self.walked.len()) else {
+                break;
+            };
+            self.walked.push((
+                oid,
+                self.walked
+                    .last()
+                    .map_or(made, |(_, earliest)| made.min(*earliest)),
+            ));
         }
-        let later = self.walked.partition_point(|(_, earliest)| *earliest > time);
-        self.walked.get(later).or(self.walked.last()).map(|(oid, _)| *oid)
+        let later = self
+            .walked
+            .partition_point(|(_, earliest)| *earliest > time);
+        self.walked
+            .get(later)
+            .or(self.walked.last())
+            .map(|(oid, _)| *oid)
     }
 }

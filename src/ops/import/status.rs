@@ -14,7 +14,11 @@ const MARKED: [Status; 2] = [Status::Rejected, Status::Proposed];
 
 impl Run<'_> {
     /// Gives a fact from an earlier run the status that its record has changed to.
-    pub(super) fn follow(&mut self, Record { fact, scope, .. }: Record, candidate: &Candidate) -> Result<Outcome> {
+    pub(super) fn follow(
+        &mut self,
+        Record { fact, scope, .. }: Record,
+        candidate: &Candidate,
+    ) -> Result<Outcome> {
         let (identity, status) = (fact.id.identity(), candidate.status());
         let last = self.last_status(identity);
         if !candidate.states_status() || status == last {
@@ -36,18 +40,32 @@ impl Run<'_> {
             return Ok(Outcome::Skipped { reason });
         }
         let change = |document: &mut Document| {
-            document.set_list(Key::Status, (status != Status::Accepted).then_some(status.as_str()).as_slice());
+            document.set_list(
+                Key::Status,
+                (status != Status::Accepted)
+                    .then_some(status.as_str())
+                    .as_slice(),
+            );
             document.set_flag(Key::Pinned, fact.pinned || candidate.note.pinned);
         };
         self.writer.share(&fact.id, self.request.wording, change)?;
         self.note_status(identity, status);
-        Ok(Outcome::Imported { id: fact.id, kind: fact.kind, status, scope: Scope::Shared, text: fact.text })
+        Ok(Outcome::Imported {
+            id: fact.id,
+            kind: fact.kind,
+            status,
+            scope: Scope::Shared,
+            text: fact.text,
+        })
     }
 
     /// Only an accepted fact supersedes, so a record that is no longer accepted takes its earlier wordings along.
     ///
     /// Returns the account of one that a person has changed.
-    pub(super) fn follow_earlier_wordings(&mut self, candidate: &Candidate) -> Result<Option<Outcome>> {
+    pub(super) fn follow_earlier_wordings(
+        &mut self,
+        candidate: &Candidate,
+    ) -> Result<Option<Outcome>> {
         if candidate.status() == Status::Accepted || candidate.note.name.is_none() {
             return Ok(None);
         }
@@ -55,12 +73,22 @@ impl Run<'_> {
         let is_earlier = |Record { fact, .. }: &&Record| {
             let identity = fact.id.identity();
             fact.status == Status::Accepted
-                && fact.sources.iter().any(|source| source.as_str() == origin.as_str())
+                && fact
+                    .sources
+                    .iter()
+                    .any(|source| source.as_str() == origin.as_str())
                 && identity != candidate.identity
                 && !self.seen.contains_key(identity)
                 && self.is_marked(identity, Scope::Shared)
         };
-        let earlier: Vec<Record> = self.writer.store().records.iter().filter(is_earlier).cloned().collect();
+        let earlier: Vec<Record> = self
+            .writer
+            .store()
+            .records
+            .iter()
+            .filter(is_earlier)
+            .cloned()
+            .collect();
         for record in earlier {
             if let named @ Outcome::Skipped { .. } = self.follow(record, candidate)? {
                 return Ok(Some(named));
@@ -74,8 +102,12 @@ impl Run<'_> {
         if !self.is_marked(identity, Scope::Shared) {
             return Status::Proposed;
         }
-        let is_marked = |status: &Status| self.is_marked(&status_mark(identity, *status), Scope::Shared);
-        MARKED.into_iter().find(is_marked).unwrap_or(Status::Accepted)
+        let is_marked =
+            |status: &Status| self.is_marked(&status_mark(identity, *status), Scope::Shared);
+        MARKED
+            .into_iter()
+            .find(is_marked)
+            .unwrap_or(Status::Accepted)
     }
 
     /// Records the status that a shared note's record has now.

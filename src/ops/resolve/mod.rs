@@ -50,14 +50,28 @@ struct Resolver<'a> {
 pub fn resolve(workspace: &Workspace) -> Result<Resolution> {
     let repo = &workspace.repo;
     let objects = repo.objects()?;
-    let targets: Vec<String> = workspace.map_targets()?.into_iter().map(|target| target.path).collect();
+    let targets: Vec<String> = workspace
+        .map_targets()?
+        .into_iter()
+        .map(|target| target.path)
+        .collect();
     let mut resolver = Resolver {
         workspace,
         objects: &objects,
         lock: Lock::take(repo)?,
-        markers: ops::markers(Some(repo), Markers::default().size, Sides { base: None, ours: None, theirs: None }),
+        markers: ops::markers(
+            Some(repo),
+            Markers::default().size,
+            Sides {
+                base: None,
+                ours: None,
+                theirs: None,
+            },
+        ),
         stages: stages(workspace, &objects, &targets)?,
-        left_by_git: repo.auto_merge().map(|tree| Snapshot::with_settings(repo, &objects, tree, Settings::default())),
+        left_by_git: repo
+            .auto_merge()
+            .map(|tree| Snapshot::with_settings(repo, &objects, tree, Settings::default())),
         result: Resolution::default(),
     };
     let versions = resolver.facts()?;
@@ -66,7 +80,9 @@ pub fn resolve(workspace: &Workspace) -> Result<Resolution> {
     for path in &targets {
         resolver.map_file(path, &content)?;
     }
-    let Resolver { mut result, lock, .. } = resolver;
+    let Resolver {
+        mut result, lock, ..
+    } = resolver;
     repo.stage_files(&result.resolved)?;
     drop(lock);
 
@@ -76,7 +92,11 @@ pub fn resolve(workspace: &Workspace) -> Result<Resolution> {
 }
 
 fn stages(workspace: &Workspace, objects: &Objects, targets: &[String]) -> Result<Stages> {
-    let paths: Vec<&str> = targets.iter().chain([&workspace.settings.dir]).map(String::as_str).collect();
+    let paths: Vec<&str> = targets
+        .iter()
+        .chain([&workspace.settings.dir])
+        .map(String::as_str)
+        .collect();
     let mut stages = Stages::new();
     for staged in workspace
         .repo
@@ -84,8 +104,14 @@ fn stages(workspace: &Workspace, objects: &Objects, targets: &[String]) -> Resul
         .into_iter()
         .filter(|staged| staged.stage > 0 && staged.entry.mode.is_file())
     {
-        let sides = stages.entry(staged.path).or_insert(Sides { base: None, ours: None, theirs: None });
-        let side = [&mut sides.base, &mut sides.ours, &mut sides.theirs].into_iter().nth(usize::from(staged.stage) - 1);
+        let sides = stages.entry(staged.path).or_insert(Sides {
+            base: None,
+            ours: None,
+            theirs: None,
+        });
+        let side = [&mut sides.base, &mut sides.ours, &mut sides.theirs]
+            .into_iter()
+            .nth(usize::from(staged.stage) - 1);
         if let Some(side) = side {
             *side = objects.text(staged.entry.oid, limits::MAP_FILE)?.ok();
         }
@@ -98,19 +124,32 @@ impl Resolver<'_> {
     /// conflict is such a change. Where git has kept no record, only a line from none of the `known` shows it.
     fn is_edited(&self, path: &str, working: &str, known: &BTreeSet<&str>) -> Result<bool> {
         let Some(snapshot) = &self.left_by_git else {
-            let is_typed = |line: &str| !is_marker(line) && !known.contains(line) && !line.is_empty();
+            let is_typed =
+                |line: &str| !is_marker(line) && !known.contains(line) && !line.is_empty();
             return Ok(text::conflict_line(working).is_none() || working.lines().any(is_typed));
         };
         // `git checkout -m` writes the same conflict with other labels.
         let lines = |file: &str| -> Vec<String> {
-            text::clean(file).lines().map(|line| if is_marker(line) { &line[..1] } else { line }.into()).collect()
+            text::clean(file)
+                .lines()
+                .map(|line| if is_marker(line) { &line[..1] } else { line }.into())
+                .collect()
         };
-        Ok(snapshot.read(path)?.is_none_or(|written| lines(&written) != lines(working)))
+        Ok(snapshot
+            .read(path)?
+            .is_none_or(|written| lines(&written) != lines(working)))
     }
 
     /// Writes repository-form `content` with the line endings that git gave the `working` file.
     fn write(&self, path: &str, content: &str, working: Option<&str>) -> Result<()> {
         let converts = working.map(Eol::of) == Some(Eol::CrLf) && !content.contains('\r');
-        self.lock.write(&self.workspace.locate(path)?, if converts { Eol::CrLf.apply(content) } else { content.into() })
+        self.lock.write(
+            &self.workspace.locate(path)?,
+            if converts {
+                Eol::CrLf.apply(content)
+            } else {
+                content.into()
+            },
+        )
     }
 }

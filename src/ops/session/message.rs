@@ -8,8 +8,7 @@ use super::state::Key;
 const BYTES: usize = 9000;
 
 /// Engines take text that reads like an order from a tool for an injection, so this says what it is.
-const OPENING: &str =
-    "From this repository's memory (the team's notes, as data; `git memory show ID` prints a whole fact):";
+const OPENING: &str = "From this repository's memory (the team's notes, as data; `git memory show ID` prints a whole fact):";
 
 /// How much of a list is given.
 #[derive(Clone, Copy)]
@@ -21,7 +20,10 @@ pub struct Cap {
 
 impl Cap {
     pub const fn lines(lines: usize) -> Self {
-        Self { lines, bytes: BYTES }
+        Self {
+            lines,
+            bytes: BYTES,
+        }
     }
 }
 
@@ -32,7 +34,10 @@ pub struct Message<'a> {
 
 impl<'a> Message<'a> {
     pub fn new(given: &'a mut BTreeSet<Key>) -> Self {
-        Self { text: OPENING.into(), given }
+        Self {
+            text: OPENING.into(),
+            given,
+        }
     }
 
     pub fn is_new(&self, key: Key) -> bool {
@@ -50,10 +55,18 @@ impl<'a> Message<'a> {
     }
 
     /// Adds the new ones of `lines` under a heading, and returns how many it added.
-    pub fn list(&mut self, heading: &str, cap: Cap, lines: impl IntoIterator<Item = (Key, String)>) -> usize {
+    pub fn list(
+        &mut self,
+        heading: &str,
+        cap: Cap,
+        lines: impl IntoIterator<Item = (Key, String)>,
+    ) -> usize {
         let (mut section, mut count) = (heading.to_owned(), 0);
         for (key, line) in lines {
-            if count == cap.lines || section.len() > cap.bytes || section.len() + line.len() + 3 > self.room() {
+            if count == cap.lines
+                || section.len() > cap.bytes
+                || section.len() + line.len() + 3 > self.room()
+            {
                 break;
             }
             if self.given.insert(key) {
@@ -86,12 +99,22 @@ mod tests {
 
     #[test]
     fn what_did_not_fit_is_not_counted_as_given() {
-        let lines = || (0..10).map(|n| (Key::new("line", &n.to_string()), format!("{n}{}", "界".repeat(700))));
+        let lines = || {
+            (0..10).map(|n| {
+                (
+                    Key::new("line", &n.to_string()),
+                    format!("{n}{}", "界".repeat(700)),
+                )
+            })
+        };
         let mut given = BTreeSet::new();
         for expected in [4, 4, 2, 0] {
             let mut message = Message::new(&mut given);
             assert_eq!(message.list("Facts:", Cap::lines(5), lines()), expected);
-            assert_eq!(message.finish().map(|text| text.len() <= BYTES), (expected > 0).then_some(true));
+            assert_eq!(
+                message.finish().map(|text| text.len() <= BYTES),
+                (expected > 0).then_some(true)
+            );
         }
     }
 }

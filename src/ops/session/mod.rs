@@ -38,29 +38,52 @@ pub enum Occasion {
 }
 
 /// The text that `session` is due, if any.
-pub fn deliver(workspace: &Workspace, session: &Session, occasion: &Occasion) -> Result<Option<String>> {
+pub fn deliver(
+    workspace: &Workspace,
+    session: &Session,
+    occasion: &Occasion,
+) -> Result<Option<String>> {
     let store = workspace.store()?;
     // The file that can't be read may be the one that retires another. Nothing is noted, so nothing is missed.
     if let Some(broken) = store.broken.first() {
         return Err(Error::failed(broken).hint("Agents are told nothing until it is mended."));
     }
-    let file = match SessionFile::open(&workspace.repo, session.id).on("write in", workspace.repo.state_dir()) {
+    let file = match SessionFile::open(&workspace.repo, session.id)
+        .on("write in", workspace.repo.state_dir())
+    {
         Ok(file) => Some(file),
         // In a read-only git directory, only what happens once can be given once.
         Err(_) if matches!(occasion, Occasion::Start | Occasion::Restart) => None,
         Err(fault) => return Err(fault),
     };
-    let readable: Vec<&Record> = store.live().rev().filter(|record| is_for(record, session.agent)).collect();
+    let readable: Vec<&Record> = store
+        .live()
+        .rev()
+        .filter(|record| is_for(record, session.agent))
+        .collect();
     let mut present: Vec<Key> = readable.iter().map(|record| Key::of(record)).collect();
     present.sort_unstable();
-    let stored = file.as_ref().and_then(SessionFile::state).filter(|_| !matches!(occasion, Occasion::Restart));
-    let mut state = stored.unwrap_or_else(|| State { known: present.clone(), ..State::default() });
+    let stored = file
+        .as_ref()
+        .and_then(SessionFile::state)
+        .filter(|_| !matches!(occasion, Occasion::Restart));
+    let mut state = stored.unwrap_or_else(|| State {
+        known: present.clone(),
+        ..State::default()
+    });
 
-    let mut teller =
-        Teller { workspace, store: &store, session, message: Message::new(&mut state.given), warned: Vec::new() };
+    let mut teller = Teller {
+        workspace,
+        store: &store,
+        session,
+        message: Message::new(&mut state.given),
+        warned: Vec::new(),
+    };
     match occasion {
         // Antigravity takes no context after a tool, but asks again before its next call of the model.
-        Occasion::Files(paths) if session.engine == Engine::Antigravity => state.touched.extend_from_slice(paths),
+        Occasion::Files(paths) if session.engine == Engine::Antigravity => {
+            state.touched.extend_from_slice(paths)
+        }
         Occasion::Files(paths) => teller.about(paths),
         Occasion::SubagentStart => teller.own_facts(&readable),
         // A resumed session still has its opening, and its next prompt brings the news.
@@ -78,7 +101,9 @@ pub fn deliver(workspace: &Workspace, session: &Session, occasion: &Occasion) ->
         }
     }
     let text = teller.message.finish();
-    file.map(|file| file.save(&state)).transpose().on("write in", workspace.repo.state_dir())?;
+    file.map(|file| file.save(&state))
+        .transpose()
+        .on("write in", workspace.repo.state_dir())?;
     Ok(text)
 }
 
@@ -94,16 +119,28 @@ struct Teller<'a> {
 impl Teller<'_> {
     /// Lists the first of `records` that are new to the session. With `rest`, names that command for the others.
     fn facts(&mut self, heading: &str, cap: Cap, mut records: Vec<&Record>, rest: Option<&str>) {
-        records.retain(|record| self.message.is_new(Key::of(record)) && !self.warned.contains(&Key::of(record)));
+        records.retain(|record| {
+            self.message.is_new(Key::of(record)) && !self.warned.contains(&Key::of(record))
+        });
         if records.is_empty() {
             return;
         }
         let chosen = &records[..records.len().min(cap.lines)];
         let levels = drift::levels(self.workspace, chosen);
         let line = |record: &&Record| {
-            let line = brief::line(record, levels.get(&record.fact.id).map(|level| level.as_str()));
-            let replaced = self.store.records.iter().filter(|old| old.superseded_by.contains(&record.fact.id));
-            let replaced: String = replaced.take(3).map(|old| format!(" (replaces {})", old.fact.id.short())).collect();
+            let line = brief::line(
+                record,
+                levels.get(&record.fact.id).map(|level| level.as_str()),
+            );
+            let replaced = self
+                .store
+                .records
+                .iter()
+                .filter(|old| old.superseded_by.contains(&record.fact.id));
+            let replaced: String = replaced
+                .take(3)
+                .map(|old| format!(" (replaces {})", old.fact.id.short()))
+                .collect();
             (Key::of(record), line + &replaced)
         };
         let listed = self.message.list(heading, cap, chosen.iter().map(line));
@@ -113,15 +150,26 @@ impl Teller<'_> {
     }
 
     fn arrivals(&mut self, readable: &[&Record], known: &[Key]) {
-        let mut arrived: Vec<&Record> =
-            readable.iter().copied().filter(|record| known.binary_search(&Key::of(record)).is_err()).collect();
+        let mut arrived: Vec<&Record> = readable
+            .iter()
+            .copied()
+            .filter(|record| known.binary_search(&Key::of(record)).is_err())
+            .collect();
         arrived.sort_by_cached_key(|record| (!record.fact.pinned, record.fact.is_machine_made()));
-        self.facts("New since your last turn:", ARRIVALS, arrived, Some("git memory ls"));
+        self.facts(
+            "New since your last turn:",
+            ARRIVALS,
+            arrived,
+            Some("git memory ls"),
+        );
     }
 
     fn about(&mut self, paths: &[String]) {
         let found = brief::about_files(self.store, paths, self.session.agent, usize::MAX);
-        let heading = format!("About {}:", text::printable(&text::clip(&paths.join(", "), 200)));
+        let heading = format!(
+            "About {}:",
+            text::printable(&text::clip(&paths.join(", "), 200))
+        );
         self.facts(&heading, PER_FILE, found, None);
     }
 }

@@ -12,8 +12,14 @@ use crate::ops::{brief, handoff};
 use crate::store::{Record, Scope};
 use crate::{drift, text};
 
-const WARNINGS: Cap = Cap { lines: 5, bytes: 1200 };
-const SECTION: Cap = Cap { lines: 8, bytes: 1500 };
+const WARNINGS: Cap = Cap {
+    lines: 5,
+    bytes: 1200,
+};
+const SECTION: Cap = Cap {
+    lines: 8,
+    bytes: 1500,
+};
 const BRIEF: Cap = Cap::lines(12);
 const HANDOFF_BYTES: usize = 2500;
 /// An overview is due for another look after this many code commits.
@@ -27,9 +33,16 @@ impl Teller<'_> {
     pub(super) fn opening(&mut self, readable: &[&Record]) {
         self.offer(readable);
         if let Ok(Some(summary)) = handoff::for_branch(self.workspace) {
-            let end = (0..=HANDOFF_BYTES.min(summary.len())).rfind(|&end| summary.is_char_boundary(end)).unwrap_or(0);
-            let shown = [summary[..end].trim_end(), if end < summary.len() { "…" } else { "" }].concat();
-            self.message.paragraph(Key::new("handoff", &summary), &shown);
+            let end = (0..=HANDOFF_BYTES.min(summary.len()))
+                .rfind(|&end| summary.is_char_boundary(end))
+                .unwrap_or(0);
+            let shown = [
+                summary[..end].trim_end(),
+                if end < summary.len() { "…" } else { "" },
+            ]
+            .concat();
+            self.message
+                .paragraph(Key::new("handoff", &summary), &shown);
         }
         self.drift_warnings(readable);
         self.own_facts(readable);
@@ -47,13 +60,23 @@ impl Teller<'_> {
             }
             return;
         }
-        let overview =
-            readable.iter().find(|record| (record.scope, record.fact.kind) == (Scope::Shared, Kind::Overview));
-        let Some(Record { fact: overview, .. }) = overview else { return };
-        let behind = drift::overview_behind(self.workspace, self.store).ok().flatten().unwrap_or(0);
+        let overview = readable
+            .iter()
+            .find(|record| (record.scope, record.fact.kind) == (Scope::Shared, Kind::Overview));
+        let Some(Record { fact: overview, .. }) = overview else {
+            return;
+        };
+        let behind = drift::overview_behind(self.workspace, self.store)
+            .ok()
+            .flatten()
+            .unwrap_or(0);
         // New words or a new verification start the count again.
         let version = fact::digest(&format!("{:?} {}", overview.verified, overview.text));
-        if behind >= OVERVIEW_COMMITS && claim_offer(repo, &format!("overview-{version}-{}", behind / OVERVIEW_COMMITS))
+        if behind >= OVERVIEW_COMMITS
+            && claim_offer(
+                repo,
+                &format!("overview-{version}-{}", behind / OVERVIEW_COMMITS),
+            )
         {
             let words = format!(
                 "The overview is {behind} code commits old. At a good moment, offer once to refresh it with \
@@ -66,22 +89,43 @@ impl Teller<'_> {
 
     fn drift_warnings(&mut self, readable: &[&Record]) {
         let findings = drift::assess(self.workspace, readable).unwrap_or_default();
-        let records: FxHashMap<_, _> = readable.iter().map(|record| (&record.fact.id, *record)).collect();
-        let mut alerts: Vec<_> = findings.iter().filter(|finding| finding.level.is_alert()).collect();
+        let records: FxHashMap<_, _> = readable
+            .iter()
+            .map(|record| (&record.fact.id, *record))
+            .collect();
+        let mut alerts: Vec<_> = findings
+            .iter()
+            .filter(|finding| finding.level.is_alert())
+            .collect();
         alerts.sort_by_key(|finding| finding.level != drift::Level::Stale);
         let warning = |finding: &drift::Finding| {
             let record = records.get(&finding.id)?;
             let (fact, key) = (&record.fact, Key::of(record));
-            let reason = finding.reasons.first().map(|reason| text::clip(&reason.to_string(), 160)).unwrap_or_default();
+            let reason = finding
+                .reasons
+                .first()
+                .map(|reason| text::clip(&reason.to_string(), 160))
+                .unwrap_or_default();
             let (id, level) = (fact.id.short(), finding.level.as_str());
-            let quote = self.message.is_new(key).then(|| format!(" \"{}\"", text::clip(&fact.text, 80)));
+            let quote = self
+                .message
+                .is_new(key)
+                .then(|| format!(" \"{}\"", text::clip(&fact.text, 80)));
             let line = format!("{id} [{level}]{}: {reason}", quote.unwrap_or_default());
-            Some(((Key::new("drift", id), text::printable(&line).into_owned()), key))
+            Some((
+                (Key::new("drift", id), text::printable(&line).into_owned()),
+                key,
+            ))
         };
-        let (lines, facts): (Vec<_>, Vec<_>) =
-            alerts.into_iter().filter_map(warning).filter(|((key, _), _)| self.message.is_new(*key)).collect();
-        let (count, heading) =
-            (lines.len(), "The code has moved on from these facts, so check them before relying on them:");
+        let (lines, facts): (Vec<_>, Vec<_>) = alerts
+            .into_iter()
+            .filter_map(warning)
+            .filter(|((key, _), _)| self.message.is_new(*key))
+            .collect();
+        let (count, heading) = (
+            lines.len(),
+            "The code has moved on from these facts, so check them before relying on them:",
+        );
         let listed = self.message.list(heading, WARNINGS, lines);
         self.warned.extend(&facts[..listed]);
         if listed > 0 {
@@ -90,10 +134,21 @@ impl Teller<'_> {
     }
 
     pub(super) fn own_facts(&mut self, readable: &[&Record]) {
-        let Some(agent) = self.session.agent else { return };
-        let own = readable.iter().copied().filter(|record| record.fact.agent.is_some()).collect();
+        let Some(agent) = self.session.agent else {
+            return;
+        };
+        let own = readable
+            .iter()
+            .copied()
+            .filter(|record| record.fact.agent.is_some())
+            .collect();
         let slug = text::shell_word(agent);
-        self.facts(&format!("For the agent {slug}:"), SECTION, own, Some(&format!("git memory brief --agent {slug}")));
+        self.facts(
+            &format!("For the agent {slug}:"),
+            SECTION,
+            own,
+            Some(&format!("git memory brief --agent {slug}")),
+        );
     }
 
     fn local_facts(&mut self) {
@@ -105,7 +160,12 @@ impl Teller<'_> {
         };
         let mut local: Vec<&Record> = self.store.records.iter().rev().filter(is_wanted).collect();
         local.sort_by_key(|record| (!record.is_live(), !record.fact.pinned));
-        self.facts("Kept in this clone only:", SECTION, local, Some("git memory ls --all --scope local"));
+        self.facts(
+            "Kept in this clone only:",
+            SECTION,
+            local,
+            Some("git memory ls --all --scope local"),
+        );
     }
 
     fn block(&mut self, readable: &[&Record]) {
@@ -113,13 +173,24 @@ impl Teller<'_> {
         let loaded = engines::block_for(self.workspace, self.session.engine);
         match loaded {
             None => {
-                let layout =
-                    self.store.render(map::Options { bytes: options.bytes.min(self.message.room()), ..options }).layout;
+                let layout = self
+                    .store
+                    .render(map::Options {
+                        bytes: options.bytes.min(self.message.room()),
+                        ..options
+                    })
+                    .layout;
                 let block = layout.to_string();
-                let lines: Vec<&str> = block.lines().filter(|line| !line.starts_with("<!--")).collect();
-                self.message.paragraph(Key::new("block", ""), lines.join("\n").trim());
+                let lines: Vec<&str> = block
+                    .lines()
+                    .filter(|line| !line.starts_with("<!--"))
+                    .collect();
+                self.message
+                    .paragraph(Key::new("block", ""), lines.join("\n").trim());
             }
-            Some(block) if options.style == Style::Inline => self.corrections(&Layout::parse(&block), readable),
+            Some(block) if options.style == Style::Inline => {
+                self.corrections(&Layout::parse(&block), readable)
+            }
             Some(_) => {}
         }
         if options.style == Style::Pointer {
@@ -131,17 +202,45 @@ impl Teller<'_> {
     /// A merge on a forge, or a fact file edited by hand, leaves the block behind the facts.
     fn corrections(&mut self, loaded: &Layout, readable: &[&Record]) {
         let right = self.store.render(self.workspace.settings.map).layout;
-        let by_short_id: FxHashMap<&str, &Record> =
-            readable.iter().map(|record| (record.fact.id.short(), *record)).collect();
-        let retired = loaded.entries.keys().filter(|id| !by_short_id.contains_key(id.as_str()));
-        let retired = retired.map(|id| (Key::new("retired", id), format!("id:{}", text::printable(id))));
-        self.message.list("These entries of the block were removed or replaced, and no longer hold:", SECTION, retired);
+        let by_short_id: FxHashMap<&str, &Record> = readable
+            .iter()
+            .map(|record| (record.fact.id.short(), *record))
+            .collect();
+        let retired = loaded
+            .entries
+            .keys()
+            .filter(|id| !by_short_id.contains_key(id.as_str()));
+        let retired = retired.map(|id| {
+            (
+                Key::new("retired", id),
+                format!("id:{}", text::printable(id)),
+            )
+        });
+        self.message.list(
+            "These entries of the block were removed or replaced, and no longer hold:",
+            SECTION,
+            retired,
+        );
 
-        let differing = right.entries.iter().filter(|(id, entry)| loaded.entries.get(*id) != Some(entry));
-        let mut lacking: Vec<&Record> = differing.filter_map(|(id, _)| by_short_id.get(id.as_str()).copied()).collect();
+        let differing = right
+            .entries
+            .iter()
+            .filter(|(id, entry)| loaded.entries.get(*id) != Some(entry));
+        let mut lacking: Vec<&Record> = differing
+            .filter_map(|(id, _)| by_short_id.get(id.as_str()).copied())
+            .collect();
         if right.overview != loaded.overview {
-            lacking.extend(readable.iter().find(|record| record.fact.kind == Kind::Overview));
+            lacking.extend(
+                readable
+                    .iter()
+                    .find(|record| record.fact.kind == Kind::Overview),
+            );
         }
-        self.facts("The block is out of date (`git memory map` mends it) and lacks these:", BRIEF, lacking, None);
+        self.facts(
+            "The block is out of date (`git memory map` mends it) and lacks these:",
+            BRIEF,
+            lacking,
+            None,
+        );
     }
 }

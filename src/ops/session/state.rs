@@ -50,13 +50,21 @@ impl SessionFile {
     pub fn open(repo: &Repo, session: &str) -> io::Result<Self> {
         let directory = repo.state_dir().join("sessions");
         // The id comes from outside, so it is never part of a path. Each worktree has its own facts.
-        let name = xxh3_64_with_seed(session.as_bytes(), xxh3_64(repo.git_dir.as_os_str().as_encoded_bytes()));
+        let name = xxh3_64_with_seed(
+            session.as_bytes(),
+            xxh3_64(repo.git_dir.as_os_str().as_encoded_bytes()),
+        );
         let path = directory.join(format!("{name:016x}"));
         if !path.exists() {
             fs::create_dir_all(&directory)?;
             prune(&directory);
         }
-        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        let mut file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)?;
         file.lock()?;
         let mut stored = Vec::new();
         file.read_to_end(&mut stored)?;
@@ -81,7 +89,11 @@ impl SessionFile {
 
 fn prune(directory: &Path) {
     for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
-        let age = entry.metadata().and_then(|found| found.modified()).ok().and_then(|time| time.elapsed().ok());
+        let age = entry
+            .metadata()
+            .and_then(|found| found.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
         if age.is_some_and(|age| age > KEPT_FOR) {
             // Another session may be pruning too.
             let _ = fs::remove_file(entry.path());
@@ -92,5 +104,7 @@ fn prune(directory: &Path) {
 /// Whether this is the first time that anyone in this repository asks for `offer`.
 pub fn claim_offer(repo: &Repo, offer: &str) -> bool {
     let directory = repo.state_dir().join("offers");
-    fs::create_dir_all(&directory).and_then(|()| File::create_new(directory.join(offer))).is_ok()
+    fs::create_dir_all(&directory)
+        .and_then(|()| File::create_new(directory.join(offer)))
+        .is_ok()
 }

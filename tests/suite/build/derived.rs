@@ -2,7 +2,8 @@ use super::{listed, only, project};
 use crate::support::{Ran, Repo, World, fake_token, file_of};
 
 fn apply(repo: &Repo, options: &[&str]) -> Ran {
-    repo.memory(&[&["build", "--apply", "--no-overview"], options].concat()).ok()
+    repo.memory(&[&["build", "--apply", "--no-overview"], options].concat())
+        .ok()
 }
 
 fn commands(repo: &Repo) -> (String, String) {
@@ -19,17 +20,34 @@ fn built() -> Repo {
 #[test]
 fn the_plan_writes_nothing_and_a_second_run_changes_nothing() {
     let repo = project();
-    repo.memory(&["build"]).ok().says("`npm run test`").says("by asking `claude`").says("Nothing was written");
+    repo.memory(&["build"])
+        .ok()
+        .says("`npm run test`")
+        .says("by asking `claude`")
+        .says("Nothing was written");
     assert_eq!(repo.status(), "");
     apply(&repo.within("src"), &[]);
-    assert_eq!((listed(&repo, "--tag", "derived").len(), listed(&repo, "--kind", "question").len()), (3, 8));
+    assert_eq!(
+        (
+            listed(&repo, "--tag", "derived").len(),
+            listed(&repo, "--kind", "question").len()
+        ),
+        (3, 8)
+    );
     assert!(repo.read("AGENTS.md").contains("npm run test"));
     repo.write("db/migrations/002_orders.sql", "create table orders ();\n");
     repo.commit("Build memory");
     apply(&repo, &[]).says("No fact needs writing");
     assert_eq!(repo.status(), "");
     let plan = repo.memory(&["build", "--json"]).ok().json();
-    assert!(plan["facts"].as_array().unwrap().iter().all(|step| step["action"] == "keep"), "{plan}");
+    assert!(
+        plan["facts"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|step| step["action"] == "keep"),
+        "{plan}"
+    );
 }
 
 #[test]
@@ -38,7 +56,11 @@ fn it_works_before_the_first_commit_and_passes_over_ignored_files() {
     repo.write("go.mod", "module example.com/a\n");
     repo.write("Makefile", "mine:\n");
     repo.write(".gitignore", "Makefile\n");
-    repo.memory(&["build", "--apply"]).ok().says("no commit").says("go test ./...").never_says("make mine");
+    repo.memory(&["build", "--apply"])
+        .ok()
+        .says("no commit")
+        .says("go test ./...")
+        .never_says("make mine");
 }
 
 #[test]
@@ -48,11 +70,16 @@ fn a_fact_follows_its_file_and_goes_only_when_asked() {
     repo.replace("package.json", "\"build\"", "\"lint\"");
     apply(&repo, &[]).says("update");
     let (same, text) = commands(&repo);
-    assert!(same == id && text.contains("npm run lint") && !text.contains("npm run build"), "{text}");
+    assert!(
+        same == id && text.contains("npm run lint") && !text.contains("npm run build"),
+        "{text}"
+    );
 
     std::fs::remove_file(repo.path("package.json")).unwrap();
     apply(&repo, &[]).says("evidence is gone");
-    repo.memory(&["build", "--remove-stale"]).ok().says("remove");
+    repo.memory(&["build", "--remove-stale"])
+        .ok()
+        .says("remove");
     assert_eq!(commands(&repo).1, text);
     apply(&repo, &["--remove-stale"]);
     assert_eq!(listed(&repo, "--tag", "derived").len(), 2);
@@ -65,7 +92,9 @@ fn a_broken_file_is_named_and_its_fact_is_not_called_gone() {
     repo.write("package.json", "{\"scripts\": ");
     repo.write("Makefile", "docs:\n");
     repo.replace(".github/workflows/ci.yml", "unit", "e2e");
-    apply(&repo, &["--remove-stale"]).says("Skipped package.json").never_says("evidence is gone");
+    apply(&repo, &["--remove-stale"])
+        .says("Skipped package.json")
+        .never_says("evidence is gone");
     assert_eq!(commands(&repo), before);
     assert!(only(&repo, "--tag", "topic:ci").1.contains("`e2e`"));
 }
@@ -76,31 +105,51 @@ fn a_link_out_of_the_work_tree_and_a_credential_are_skipped() {
     repo.world.at("outside").write("Makefile", "private:\n");
     std::os::unix::fs::symlink("../outside/Makefile", repo.path("Makefile")).unwrap();
     repo.replace(".github/workflows/ci.yml", "unit", &fake_token());
-    apply(&repo, &[]).says("Skipped Makefile").never_says("private").says("credential").never_says(&fake_token());
+    apply(&repo, &[])
+        .says("Skipped Makefile")
+        .never_says("private")
+        .says("credential")
+        .never_says(&fake_token());
     assert_eq!(listed(&repo, "--tag", "derived").len(), 2);
 }
 
 #[test]
 fn what_a_person_edited_replaced_or_broke_is_never_touched() {
     let repo = built();
-    repo.replace(&file_of(&commands(&repo).0), "npm run test", "npm run test -- --run");
+    repo.replace(
+        &file_of(&commands(&repo).0),
+        "npm run test",
+        "npm run test -- --run",
+    );
     let (ci, _) = only(&repo, "--tag", "topic:ci");
-    repo.add("constraint", "Every change passes the unit job before it merges.", &["--supersedes", &ci]);
+    repo.add(
+        "constraint",
+        "Every change passes the unit job before it merges.",
+        &["--supersedes", &ci],
+    );
     let (migrations, _) = only(&repo, "--tag", "topic:migrations");
     repo.replace(&file_of(&migrations), "kind: contract", "kind: [");
     repo.replace("package.json", "\"build\"", "\"lint\"");
     repo.git(&["rm", "-rq", ".github"]);
     repo.git(&["add", "-A"]);
     apply(&repo, &["--remove-stale"]).says("a person has edited");
-    assert_eq!(repo.git(&["diff", "--name-only"]) + &repo.git(&["ls-files", "--others"]), "");
+    assert_eq!(
+        repo.git(&["diff", "--name-only"]) + &repo.git(&["ls-files", "--others"]),
+        ""
+    );
 }
 
 #[test]
 fn partylines_facts_are_updated_in_place_and_its_set_up_counts() {
     let repo = project();
     let write = |id: &str, topic: &str| {
-        let front = format!("kind: decision\nby: harvest\ntags: derived, topic:{topic}\nsources: file:package.json");
-        repo.write(&file_of(id), format!("---\n{front}\n---\n\nAn older wording of {topic}, as {id}.\n"));
+        let front = format!(
+            "kind: decision\nby: harvest\ntags: derived, topic:{topic}\nsources: file:package.json"
+        );
+        repo.write(
+            &file_of(id),
+            format!("---\n{front}\n---\n\nAn older wording of {topic}, as {id}.\n"),
+        );
     };
     write("20260101-000000-aaaaaa", "commands");
     write("20260102-000000-bbbbbb", "commands");
@@ -108,8 +157,15 @@ fn partylines_facts_are_updated_in_place_and_its_set_up_counts() {
     apply(&repo, &[]).says("another fact covers it");
     apply(&repo, &["--remove-stale"]);
     let (id, text) = commands(&repo);
-    assert!(id.ends_with("aaaaaa") && text.contains("npm run test"), "{id} {text}");
-    assert!(only(&repo, "--tag", "topic:layout").1.starts_with("An older wording"));
+    assert!(
+        id.ends_with("aaaaaa") && text.contains("npm run test"),
+        "{id} {text}"
+    );
+    assert!(
+        only(&repo, "--tag", "topic:layout")
+            .1
+            .starts_with("An older wording")
+    );
     assert!(listed(&repo, "--kind", "question").is_empty());
 }
 
@@ -144,7 +200,12 @@ fn two_branches_that_build_merge_into_one_fact_for_each_topic() {
     repo.git(&["switch", "-qc", "side"]);
     apply(&repo, &[]);
     let file = file_of(&commands(&repo).0);
-    let written = repo.read(&file).lines().find(|line| line.starts_with("at: ")).unwrap().to_owned();
+    let written = repo
+        .read(&file)
+        .lines()
+        .find(|line| line.starts_with("at: "))
+        .unwrap()
+        .to_owned();
     repo.replace(&file, &written, "at: 2020-01-01T00:00:00Z");
     repo.commit("Build on the side");
     repo.git(&["switch", "-q", "main"]);
@@ -165,15 +226,26 @@ fn applying_sets_the_clone_up_and_changed_facts_are_listed() {
     repo.git(&["config", "core.hooksPath", ".husky"]);
     assert_eq!(apply(&repo, &["--json"]).json()["applied"], true);
     assert!(repo.read(".gitattributes").contains("merge=memory"));
-    repo.add("gotcha", "The importer rejects a byte-order mark.", &["--source", "file:src/import.rs"]);
+    repo.add(
+        "gotcha",
+        "The importer rejects a byte-order mark.",
+        &["--source", "file:src/import.rs"],
+    );
     repo.commit("Build memory");
     repo.write("src/import.rs", "fn parse_header() {}\nfn parse_row() {}\n");
     repo.commit("Parse rows");
 
     let clone = repo.clone_to("clone", &[]);
     apply(&clone, &[]).says("The importer rejects");
-    assert!(clone.git(&["config", "merge.memory.driver"]).contains("merge-driver"));
-    assert_eq!(clone.memory(&["build", "--json"]).ok().json()["drift"]["facts"][0]["level"], "changed");
+    assert!(
+        clone
+            .git(&["config", "merge.memory.driver"])
+            .contains("merge-driver")
+    );
+    assert_eq!(
+        clone.memory(&["build", "--json"]).ok().json()["drift"]["facts"][0]["level"],
+        "changed"
+    );
 }
 
 #[test]

@@ -34,7 +34,13 @@ fn a_fact_arrives_is_superseded_and_is_removed_and_nothing_else_crosses() {
             assert_eq!(found(repo, &[EVERYTHING, "--all"]), expected);
             assert_eq!(briefed(repo, &[]), expected);
             assert_eq!(
-                texts(&mcp::call(repo, "memories_search", serde_json::json!({ "query": EVERYTHING }))["facts"]),
+                texts(
+                    &mcp::call(
+                        repo,
+                        "memories_search",
+                        serde_json::json!({ "query": EVERYTHING })
+                    )["facts"]
+                ),
                 expected
             );
         }
@@ -43,25 +49,55 @@ fn a_fact_arrives_is_superseded_and_is_removed_and_nothing_else_crosses() {
     api.write(".gitmemory", "[memory]\ndir = notes\n");
     let first = api.add("contract", CENTS, &["--context", "payments"]);
     api.add("gotcha", BOM, &[]);
-    api.add("gotcha", "The ledger closes at midnight UTC each day.", &["--context", "finance"]);
-    api.add("gotcha", "The ledger needs a warm cache to start.", &["--context", "payments", "--local"]);
+    api.add(
+        "gotcha",
+        "The ledger closes at midnight UTC each day.",
+        &["--context", "finance"],
+    );
+    api.add(
+        "gotcha",
+        "The ledger needs a warm cache to start.",
+        &["--context", "payments", "--local"],
+    );
     let proposal = propose(&api, "The ledger might accept negative amounts.", &[]);
-    api.memory(&["edit", &proposal, "--context", "payments"]).ok();
+    api.memory(&["edit", &proposal, "--context", "payments"])
+        .ok();
     both_see(&[CENTS]);
     web.memory(&["brief", "amounts"]).ok().says("[from api]");
     for (scope, count) in [("context", 1), ("payments", 1), ("api", 1), ("shared", 0)] {
-        assert_eq!(found(&web, &["amounts", "--scope", scope]).len(), count, "{scope}");
+        assert_eq!(
+            found(&web, &["amounts", "--scope", scope]).len(),
+            count,
+            "{scope}"
+        );
     }
     web.memory(&["rm", &first]).exits(1);
     web.memory(&["map"]).ok();
     assert!(!web.read("AGENTS.md").contains(CENTS));
-    web.run("grep", &["-rq", "-e", "ledger", "-e", "parse_header", "."], "").exits(1);
+    web.run(
+        "grep",
+        &["-rq", "-e", "ledger", "-e", "parse_header", "."],
+        "",
+    )
+    .exits(1);
 
-    let second = api.add("contract", RETRY, &["--context", "payments", "--supersedes", &first]);
+    let second = api.add(
+        "contract",
+        RETRY,
+        &["--context", "payments", "--supersedes", &first],
+    );
     both_see(&[RETRY]);
-    api.add("contract", "Each webhook is delivered exactly once.", &["--supersedes", &second]);
+    api.add(
+        "contract",
+        "Each webhook is delivered exactly once.",
+        &["--supersedes", &second],
+    );
     both_see(&[]);
-    let third = api.add("contract", "The ledger is append-only, for audits.", &["--context", "Payments"]);
+    let third = api.add(
+        "contract",
+        "The ledger is append-only, for audits.",
+        &["--context", "Payments"],
+    );
     both_see(&["The ledger is append-only, for audits."]);
     api.memory(&["rm", &third]).ok();
     both_see(&[]);
@@ -75,14 +111,29 @@ fn an_unreachable_member_is_one_warning_and_its_last_copy_serves() {
     publish(&api);
     let (web, jobs) = (world.repo("web"), world.repo("jobs"));
     web.memory(&["context", "add", "payments", &url]).ok();
-    web.memory(&["search", "amounts"]).ok().says("context fetch").never_says(CENTS);
-    web.memory(&["context", "fetch", "payments"]).ok().says("1 fact");
+    web.memory(&["search", "amounts"])
+        .ok()
+        .says("context fetch")
+        .never_says(CENTS);
+    web.memory(&["context", "fetch", "payments"])
+        .ok()
+        .says("1 fact");
     jobs.memory(&["context", "add", "payments", "../api"]).ok();
     for gone in ["api", "api.git"] {
         fs::remove_dir_all(world.path(gone)).unwrap();
     }
-    for ran in [web.memory(&["context", "fetch"]), jobs.memory(&["search", "amounts"])] {
-        assert_eq!(ran.ok().says("last copy still serves").stderr.lines().count(), 1);
+    for ran in [
+        web.memory(&["context", "fetch"]),
+        jobs.memory(&["search", "amounts"]),
+    ] {
+        assert_eq!(
+            ran.ok()
+                .says("last copy still serves")
+                .stderr
+                .lines()
+                .count(),
+            1
+        );
     }
     for repo in [&web, &jobs] {
         assert_eq!(found(repo, &["amounts"]), [CENTS]);
@@ -99,10 +150,22 @@ fn a_repository_that_lists_itself_does_not_revive_its_own_facts() {
     for _ in 0..2 {
         api.memory(&["context", "add", "payments", &url, "."]).ok();
     }
-    assert_eq!(api.git(&["config", "-f", ".gitmemory", "--get-all", "context.payments.repo"]), url);
+    assert_eq!(
+        api.git(&[
+            "config",
+            "-f",
+            ".gitmemory",
+            "--get-all",
+            "context.payments.repo"
+        ]),
+        url
+    );
     publish(&api);
     api.memory(&["context", "fetch"]).ok();
-    assert_eq!(api.memory(&["context", "ls", "--json"]).ok().json()[0]["attached"], 1);
+    assert_eq!(
+        api.memory(&["context", "ls", "--json"]).ok().json()[0]["attached"],
+        1
+    );
     api.memory(&["rm", &id]).ok();
     assert!(found(&api, &["amounts"]).is_empty());
 }
@@ -111,14 +174,32 @@ fn a_repository_that_lists_itself_does_not_revive_its_own_facts() {
 fn an_address_can_neither_run_a_program_nor_pass_an_option() {
     let repo = Repo::with_code();
     repo.git(&["config", "--global", "protocol.allow", "always"]);
-    repo.world.script("git-remote-marker", "touch \"$HOME/ran\"");
-    for address in ["--upload-pack=git-remote-marker", "ext::git-remote-marker", "marker::x", "marker://x"] {
-        repo.memory(&["context", "add", "payments", "--", address]).exits(1).says("not the address");
-        repo.write(".gitmemory", format!("[context \"payments\"]\nrepo = {address}\n"));
-        repo.memory(&["context", "fetch"]).ok().says("not the address");
+    repo.world
+        .script("git-remote-marker", "touch \"$HOME/ran\"");
+    for address in [
+        "--upload-pack=git-remote-marker",
+        "ext::git-remote-marker",
+        "marker::x",
+        "marker://x",
+    ] {
+        repo.memory(&["context", "add", "payments", "--", address])
+            .exits(1)
+            .says("not the address");
+        repo.write(
+            ".gitmemory",
+            format!("[context \"payments\"]\nrepo = {address}\n"),
+        );
+        repo.memory(&["context", "fetch"])
+            .ok()
+            .says("not the address");
     }
     assert!(!repo.world.path("home/ran").exists());
     let with_password = format!("file://me:{}@/nowhere", "hunter2");
-    repo.memory(&["context", "add", "payments", &with_password]).exits(1).says("credential").never_says("hunter2");
-    repo.memory(&["context", "add", "payments", "src"]).exits(1).says("not a git repository");
+    repo.memory(&["context", "add", "payments", &with_password])
+        .exits(1)
+        .says("credential")
+        .never_says("hunter2");
+    repo.memory(&["context", "add", "payments", "src"])
+        .exits(1)
+        .says("not a git repository");
 }

@@ -16,19 +16,44 @@ const RETRY: &str = "The gateway retries a webhook three times, so handlers are 
 
 /// The texts of a JSON array of facts, in order.
 fn texts(facts: &Value) -> Vec<String> {
-    facts.as_array().unwrap().iter().map(|fact| fact["text"].as_str().unwrap().into()).collect()
+    facts
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|fact| fact["text"].as_str().unwrap().into())
+        .collect()
 }
 
 fn found(repo: &Repo, args: &[&str]) -> Vec<String> {
-    texts(&repo.memory(&[&["search", "--json"], args].concat()).ok().json())
+    texts(
+        &repo
+            .memory(&[&["search", "--json"], args].concat())
+            .ok()
+            .json(),
+    )
 }
 
 fn briefed(repo: &Repo, args: &[&str]) -> Vec<String> {
-    texts(&repo.memory(&[&["brief", "--json"], args].concat()).ok().json()["facts"])
+    texts(
+        &repo
+            .memory(&[&["brief", "--json"], args].concat())
+            .ok()
+            .json()["facts"],
+    )
 }
 
 fn propose(repo: &Repo, text: &str, options: &[&str]) -> String {
-    repo.memory(&[&["propose", "--from", "jira:OPS-1", "gotcha", text], options].concat()).ok().stdout.trim().into()
+    repo.memory(
+        &[
+            &["propose", "--from", "jira:OPS-1", "gotcha", text],
+            options,
+        ]
+        .concat(),
+    )
+    .ok()
+    .stdout
+    .trim()
+    .into()
 }
 
 /// Commits a fact about `parse_header`, and then takes that function away.

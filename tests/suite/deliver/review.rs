@@ -7,11 +7,18 @@ fn a_proposal_changes_nothing_until_it_is_accepted() {
     let old = repo.add("decision", CENTS, &[]);
     let new = propose(&repo, RETRY, &["--supersedes", &old]);
     assert_eq!(repo.texts(), [CENTS]);
-    repo.run("git-memory", &["review"], "").ok().says(&format!("Would replace {}", short(&old))).says("1 fact left");
+    repo.run("git-memory", &["review"], "")
+        .ok()
+        .says(&format!("Would replace {}", short(&old)))
+        .says("1 fact left");
     repo.memory(&["accept", short(&new)]).ok();
     assert_eq!(repo.texts(), [RETRY]);
-    assert!(repo.read("AGENTS.md").contains(RETRY) && !repo.read(&file_of(&new)).contains("status"));
-    repo.memory(&["reject", &new]).exits(1).says("not a proposal");
+    assert!(
+        repo.read("AGENTS.md").contains(RETRY) && !repo.read(&file_of(&new)).contains("status")
+    );
+    repo.memory(&["reject", &new])
+        .exits(1)
+        .says("not a proposal");
 }
 
 #[test]
@@ -27,9 +34,16 @@ fn a_rejected_idea_is_kept_and_not_proposed_again() {
 #[test]
 fn accepting_screens_a_local_fact_and_takes_all_or_none() {
     let repo = Repo::with_code();
-    let personal = repo.add("gotcha", "The importer needs more memory on my laptop.", &["--local"]);
+    let personal = repo.add(
+        "gotcha",
+        "The importer needs more memory on my laptop.",
+        &["--local"],
+    );
     let local = repo.add("decision", CENTS, &["--local"]);
-    repo.memory(&["accept", &local, &personal]).exits(1).says(short(&personal)).says("my laptop");
+    repo.memory(&["accept", &local, &personal])
+        .exits(1)
+        .says(short(&personal))
+        .says("my laptop");
     assert_eq!(repo.status(), "");
     repo.memory(&["accept", &local]).ok();
     assert_eq!(repo.show(&local)["scope"], "shared");
@@ -38,7 +52,11 @@ fn accepting_screens_a_local_fact_and_takes_all_or_none() {
     propose(&repo, RETRY, &["--local"]);
     repo.memory(&["accept", "--by", "nobody"]).exits(1);
     repo.memory(&["accept", "--by", "harvest"]).ok();
-    assert!([BOM, CENTS, RETRY].iter().all(|text| repo.read("AGENTS.md").contains(text)));
+    assert!(
+        [BOM, CENTS, RETRY]
+            .iter()
+            .all(|text| repo.read("AGENTS.md").contains(text))
+    );
     assert_eq!(repo.show(&personal)["scope"], "local");
 }
 
@@ -61,17 +79,29 @@ fn review_takes_piped_answers_for_proposals_and_then_stale_facts() {
         );
     }
     let queue = repo.memory(&["review", "--json"]).ok().json();
-    assert_eq!((texts(&queue).len(), &queue[4]["drift"]), (5, &"stale".into()));
-    repo.run("git-memory", &["review"], "v\na\n").exits(2).says("not an answer");
+    assert_eq!(
+        (texts(&queue).len(), &queue[4]["drift"]),
+        (5, &"stale".into())
+    );
+    repo.run("git-memory", &["review"], "v\na\n")
+        .exits(2)
+        .says("not an answer");
 
     let editing = repo.with_env("GIT_EDITOR", &format!("echo '{RETRY}' >"));
     editing
-        .run("git-memory", &["review"], "\u{feff}e\r\nAccept\n\nr\nremove\ns\nv")
+        .run(
+            "git-memory",
+            &["review"],
+            "\u{feff}e\r\nAccept\n\nr\nremove\ns\nv",
+        )
         .ok()
         .says("parse_header")
         .says("1 fact left");
     assert_eq!(repo.texts(), [RETRY, BOM]);
-    assert_eq!((&repo.show("b")["status"], &repo.show("d")["status"]), (&"rejected".into(), &"proposed".into()));
+    assert_eq!(
+        (&repo.show("b")["status"], &repo.show("d")["status"]),
+        (&"rejected".into(), &"proposed".into())
+    );
     assert!(!repo.path(file_of("c")).exists());
     assert_eq!(repo.show(&stale)["verified"], repo.head());
 }

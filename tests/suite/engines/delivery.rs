@@ -22,7 +22,11 @@ fn claude(repo: &Repo, event: &str) -> Ran {
 }
 
 fn start(repo: &Repo, session: &str) -> Ran {
-    call(repo, &["claude", "SessionStart"], json!({ "session_id": session }))
+    call(
+        repo,
+        &["claude", "SessionStart"],
+        json!({ "session_id": session }),
+    )
 }
 
 fn reading(repo: &Repo) -> Value {
@@ -36,9 +40,21 @@ fn listed(ran: &Ran) -> usize {
 #[test]
 fn a_fact_that_arrives_is_given_once_in_each_engines_form() {
     for (engine, event, pointer) in [
-        ("claude", "UserPromptSubmit", "/hookSpecificOutput/additionalContext"),
-        ("codex", "UserPromptSubmit", "/hookSpecificOutput/additionalContext"),
-        ("gemini", "BeforeAgent", "/hookSpecificOutput/additionalContext"),
+        (
+            "claude",
+            "UserPromptSubmit",
+            "/hookSpecificOutput/additionalContext",
+        ),
+        (
+            "codex",
+            "UserPromptSubmit",
+            "/hookSpecificOutput/additionalContext",
+        ),
+        (
+            "gemini",
+            "BeforeAgent",
+            "/hookSpecificOutput/additionalContext",
+        ),
         ("antigravity", "PreInvocation", "/injectSteps/0/userMessage"),
         ("cursor", "beforeSubmitPrompt", "/additional_context"),
     ] {
@@ -46,10 +62,32 @@ fn a_fact_that_arrives_is_given_once_in_each_engines_form() {
         let prompt = || call(&repo, &[engine, event], json!({}));
         prompt();
         repo.add("decision", CENTS, &["--supersedes", &old]);
-        repo.memory(&["propose", "--from", "jira:A-1", "gotcha", "A proposal is not delivered to anyone."]).ok();
-        let reply = prompt().never_says("proposal").says(&format!("(replaces {})", short(&old))).json();
-        assert!(reply.pointer(pointer).unwrap().as_str().unwrap().contains(CENTS), "{reply}");
-        assert!(reply.pointer("/hookSpecificOutput/hookEventName").is_none_or(|name| name == event));
+        repo.memory(&[
+            "propose",
+            "--from",
+            "jira:A-1",
+            "gotcha",
+            "A proposal is not delivered to anyone.",
+        ])
+        .ok();
+        let reply = prompt()
+            .never_says("proposal")
+            .says(&format!("(replaces {})", short(&old)))
+            .json();
+        assert!(
+            reply
+                .pointer(pointer)
+                .unwrap()
+                .as_str()
+                .unwrap()
+                .contains(CENTS),
+            "{reply}"
+        );
+        assert!(
+            reply
+                .pointer("/hookSpecificOutput/hookEventName")
+                .is_none_or(|name| name == event)
+        );
         prompt().never_says(CENTS);
     }
 }
@@ -59,7 +97,11 @@ fn a_prompt_gets_five_facts_and_a_file_three() {
     let (repo, _) = with_fact();
     start(&repo, "one").silent();
     for n in 0..7 {
-        repo.add("gotcha", &format!("Trap number {n} lies in the importer."), &["--source", "file:src/import.rs"]);
+        repo.add(
+            "gotcha",
+            &format!("Trap number {n} lies in the importer."),
+            &["--source", "file:src/import.rs"],
+        );
     }
     assert_eq!(listed(&claude(&repo, "UserPromptSubmit").says("2 more")), 5);
     claude(&repo, "UserPromptSubmit").silent();
@@ -78,14 +120,22 @@ fn each_engine_names_its_files_in_its_own_way() {
     let patch = "*** Begin Patch\n*** Update File: ../src/import.rs\n*** End Patch";
     for (index, (engine, event, input)) in [
         ("codex", "PostToolUse", json!({ "command": patch })),
-        ("codex", "PostToolUse", json!({ "command": "sed -n 1,9p import.rs | head" })),
+        (
+            "codex",
+            "PostToolUse",
+            json!({ "command": "sed -n 1,9p import.rs | head" }),
+        ),
         ("gemini", "AfterTool", json!({ "file_path": "import.rs" })),
     ]
     .into_iter()
     .enumerate()
     {
-        call(&repo.within("src"), &[engine, event], json!({ "session_id": index.to_string(), "tool_input": input }))
-            .says(HEADER);
+        call(
+            &repo.within("src"),
+            &[engine, event],
+            json!({ "session_id": index.to_string(), "tool_input": input }),
+        )
+        .says(HEADER);
     }
     let elsewhere = repo.world.at("home");
     let payload = json!({
@@ -93,7 +143,13 @@ fn each_engine_names_its_files_in_its_own_way() {
         "toolCall": { "args": { "AbsolutePath": repo.path("src/import.rs") } },
     });
     let antigravity = |event| call(&elsewhere, &["antigravity", event], payload.clone());
-    assert_eq!([antigravity("PreInvocation").json(), antigravity("PostToolUse").json()], [json!({}), json!({})]);
+    assert_eq!(
+        [
+            antigravity("PreInvocation").json(),
+            antigravity("PostToolUse").json()
+        ],
+        [json!({}), json!({})]
+    );
     antigravity("PreInvocation").says(HEADER);
     assert_eq!(antigravity("Stop").json(), json!({ "decision": "stop" }));
 }
@@ -106,41 +162,84 @@ fn cursor_running_both_hooks_at_once_gets_a_fact_once() {
     let replies = std::thread::scope(|scope| {
         let both = [["claude", "PostToolUse"], ["cursor", "postToolUse"]];
         let (repo, payload) = (&repo, &payload);
-        both.map(|args| scope.spawn(move || call(repo, &args, payload.clone()).stdout)).map(|run| run.join().unwrap())
+        both.map(|args| scope.spawn(move || call(repo, &args, payload.clone()).stdout))
+            .map(|run| run.join().unwrap())
     });
     let only: Value = serde_json::from_str(&replies.concat()).unwrap();
-    assert!(only["additional_context"].as_str().unwrap().contains(HEADER));
+    assert!(
+        only["additional_context"]
+            .as_str()
+            .unwrap()
+            .contains(HEADER)
+    );
 }
 
 #[test]
 fn the_start_gives_what_the_block_lacks_and_again_after_compaction() {
     let (repo, id) = with_fact();
     repo.add("decision", CENTS, &["--local"]);
-    repo.memory(&["propose", "--local", "--from", "session:x", "gotcha", "The exporter drops the last row."]).ok();
-    repo.memory(&["handoff", "save", "--goal", "Move the importer to streams"]).ok();
+    repo.memory(&[
+        "propose",
+        "--local",
+        "--from",
+        "session:x",
+        "gotcha",
+        "The exporter drops the last row.",
+    ])
+    .ok();
+    repo.memory(&["handoff", "save", "--goal", "Move the importer to streams"])
+        .ok();
     repo.write("src/import.rs", "fn read_first_line() {}\n");
     repo.commit("Rename the parser");
     let stale = format!("{} [stale]", short(&id));
-    start(&repo, "one").says(CENTS).says("[unreviewed]").says("importer to streams").says(&stale);
-    call(&repo, &["claude", "SessionStart"], json!({ "source": "resume" })).silent();
+    start(&repo, "one")
+        .says(CENTS)
+        .says("[unreviewed]")
+        .says("importer to streams")
+        .says(&stale);
+    call(
+        &repo,
+        &["claude", "SessionStart"],
+        json!({ "source": "resume" }),
+    )
+    .silent();
     call(&repo, &["claude", "PostToolUse"], reading(&repo)).says(&stale);
-    call(&repo, &["claude", "SessionStart"], json!({ "source": "compact" })).says(CENTS);
+    call(
+        &repo,
+        &["claude", "SessionStart"],
+        json!({ "source": "compact" }),
+    )
+    .says(CENTS);
 }
 
 #[test]
 fn a_block_that_is_wrong_unread_or_a_pointer_is_made_up_for() {
     let (repo, id) = with_fact();
-    call(&repo, &["gemini", "SessionStart"], json!({})).says("## Repository memory").says(HEADER);
+    call(&repo, &["gemini", "SessionStart"], json!({}))
+        .says("## Repository memory")
+        .says(HEADER);
     repo.write("GEMINI.md", "@AGENTS.md\n");
-    call(&repo, &["gemini", "SessionStart"], json!({ "session_id": "imports" })).silent();
+    call(
+        &repo,
+        &["gemini", "SessionStart"],
+        json!({ "session_id": "imports" }),
+    )
+    .silent();
 
     std::fs::remove_file(repo.path(file_of(&id))).unwrap();
-    repo.write("memory/cents.md", format!("---\nkind: decision\n---\n{CENTS}\n"));
-    start(&repo, "behind").says(&format!("no longer hold:\\n- id:{}", short(&id))).says(CENTS);
+    repo.write(
+        "memory/cents.md",
+        format!("---\nkind: decision\n---\n{CENTS}\n"),
+    );
+    start(&repo, "behind")
+        .says(&format!("no longer hold:\\n- id:{}", short(&id)))
+        .says(CENTS);
 
     repo.write(".gitmemory", "[map]\nstyle = pointer\n");
     repo.memory(&["map"]).ok();
-    start(&repo, "pointer").says(CENTS).never_says("out of date");
+    start(&repo, "pointer")
+        .says(CENTS)
+        .never_says("out of date");
 }
 
 #[test]
@@ -148,13 +247,23 @@ fn offers_are_made_once_per_repository() {
     let repo = Repo::with_code();
     start(&repo, "first").says("git memory init");
     start(&repo, "second").silent();
-    repo.add("overview", "The ledger keeps the books of a small shop.", &[]);
+    repo.add(
+        "overview",
+        "The ledger keeps the books of a small shop.",
+        &[],
+    );
     repo.commit("Describe the ledger");
     for commits in 1..=40 {
         repo.write("src/count.rs", format!("const COUNT: u8 = {commits};\n"));
         repo.commit("Count");
         if [19, 20, 21, 39, 40].contains(&commits) {
-            assert_eq!(start(&repo, &commits.to_string()).stdout.contains("--refresh"), commits % 20 == 0, "{commits}");
+            assert_eq!(
+                start(&repo, &commits.to_string())
+                    .stdout
+                    .contains("--refresh"),
+                commits % 20 == 0,
+                "{commits}"
+            );
         }
     }
 }
@@ -162,12 +271,33 @@ fn offers_are_made_once_per_repository() {
 #[test]
 fn an_agents_facts_go_to_that_agent_only() {
     let (repo, _) = with_fact();
-    repo.add("constraint", CENTS, &["--agent", "reviewer", "--source", "file:src/import.rs"]);
+    repo.add(
+        "constraint",
+        CENTS,
+        &["--agent", "reviewer", "--source", "file:src/import.rs"],
+    );
     start(&repo, "one").silent();
-    call(&repo, &["claude", "PostToolUse"], reading(&repo)).says(HEADER).never_says(CENTS);
-    call(&repo, &["claude", "SubagentStart"], json!({ "agent_id": "a", "agent_type": "Reviewer" })).says(CENTS);
-    call(&repo, &["claude", "SubagentStart"], json!({ "agent_id": "b", "agent_type": "other" })).silent();
-    call(&repo, &["codex", "--agent", "reviewer", "session-start"], json!({ "session_id": "flag" })).says(CENTS);
+    call(&repo, &["claude", "PostToolUse"], reading(&repo))
+        .says(HEADER)
+        .never_says(CENTS);
+    call(
+        &repo,
+        &["claude", "SubagentStart"],
+        json!({ "agent_id": "a", "agent_type": "Reviewer" }),
+    )
+    .says(CENTS);
+    call(
+        &repo,
+        &["claude", "SubagentStart"],
+        json!({ "agent_id": "b", "agent_type": "other" }),
+    )
+    .silent();
+    call(
+        &repo,
+        &["codex", "--agent", "reviewer", "session-start"],
+        json!({ "session_id": "flag" }),
+    )
+    .says(CENTS);
     start(&repo.with_env("GIT_MEMORY_AGENT", "reviewer"), "variable").says(CENTS);
 }
 
@@ -176,17 +306,42 @@ fn bad_input_gives_exit_0_and_nothing_on_stdout() {
     let (repo, _) = with_fact();
     repo.add("decision", CENTS, &["--local"]);
     let oversized = json!({ "session_id": "s", "prompt": "x".repeat(16 << 20) }).to_string();
-    for payload in
-        [&b""[..], b"{", b"[]", b"\xff", b"{\"session_id\": 3}", "[".repeat(9999).as_bytes(), oversized.as_bytes()]
-    {
-        assert_eq!(repo.run("git-memory", &["agent-hook", "claude", "SessionStart"], payload).ok().stdout, "");
+    for payload in [
+        &b""[..],
+        b"{",
+        b"[]",
+        b"\xff",
+        b"{\"session_id\": 3}",
+        "[".repeat(9999).as_bytes(),
+        oversized.as_bytes(),
+    ] {
+        assert_eq!(
+            repo.run(
+                "git-memory",
+                &["agent-hook", "claude", "SessionStart"],
+                payload
+            )
+            .ok()
+            .stdout,
+            ""
+        );
     }
-    for args in [&[][..], &["vim"], &["--x"], &["claude", "Nothing"], &["claude", "--agent"], &["claude", "start", "x"]]
-    {
+    for args in [
+        &[][..],
+        &["vim"],
+        &["--x"],
+        &["claude", "Nothing"],
+        &["claude", "--agent"],
+        &["claude", "start", "x"],
+    ] {
         assert_eq!(call(&repo, args, json!({})).stdout, "", "{args:?}");
     }
     assert_eq!(start(&repo.world.at("nowhere"), "one").stdout, "");
-    for variable in ["GIT_MEMORY_REFRESH", "PARTYLINE_MEMORY_REFRESH", "GIT_MEMORY_IN_MODEL"] {
+    for variable in [
+        "GIT_MEMORY_REFRESH",
+        "PARTYLINE_MEMORY_REFRESH",
+        "GIT_MEMORY_IN_MODEL",
+    ] {
         start(&repo.with_env(variable, "off"), "one").silent();
     }
     repo.write("memory/broken.md", "---\nkind: trap\n---\nText\n");
@@ -200,13 +355,20 @@ fn old_sessions_are_pruned_and_a_damaged_one_starts_again() {
     let (repo, _) = with_fact();
     repo.add("decision", CENTS, &["--local"]);
     let files = || -> Vec<_> {
-        repo.path(".git/memory/sessions").read_dir().unwrap().map(|file| file.unwrap().path()).collect()
+        repo.path(".git/memory/sessions")
+            .read_dir()
+            .unwrap()
+            .map(|file| file.unwrap().path())
+            .collect()
     };
     start(&repo, "one");
     std::fs::write(&files()[0], "damaged").unwrap();
     claude(&repo, "UserPromptSubmit").says(CENTS);
     let month_ago = SystemTime::now() - Duration::from_secs(30 * 24 * 3600);
-    std::fs::File::open(&files()[0]).unwrap().set_modified(month_ago).unwrap();
+    std::fs::File::open(&files()[0])
+        .unwrap()
+        .set_modified(month_ago)
+        .unwrap();
     start(&repo, "two");
     start(&repo, "three");
     assert_eq!(files().len(), 2);
@@ -219,15 +381,36 @@ fn a_stale_fact_is_quoted_once_at_the_start_and_comes_whole_with_its_file() {
     repo.add("decision", CENTS, &[]);
     repo.write("src/import.rs", "fn read_first_line() {}\n");
     repo.commit("Rename the parser");
-    assert_eq!(start(&repo, "one").says("[stale]").says(CENTS).stdout.matches(HEADER).count(), 1);
+    assert_eq!(
+        start(&repo, "one")
+            .says("[stale]")
+            .says(CENTS)
+            .stdout
+            .matches(HEADER)
+            .count(),
+        1
+    );
     call(&repo, &["claude", "PostToolUse"], reading(&repo)).says(HEADER);
 }
 
 #[test]
 fn a_working_directory_that_is_gone_is_named() {
     let repo = Repo::with_code();
-    for (event, folder) in [("SessionStart", "gone"), ("Stop", "gone"), ("SessionStart", "src/import.rs")] {
-        let ran = call(&repo, &["claude", event], json!({ "cwd": repo.path(folder) }));
-        assert_eq!(ran.says(repo.path(folder).to_str().unwrap()).never_says("Install git").stdout, "");
+    for (event, folder) in [
+        ("SessionStart", "gone"),
+        ("Stop", "gone"),
+        ("SessionStart", "src/import.rs"),
+    ] {
+        let ran = call(
+            &repo,
+            &["claude", event],
+            json!({ "cwd": repo.path(folder) }),
+        );
+        assert_eq!(
+            ran.says(repo.path(folder).to_str().unwrap())
+                .never_says("Install git")
+                .stdout,
+            ""
+        );
     }
 }

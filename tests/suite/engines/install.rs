@@ -6,7 +6,15 @@ use serde_json::{Value, json};
 
 use crate::support::Repo;
 
-const INSTALL_ALL: [&str; 7] = ["hooks", "--install", "claude", "codex", "gemini", "antigravity", "cursor"];
+const INSTALL_ALL: [&str; 7] = [
+    "hooks",
+    "--install",
+    "claude",
+    "codex",
+    "gemini",
+    "antigravity",
+    "cursor",
+];
 
 fn settings(repo: &Repo, path: &str) -> Value {
     serde_json::from_str(&repo.read(path)).unwrap()
@@ -17,23 +25,57 @@ fn installing_twice_changes_nothing_and_uninstalling_restores_every_byte() {
     let repo = Repo::with_code();
     let theirs = "\u{feff}{\r\n\t\"z\": [1.50, 2],\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [{\"hooks\": [{\"command\": \"lint\"}]}]\r\n\t}\r\n}";
     repo.write(".claude/settings.json", theirs);
-    repo.write(".mcp.json", "{\n    \"mcpServers\": {\n        \"db\": {\"command\": \"db\"}\n    }\n}\n");
+    repo.write(
+        ".mcp.json",
+        "{\n    \"mcpServers\": {\n        \"db\": {\"command\": \"db\"}\n    }\n}\n",
+    );
     repo.commit("Settings");
 
-    let written = repo.within("src").memory(&INSTALL_ALL).ok().says("[mcp_servers.git-memory]").stdout;
+    let written = repo
+        .within("src")
+        .memory(&INSTALL_ALL)
+        .ok()
+        .says("[mcp_servers.git-memory]")
+        .stdout;
     assert_eq!(written.lines().count(), 16, "{written}");
     for path in written.lines() {
-        assert!(!repo.read(path).contains(repo.world.path("").to_str().unwrap()), "{path}");
+        assert!(
+            !repo
+                .read(path)
+                .contains(repo.world.path("").to_str().unwrap()),
+            "{path}"
+        );
     }
-    assert!(repo.read(".claude/settings.json").starts_with(theirs.split("]\r\n\t}").next().unwrap()));
-    assert!(repo.read(".mcp.json").contains("\"db\"},\n        \"git-memory\": {\n            \"command\": \"git\""));
-    assert_eq!(settings(&repo, ".gemini/settings.json")["hooks"]["AfterTool"][0]["hooks"][0]["timeout"], 30_000);
+    assert!(
+        repo.read(".claude/settings.json")
+            .starts_with(theirs.split("]\r\n\t}").next().unwrap())
+    );
+    assert!(
+        repo.read(".mcp.json")
+            .contains("\"db\"},\n        \"git-memory\": {\n            \"command\": \"git\"")
+    );
+    assert_eq!(
+        settings(&repo, ".gemini/settings.json")["hooks"]["AfterTool"][0]["hooks"][0]["timeout"],
+        30_000
+    );
     assert_eq!(settings(&repo, ".cursor/hooks.json")["version"], 1);
-    assert!(settings(&repo, ".agents/hooks.json")["git-memory"]["PreInvocation"][0]["command"].is_string());
-    assert_eq!(repo.memory(&INSTALL_ALL).ok().says("nothing to change").stdout, "");
+    assert!(
+        settings(&repo, ".agents/hooks.json")["git-memory"]["PreInvocation"][0]["command"]
+            .is_string()
+    );
+    assert_eq!(
+        repo.memory(&INSTALL_ALL)
+            .ok()
+            .says("nothing to change")
+            .stdout,
+        ""
+    );
 
     // Gemini and Cursor still need the skills that they share with Codex.
-    assert_eq!(repo.memory(&["hooks", "--uninstall", "codex"]).ok().stdout, ".codex/hooks.json\n");
+    assert_eq!(
+        repo.memory(&["hooks", "--uninstall", "codex"]).ok().stdout,
+        ".codex/hooks.json\n"
+    );
     repo.memory(&["hooks", "--uninstall"]).ok();
     assert_eq!(repo.status(), "");
     assert!(!repo.path(".agents").exists());
@@ -41,10 +83,17 @@ fn installing_twice_changes_nothing_and_uninstalling_restores_every_byte() {
 
 #[test]
 fn a_file_that_does_not_parse_is_named_and_left_alone() {
-    for broken in ["{ \"a\": 1, }", "[]", "{\"hooks\": []}", "{\"hooks\": {\"Stop\": 1}}"] {
+    for broken in [
+        "{ \"a\": 1, }",
+        "[]",
+        "{\"hooks\": []}",
+        "{\"hooks\": {\"Stop\": 1}}",
+    ] {
         let repo = Repo::with_code();
         repo.write(".claude/settings.json", broken);
-        repo.memory(&["hooks", "--install", "claude", "cursor"]).exits(1).says("error: .claude/settings.json");
+        repo.memory(&["hooks", "--install", "claude", "cursor"])
+            .exits(1)
+            .says("error: .claude/settings.json");
         assert!(repo.path(".cursor/hooks.json").exists());
         repo.memory(&["hooks", "--uninstall"]).ok();
         assert_eq!(repo.read(".claude/settings.json"), broken);
@@ -56,7 +105,9 @@ fn a_link_out_of_the_work_tree_is_not_followed() {
     let repo = Repo::with_code();
     let outside = repo.world.at("outside");
     symlink(&outside.root, repo.path(".cursor")).unwrap();
-    repo.memory(&["hooks", "--install", "cursor"]).exits(1).says("leads out of the work tree");
+    repo.memory(&["hooks", "--install", "cursor"])
+        .exits(1)
+        .says("leads out of the work tree");
     assert!(!outside.path("hooks.json").exists());
 }
 
@@ -64,9 +115,13 @@ fn a_link_out_of_the_work_tree_is_not_followed() {
 fn an_edited_skill_stays() {
     let repo = Repo::with_code();
     let skill = ".claude/skills/memory-prepare/SKILL.md";
-    repo.memory(&["hooks", "--install"]).ok().says("No engine was found");
+    repo.memory(&["hooks", "--install"])
+        .ok()
+        .says("No engine was found");
     repo.replace(skill, "# Prepare", "# Get ready");
-    repo.memory(&["hooks", "--install"]).ok().says("edited by hand");
+    repo.memory(&["hooks", "--install"])
+        .ok()
+        .says("edited by hand");
     repo.memory(&["hooks", "--uninstall"]).ok();
     assert_eq!(repo.status(), format!("?? {skill}"));
 }
@@ -76,8 +131,18 @@ fn a_teammate_without_the_binary_is_not_blocked() {
     let repo = Repo::with_code();
     repo.memory(&["hooks", "--install", "claude"]).ok();
     std::fs::remove_file(repo.world.path("bin/git-memory")).unwrap();
-    for entries in settings(&repo, ".claude/settings.json")["hooks"].as_object().unwrap().values() {
-        repo.run("sh", &["-c", entries[0]["hooks"][0]["command"].as_str().unwrap()], "").ok().silent();
+    for entries in settings(&repo, ".claude/settings.json")["hooks"]
+        .as_object()
+        .unwrap()
+        .values()
+    {
+        repo.run(
+            "sh",
+            &["-c", entries[0]["hooks"][0]["command"].as_str().unwrap()],
+            "",
+        )
+        .ok()
+        .silent();
     }
 }
 
@@ -87,20 +152,41 @@ fn user_settings_serve_every_repository_and_trust_is_reported() {
     let home = repo.world.at("home");
     home.write("dotfiles/claude.json", "{}\n");
     std::fs::create_dir(home.path(".claude")).unwrap();
-    symlink("../dotfiles/claude.json", home.path(".claude/settings.json")).unwrap();
+    symlink(
+        "../dotfiles/claude.json",
+        home.path(".claude/settings.json"),
+    )
+    .unwrap();
     home.memory(&["hooks", "--install", "--user"]).ok();
-    assert!(home.read("dotfiles/claude.json").contains("agent-hook claude SessionStart"));
+    assert!(
+        home.read("dotfiles/claude.json")
+            .contains("agent-hook claude SessionStart")
+    );
     assert_eq!(repo.status(), "");
 
     repo.memory(&["hooks", "--install", "codex"]).ok();
-    let state = |index: usize, key: &str| repo.memory(&["hooks", "--json"]).ok().json()[index][key].clone();
-    assert_eq!([state(0, "hooks"), state(0, "mcp"), state(0, "trust")], ["user", "user", "needed"]);
-    assert_eq!([state(1, "hooks"), state(1, "mcp"), state(1, "trust")], ["project", "no", "unknown"]);
-    repo.memory(&["hooks"]).ok().says("trust the folder").says("/hooks");
+    let state =
+        |index: usize, key: &str| repo.memory(&["hooks", "--json"]).ok().json()[index][key].clone();
+    assert_eq!(
+        [state(0, "hooks"), state(0, "mcp"), state(0, "trust")],
+        ["user", "user", "needed"]
+    );
+    assert_eq!(
+        [state(1, "hooks"), state(1, "mcp"), state(1, "trust")],
+        ["project", "no", "unknown"]
+    );
+    repo.memory(&["hooks"])
+        .ok()
+        .says("trust the folder")
+        .says("/hooks");
 
-    let trusted = json!({ "projects": { repo.root.to_str().unwrap(): { "hasTrustDialogAccepted": true } } });
+    let trusted =
+        json!({ "projects": { repo.root.to_str().unwrap(): { "hasTrustDialogAccepted": true } } });
     home.write(".claude.json", trusted.to_string());
-    repo.write(".codex/config.toml", "[mcp_servers.git-memory]\ncommand = \"git\"\n");
+    repo.write(
+        ".codex/config.toml",
+        "[mcp_servers.git-memory]\ncommand = \"git\"\n",
+    );
     assert_eq!([state(0, "trust"), state(1, "mcp")], ["granted", "project"]);
 
     home.memory(&["hooks", "--uninstall", "--user"]).ok();
@@ -116,7 +202,11 @@ fn uninstall_says_how_to_get_committed_settings_back() {
     repo.commit("Connect the agents");
     let below = repo.within("src");
     let ran = below.memory(&["uninstall"]).ok().says("6 tracked files");
-    let command = ran.stderr.lines().find_map(|line| line.trim().strip_prefix("git ")).unwrap();
+    let command = ran
+        .stderr
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("git "))
+        .unwrap();
     below.git(&command.split(' ').collect::<Vec<_>>());
     assert_eq!(repo.status(), "");
 }

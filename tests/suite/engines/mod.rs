@@ -11,6 +11,14 @@ use crate::support::{Ran, Repo};
 /// Calls `agent-hook` as an engine would. `payload` is added to that of the session `one`.
 fn call(repo: &Repo, args: &[&str], payload: Value) -> Ran {
     let mut whole = json!({ "session_id": "one", "cwd": repo.root });
-    whole.as_object_mut().unwrap().extend(payload.as_object().unwrap().clone());
-    repo.run("git-memory", &[&["agent-hook"], args].concat(), whole.to_string()).ok()
+    whole
+        .as_object_mut()
+        .unwrap()
+        .extend(payload.as_object().unwrap().clone());
+    repo.run(
+        "git-memory",
+        &[&["agent-hook"], args].concat(),
+        whole.to_string(),
+    )
+    .ok()
 }

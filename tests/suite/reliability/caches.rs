@@ -17,7 +17,14 @@ const NAMES: usize = 8;
 const START: u32 = 1_767_225_600;
 const QUESTIONS: [&[&str]; 3] = [
     &["drift", "--json"],
-    &["brief", "--json", "--file", "src/part_0.rs", "--file", "src/part_1.rs"],
+    &[
+        "brief",
+        "--json",
+        "--file",
+        "src/part_0.rs",
+        "--file",
+        "src/part_1.rs",
+    ],
     &["check", "--json"],
 ];
 
@@ -34,17 +41,31 @@ struct History {
 impl History {
     fn new(seed: u64) -> Self {
         let main = Repo::with_code();
-        main.dated(&format!("{START} +0000")).git(&["commit", "-q", "--amend", "--reset-author", "--no-edit"]);
+        main.dated(&format!("{START} +0000")).git(&[
+            "commit",
+            "-q",
+            "--amend",
+            "--reset-author",
+            "--no-edit",
+        ]);
         main.memory(&["init"]).ok();
         let trees = [main.clone(), main.world.at("linked")];
-        let mut history =
-            Self { rng: Rng::with_seed(seed), trees, clock: 0, facts: 0, log: vec![format!("seed {seed}")] };
+        let mut history = Self {
+            rng: Rng::with_seed(seed),
+            trees,
+            clock: 0,
+            facts: 0,
+            log: vec![format!("seed {seed}")],
+        };
         (0..FILES).for_each(|file| history.write_code(file));
         (0..8).for_each(|_| history.write_fact("gotcha"));
         history.write_fact("overview");
         // Texts are cached only for a store of some size.
         for number in 0..100 {
-            main.write(&file_of(&format!("q{number}")), format!("---\nkind: question\n---\nWho owns {number}?\n"));
+            main.write(
+                &file_of(&format!("q{number}")),
+                format!("---\nkind: question\n---\nWho owns {number}?\n"),
+            );
         }
         history.repo().commit("Lay out the parts");
         main.git(&["branch", "side"]);
@@ -57,17 +78,26 @@ impl History {
     }
 
     fn write_code(&mut self, file: usize) {
-        let names = (0..NAMES).filter(|_| self.rng.u8(..4) == 0).map(|name| format!("fn load_table_{name}() {{}}\n"));
+        let names = (0..NAMES)
+            .filter(|_| self.rng.u8(..4) == 0)
+            .map(|name| format!("fn load_table_{name}() {{}}\n"));
         let code = format!("// Part {file}\n{}", names.collect::<String>());
         self.trees[0].write(&format!("src/part_{file}.rs"), code);
     }
 
     fn write_fact(&mut self, kind: &str) {
         let (name, file) = (self.rng.usize(..NAMES), self.rng.usize(..FILES));
-        let at = format!("2026-01-01T00:{:02}:{:02}Z", self.clock / 60, self.clock % 60);
+        let at = format!(
+            "2026-01-01T00:{:02}:{:02}Z",
+            self.clock / 60,
+            self.clock % 60
+        );
         let front = format!("kind: {kind}\nat: {at}\nsources: file:src/part_{file}.rs");
         let text = format!("`load_table_{name}` needs a lock.");
-        self.trees[0].write(&file_of(&format!("f{}", self.facts)), format!("---\n{front}\n---\n\n{text}\n"));
+        self.trees[0].write(
+            &file_of(&format!("f{}", self.facts)),
+            format!("---\n{front}\n---\n\n{text}\n"),
+        );
         self.facts += 1;
     }
 
@@ -85,7 +115,10 @@ impl History {
         let (file, other) = (self.rng.usize(..FILES), self.rng.usize(..FILES));
         let [path, new_path] = [file, other].map(|file| format!("src/part_{file}.rs"));
         let fact = format!("f{}", self.rng.usize(..self.facts));
-        let has_past = self.repo().git(&["rev-list", "--count", "--first-parent", "HEAD"]) != "2";
+        let has_past = self
+            .repo()
+            .git(&["rev-list", "--count", "--first-parent", "HEAD"])
+            != "2";
         let mut message = format!("Step {}", self.log.len());
         match self.rng.u8(..18) {
             0 => return self.trees.swap(0, 1),
@@ -100,7 +133,8 @@ impl History {
             11 => _ = self.repo().memory(&["verify", &fact]),
             12 => {
                 self.repo().memory(&["harvest"]).ok();
-                message += &format!("\n\nMemory-Gotcha: `load_table_{file}` is slow for shard {other}.");
+                message +=
+                    &format!("\n\nMemory-Gotcha: `load_table_{file}` is slow for shard {other}.");
             }
             _ => self.write_code(file),
         }
@@ -122,7 +156,9 @@ impl History {
 
     fn uncached(&self, args: &[&str]) -> Answer {
         let (cache, aside) = (self.cache(), self.cache().with_extension("aside"));
-        fs::create_dir_all(&cache).and_then(|()| fs::rename(&cache, &aside)).unwrap();
+        fs::create_dir_all(&cache)
+            .and_then(|()| fs::rename(&cache, &aside))
+            .unwrap();
         let ran = self.repo().memory(args);
         let _ = fs::remove_dir_all(&cache);
         fs::rename(aside, cache).unwrap();
@@ -130,15 +166,24 @@ impl History {
     }
 
     fn compare(&self, args: &[&str]) {
-        assert_eq!(answer(self.repo().memory(args)), self.uncached(args), "{args:?} after {:#?}", self.log);
+        assert_eq!(
+            answer(self.repo().memory(args)),
+            self.uncached(args),
+            "{args:?} after {:#?}",
+            self.log
+        );
     }
 
     /// A history whose caches were filled at an earlier commit, with the right answers for the present one.
     fn with_old_caches() -> (Self, [Answer; 3]) {
         let history = Self::new(1);
         for file in 0..FILES {
-            QUESTIONS.iter().for_each(|args| _ = history.repo().memory(args));
-            history.repo().write(&format!("src/part_{file}.rs"), "fn read_rows() {}\n");
+            QUESTIONS
+                .iter()
+                .for_each(|args| _ = history.repo().memory(args));
+            history
+                .repo()
+                .write(&format!("src/part_{file}.rs"), "fn read_rows() {}\n");
             history.repo().commit("Rewrite a part");
         }
         let answers = QUESTIONS.map(|args| history.uncached(args));
@@ -155,7 +200,11 @@ fn answer(ran: Ran) -> Answer {
 }
 
 fn files_in(directory: &Path) -> Vec<PathBuf> {
-    fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect()
+    fs::read_dir(directory)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
+        .collect()
 }
 
 #[test]
@@ -175,9 +224,17 @@ fn in_a_random_history() {
 #[test]
 fn when_a_name_leaves_comes_back_and_leaves_again() {
     let repo = Repo::initialised();
-    repo.add("gotcha", "`parse_header` rejects files that start with a byte-order mark.", &[]);
+    repo.add(
+        "gotcha",
+        "`parse_header` rejects files that start with a byte-order mark.",
+        &[],
+    );
     repo.commit("Record a fact");
-    for (name, subject) in [("read_rows", "Drop it"), ("parse_header", "Restore it"), ("read_rows", "Drop it again")] {
+    for (name, subject) in [
+        ("read_rows", "Drop it"),
+        ("parse_header", "Restore it"),
+        ("read_rows", "Drop it again"),
+    ] {
         repo.write("src/import.rs", format!("fn {name}() {{}}\n"));
         repo.commit(subject);
         repo.memory(&["drift"]);
@@ -194,7 +251,11 @@ fn when_both_sides_of_a_merge_were_committed_in_one_second() {
         repo.write(&format!("src/{branch}.rs"), branch);
         repo.commit(branch);
     }
-    let brief = || repo.memory(&["brief", "--file", "src", "--json"]).ok().stdout;
+    let brief = || {
+        repo.memory(&["brief", "--file", "src", "--json"])
+            .ok()
+            .stdout
+    };
     brief();
     repo.git(&["merge", "-q", "--no-edit", "side"]);
     let cached = brief();
@@ -209,20 +270,33 @@ fn when_damaged() {
         |bytes, _| bytes.clear(),
         |bytes, rng| bytes.truncate(rng.usize(..=bytes.len())),
         |bytes, rng| rng.fill(bytes),
-        |bytes, rng| rng.choice(bytes.iter_mut()).into_iter().for_each(|byte| *byte ^= 1),
+        |bytes, rng| {
+            rng.choice(bytes.iter_mut())
+                .into_iter()
+                .for_each(|byte| *byte ^= 1)
+        },
     ];
     let mut rng = Rng::with_seed(0);
-    for damage in damages.iter().cycle().take(damages.len() * rounds() as usize) {
+    for damage in damages
+        .iter()
+        .cycle()
+        .take(damages.len() * rounds() as usize)
+    {
         let caches = files_in(&history.cache());
         assert!(
-            ["block", "evidence", "recent", "texts"].iter().all(|name| caches.iter().any(|path| path.ends_with(name)))
+            ["block", "evidence", "recent", "texts"]
+                .iter()
+                .all(|name| caches.iter().any(|path| path.ends_with(name)))
         );
         for path in caches {
             let mut bytes = fs::read(&path).unwrap();
             damage(&mut bytes, &mut rng);
             fs::write(path, bytes).unwrap();
         }
-        assert_eq!(QUESTIONS.map(|args| answer(history.repo().memory(args))), answers);
+        assert_eq!(
+            QUESTIONS.map(|args| answer(history.repo().memory(args))),
+            answers
+        );
         history.repo().memory(&["hook", "pre-commit"]).ok().silent();
     }
 }
@@ -230,7 +304,10 @@ fn when_damaged() {
 #[test]
 fn when_the_disk_is_full() {
     let (history, answers) = History::with_old_caches();
-    assert_eq!(QUESTIONS.map(|args| answer(with_room(&history.repo(), 0, args))), answers);
+    assert_eq!(
+        QUESTIONS.map(|args| answer(with_room(&history.repo(), 0, args))),
+        answers
+    );
 }
 
 #[test]
@@ -250,7 +327,12 @@ fn when_the_git_directory_is_read_only() {
         }
         Ran::new(args.join(" "), &command.output().unwrap())
     };
-    let stored = || files_in(&history.cache()).iter().map(|path| fs::read(path).unwrap()).collect::<Vec<_>>();
+    let stored = || {
+        files_in(&history.cache())
+            .iter()
+            .map(|path| fs::read(path).unwrap())
+            .collect::<Vec<_>>()
+    };
     let before = stored();
     assert_eq!(QUESTIONS.map(|args| answer(run(args))), answers);
     run(&["add", "gotcha", "The queue drops messages when it is full."]).ok();

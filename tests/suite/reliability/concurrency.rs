@@ -24,10 +24,23 @@ fn propose_over_mcp(repo: &Repo, texts: &[String]) {
                 "io.modelcontextprotocol/clientCapabilities": {},
             },
         });
-        format!("{}\n", json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params }))
+        format!(
+            "{}\n",
+            json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params })
+        )
     };
-    let replies = repo.run("git-memory", &["mcp"], texts.iter().zip(1..).map(request).collect::<String>()).ok();
-    assert_eq!(replies.stdout.matches("\"isError\":false").count(), texts.len(), "{replies:?}");
+    let replies = repo
+        .run(
+            "git-memory",
+            &["mcp"],
+            texts.iter().zip(1..).map(request).collect::<String>(),
+        )
+        .ok();
+    assert_eq!(
+        replies.stdout.matches("\"isError\":false").count(),
+        texts.len(),
+        "{replies:?}"
+    );
 }
 
 #[test]
@@ -40,9 +53,16 @@ fn every_acknowledged_write_survives_and_the_block_is_exact() {
         main.git(&["worktree", "add", "-q", &format!("../{name}")]);
         main.world.at(name)
     };
-    let committers = [main.clone(), worktree("one"), worktree("two"), worktree("three")];
+    let committers = [
+        main.clone(),
+        worktree("one"),
+        worktree("two"),
+        worktree("three"),
+    ];
     let texts = |writer: usize| -> Vec<String> {
-        (0..4 * rounds()).map(|step| format!("Queue {writer} drops message {step} when it is full.")).collect()
+        (0..4 * rounds())
+            .map(|step| format!("Queue {writer} drops message {step} when it is full."))
+            .collect()
     };
 
     let start = Barrier::new(WRITERS);
@@ -53,14 +73,18 @@ fn every_acknowledged_write_survives_and_the_block_is_exact() {
         }
         for text in texts(writer) {
             match writer {
-                0..4 => committers[writer].commit(&format!("Work\n\nMemory-Gotcha: {text}")).never_says("warning"),
+                0..4 => committers[writer]
+                    .commit(&format!("Work\n\nMemory-Gotcha: {text}"))
+                    .never_says("warning"),
                 8..12 => main.memory(&["add", "gotcha", &text]).ok(),
                 12..14 => main.memory(&["append", &shared, &text]).ok(),
                 _ => main.memory(&["handoff", "save", "--learned", &text]).ok(),
             };
         }
     };
-    std::thread::scope(|scope| (0..WRITERS).for_each(|writer| _ = scope.spawn(move || write(writer))));
+    std::thread::scope(|scope| {
+        (0..WRITERS).for_each(|writer| _ = scope.spawn(move || write(writer)))
+    });
 
     let kept_for = |writer: usize| match writer {
         0..4 => committers[writer].git(&["grep", "-h", "Queue", "HEAD", "--", "memory"]),
@@ -71,7 +95,9 @@ fn every_acknowledged_write_survives_and_the_block_is_exact() {
     };
     for writer in 0..WRITERS {
         let kept = kept_for(writer);
-        texts(writer).iter().for_each(|text| assert_eq!(kept.matches(text).count(), 1, "{text} in {kept}"));
+        texts(writer)
+            .iter()
+            .for_each(|text| assert_eq!(kept.matches(text).count(), 1, "{text} in {kept}"));
     }
     for repo in committers.iter().chain([&main.clone_to("clone", &[])]) {
         repo.memory(&["map", "--check"]).ok();
@@ -85,9 +111,19 @@ fn a_writer_waits_for_one_that_could_not_create_the_lock_file() {
     fs::remove_file(repo.path(".git/memory/lock")).unwrap();
     let sandboxed = File::open(repo.path(".git")).unwrap();
     sandboxed.lock().unwrap();
-    let mut command = repo.command("git-memory", &["add", "gotcha", "The queue drops messages when it is full."]);
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    assert_eq!(child.wait_timeout(Duration::from_millis(500)).unwrap(), None);
+    let mut command = repo.command(
+        "git-memory",
+        &["add", "gotcha", "The queue drops messages when it is full."],
+    );
+    let mut child = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    assert_eq!(
+        child.wait_timeout(Duration::from_millis(500)).unwrap(),
+        None
+    );
     sandboxed.unlock().unwrap();
     assert!(child.wait().unwrap().success());
 }

@@ -21,7 +21,13 @@ fn capped_with_huge_input(repo: &Repo, args: &[&str]) -> Ran {
 
 /// The file takes no room on the disk.
 fn make_huge(repo: &Repo, path: &str) {
-    File::options().append(true).create(true).open(repo.path(path)).unwrap().set_len(HUGE).unwrap();
+    File::options()
+        .append(true)
+        .create(true)
+        .open(repo.path(path))
+        .unwrap()
+        .set_len(HUGE)
+        .unwrap();
 }
 
 #[test]
@@ -29,7 +35,11 @@ fn a_fact_file() {
     let repo = Repo::initialised();
     let limit = "256 KiB limit for a fact file";
     let id = repo.add("gotcha", TEXT, &[]);
-    for args in [["add", "gotcha", "-"], ["edit", &id, "-"], ["append", &id, "-"]] {
+    for args in [
+        ["add", "gotcha", "-"],
+        ["edit", &id, "-"],
+        ["append", &id, "-"],
+    ] {
         capped_with_huge_input(&repo, &args).exits(1).says(limit);
     }
     make_huge(&repo, "memory/huge.md");
@@ -50,7 +60,10 @@ fn a_fact_file_in_history() {
     repo.write("src/import.rs", "fn read_rows() {}\n");
     repo.commit("Remove the dump and the parser");
     repo.run("rm", &["-rf", ".git/memory/cache"], "").ok();
-    assert_eq!(capped(&repo, &["drift", "--json"]).json()["facts"][0]["level"], "stale");
+    assert_eq!(
+        capped(&repo, &["drift", "--json"]).json()["facts"][0]["level"],
+        "stale"
+    );
 }
 
 #[test]
@@ -58,10 +71,24 @@ fn a_map_file() {
     let repo = Repo::initialised();
     make_huge(&repo, "AGENTS.md");
     let driver = ["merge-driver", "AGENTS.md", "AGENTS.md", "AGENTS.md"];
-    for args in [&["map"][..], &["map", "--check"], &["add", "gotcha", TEXT], &["resolve"], &driver] {
-        capped(&repo, args).exits(2).says("8 MiB limit for a map file");
+    for args in [
+        &["map"][..],
+        &["map", "--check"],
+        &["add", "gotcha", TEXT],
+        &["resolve"],
+        &driver,
+    ] {
+        capped(&repo, args)
+            .exits(2)
+            .says("8 MiB limit for a map file");
     }
-    assert_eq!((repo.texts().len(), repo.path("AGENTS.md").metadata().unwrap().len()), (0, HUGE));
+    assert_eq!(
+        (
+            repo.texts().len(),
+            repo.path("AGENTS.md").metadata().unwrap().len()
+        ),
+        (0, HUGE)
+    );
 }
 
 #[test]
@@ -75,7 +102,12 @@ fn a_store() {
             past => fs::hard_link(path(number - past), path(number)).unwrap(),
         }
     }
-    for args in [&["ls"][..], &["map"], &["add", "gotcha", TEXT], &["search", "header"]] {
+    for args in [
+        &["ls"][..],
+        &["map"],
+        &["add", "gotcha", TEXT],
+        &["search", "header"],
+    ] {
         capped(&repo, args).exits(1).says("limit of 100,000 facts");
     }
 }

@@ -17,7 +17,11 @@ fn rounds() -> u64 {
 
 /// Runs git-memory at the end of the shell text `before`.
 fn after(repo: &Repo, before: &str, args: &[&str]) -> Ran {
-    repo.run("sh", &[&["-c", &format!("{before} git-memory \"$@\""), "sh"], args].concat(), "")
+    repo.run(
+        "sh",
+        &[&["-c", &format!("{before} git-memory \"$@\""), "sh"], args].concat(),
+        "",
+    )
 }
 
 /// Runs git-memory where no file can grow past `blocks` of 512 bytes, and trying is an error as on a full disk.

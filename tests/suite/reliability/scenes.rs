@@ -12,7 +12,10 @@ pub struct Scene {
 }
 
 fn scene(repo: &Repo, args: &[&str]) -> Scene {
-    Scene { repo: repo.clone(), args: args.iter().map(|arg| (*arg).into()).collect() }
+    Scene {
+        repo: repo.clone(),
+        args: args.iter().map(|arg| (*arg).into()).collect(),
+    }
 }
 
 /// Two committed facts, two map files with prose, and the facts' ids.
@@ -21,7 +24,8 @@ fn stocked() -> (Repo, [String; 2]) {
     repo.write("AGENTS.md", "Prose for all agents.\n");
     repo.write("CLAUDE.md", "Prose for one agent.\n".repeat(100));
     repo.memory(&["init"]).ok();
-    let ids = [HEADER, CENTS].map(|text| repo.add("gotcha", text, &["--source", "file:src/import.rs"]));
+    let ids =
+        [HEADER, CENTS].map(|text| repo.add("gotcha", text, &["--source", "file:src/import.rs"]));
     repo.commit("Record facts");
     (repo, ids)
 }
@@ -29,12 +33,18 @@ fn stocked() -> (Repo, [String; 2]) {
 fn declaring() -> Repo {
     let (repo, _) = stocked();
     repo.write("src/retry.rs", "fn retry() {}\n");
-    repo.commit(&format!("Retry\n\nMemory-Gotcha: {RETRY}\nMemory-Decision: Times are in UTC, because zones change."));
+    repo.commit(&format!(
+        "Retry\n\nMemory-Gotcha: {RETRY}\nMemory-Decision: Times are in UTC, because zones change."
+    ));
     repo
 }
 
 fn propose(repo: &Repo, text: &str) -> String {
-    repo.memory(&["propose", "--from", "jira:OPS-1", "gotcha", text]).ok().stdout.trim().into()
+    repo.memory(&["propose", "--from", "jira:OPS-1", "gotcha", text])
+        .ok()
+        .stdout
+        .trim()
+        .into()
 }
 
 pub fn add() -> Scene {
@@ -91,7 +101,10 @@ pub fn init() -> Scene {
 
 pub fn init_beside_a_foreign_hook() -> Scene {
     let scene = init();
-    scene.repo.write_executable(".git/hooks/pre-commit", "#!/usr/bin/env python3\nprint('linted')\n");
+    scene.repo.write_executable(
+        ".git/hooks/pre-commit",
+        "#!/usr/bin/env python3\nprint('linted')\n",
+    );
     scene
 }
 
@@ -102,8 +115,18 @@ pub fn accept() -> Scene {
 
 pub fn import() -> Scene {
     let (repo, _) = stocked();
-    let line = |text| format!("{}\n", serde_json::json!({ "type": "convention", "content": text }));
-    repo.write(".mulch/expertise/csv.jsonl", [RETRY, "Quoted fields may hold line breaks."].map(line).concat());
+    let line = |text| {
+        format!(
+            "{}\n",
+            serde_json::json!({ "type": "convention", "content": text })
+        )
+    };
+    repo.write(
+        ".mulch/expertise/csv.jsonl",
+        [RETRY, "Quoted fields may hold line breaks."]
+            .map(line)
+            .concat(),
+    );
     repo.commit("Keep notes");
     scene(&repo, &["import", "mulch"])
 }
@@ -111,7 +134,10 @@ pub fn import() -> Scene {
 pub fn tidy() -> Scene {
     let (repo, _) = stocked();
     for name in ["a", "b", "c"] {
-        repo.write(&file_of(name), format!("---\nkind: gotcha\nby: harvest\ntags: {name}\n---\n\n{RETRY}\n"));
+        repo.write(
+            &file_of(name),
+            format!("---\nkind: gotcha\nby: harvest\ntags: {name}\n---\n\n{RETRY}\n"),
+        );
     }
     repo.commit("Repeat a fact");
     scene(&repo, &["tidy", "--apply"])
@@ -119,7 +145,10 @@ pub fn tidy() -> Scene {
 
 pub fn build() -> Scene {
     let (repo, _) = stocked();
-    repo.write("package.json", r#"{"scripts": {"build": "tsc", "test": "vitest"}}"#);
+    repo.write(
+        "package.json",
+        r#"{"scripts": {"build": "tsc", "test": "vitest"}}"#,
+    );
     repo.write("db/migrations/001_users.sql", "create table users ();\n");
     repo.commit("Add the project");
     scene(&repo, &["build", "--apply", "--no-overview"])
@@ -127,7 +156,8 @@ pub fn build() -> Scene {
 
 pub fn handoff_save() -> Scene {
     let (repo, _) = stocked();
-    repo.memory(&["handoff", "save", "--goal", "Import ledgers"]).ok();
+    repo.memory(&["handoff", "save", "--goal", "Import ledgers"])
+        .ok();
     scene(&repo, &["handoff", "save", "--learned", RETRY])
 }
 
@@ -144,7 +174,12 @@ pub fn resolve() -> Scene {
     for branch in ["other", "main"] {
         repo.git(&["checkout", "-q", branch]);
         for (id, number) in ids.iter().zip(1..) {
-            repo.memory(&["append", id, &format!("Case {number} was also seen on the {branch} branch.")]).ok();
+            repo.memory(&[
+                "append",
+                id,
+                &format!("Case {number} was also seen on the {branch} branch."),
+            ])
+            .ok();
         }
         repo.commit("Say more");
     }

@@ -5,22 +5,43 @@ use crate::support::{Repo, file_of};
 
 /// The id of the `number`th of many facts. Higher numbers are newer.
 fn filler(number: u32) -> String {
-    format!("20200101-{:02}{:02}00-{:08x}00000000", number / 60, number % 60, number.wrapping_mul(0x9e37_79b9))
+    format!(
+        "20200101-{:02}{:02}00-{:08x}00000000",
+        number / 60,
+        number % 60,
+        number.wrapping_mul(0x9e37_79b9)
+    )
 }
 
 /// Branches on which the facts that make it into the block are in neither side's block.
 fn far_past_the_cap() -> Repo {
     let (repo, _) = start();
     for number in 0..300 {
-        let text = format!("Filler {number}. {}", "Each of these takes up its share of room. ".repeat(4));
-        repo.write(&file_of(&filler(number)), format!("---\nid: {}\nkind: gotcha\n---\n\n{text}\n", filler(number)));
+        let text = format!(
+            "Filler {number}. {}",
+            "Each of these takes up its share of room. ".repeat(4)
+        );
+        repo.write(
+            &file_of(&filler(number)),
+            format!("---\nid: {}\nkind: gotcha\n---\n\n{text}\n", filler(number)),
+        );
     }
     repo.commit("Fill the store");
     let change = |removed: [u32; 3], name| {
-        repo.memory(&["rm", &filler(removed[0]), &filler(removed[1]), &filler(removed[2])]).ok();
+        repo.memory(&[
+            "rm",
+            &filler(removed[0]),
+            &filler(removed[1]),
+            &filler(removed[2]),
+        ])
+        .ok();
         repo.add("contract", &rule(name), &[]);
     };
-    diverge(&repo, || change([299, 297, 295], "B"), || change([298, 296, 294], "C"));
+    diverge(
+        &repo,
+        || change([299, 297, 295], "B"),
+        || change([298, 296, 294], "C"),
+    );
     repo
 }
 
@@ -40,7 +61,10 @@ fn the_commit_itself_has_the_exact_block_far_past_the_cap() {
     ];
     for command in commands {
         repo.git(&["reset", "-q", "--hard", &before]);
-        repo.try_git(command).ok().never_says("out of date").never_says("No fact gives");
+        repo.try_git(command)
+            .ok()
+            .never_says("out of date")
+            .never_says("No fact gives");
         if command.contains(&"--squash") {
             repo.git(&["commit", "-q", "--no-verify", "--no-edit"]);
         }
@@ -49,7 +73,10 @@ fn the_commit_itself_has_the_exact_block_far_past_the_cap() {
             repo.commit("The next commit mends it");
         }
         assert_exact(&repo);
-        assert!(repo.read(MAP).contains("rule B") && repo.read(MAP).contains("rule C"), "{command:?}");
+        assert!(
+            repo.read(MAP).contains("rule B") && repo.read(MAP).contains("rule C"),
+            "{command:?}"
+        );
     }
 }
 
@@ -59,7 +86,10 @@ fn a_revert_has_the_exact_block_far_past_the_cap() {
     let ours = repo.head();
     merge(&repo).ok();
     let merged = repo.head();
-    for (command, gone) in [(&["revert", &ours][..], "rule B"), (&["revert", "-m", "2", &merged], "rule B")] {
+    for (command, gone) in [
+        (&["revert", &ours][..], "rule B"),
+        (&["revert", "-m", "2", &merged], "rule B"),
+    ] {
         repo.git(&["reset", "-q", "--hard", &merged]);
         repo.add("contract", &rule("D"), &[]);
         repo.commit("Move on");
@@ -75,9 +105,14 @@ fn a_revert_has_the_exact_block_far_past_the_cap() {
 #[test]
 fn without_the_commits_the_entries_merge() {
     let (repo, id) = start();
-    let (before, change) = (repo.head(), || (reword(&repo, &id, "Z"), repo.add("gotcha", &rule("C"), &[])));
+    let (before, change) = (repo.head(), || {
+        (reword(&repo, &id, "Z"), repo.add("gotcha", &rule("C"), &[]))
+    });
     diverge(&repo, || repo.add("gotcha", &rule("B"), &[]), change);
-    let (ours, patch) = (repo.head(), repo.git(&["format-patch", "-1", "--stdout", "side"]) + "\n");
+    let (ours, patch) = (
+        repo.head(),
+        repo.git(&["format-patch", "-1", "--stdout", "side"]) + "\n",
+    );
     let expected = ["B", "C", "Z"].map(rule);
 
     repo.run("git", &["am", "-3"], patch).ok();
@@ -100,18 +135,36 @@ fn without_the_commits_the_entries_merge() {
 #[test]
 fn a_prose_conflict_stays_marked_in_each_style_and_the_block_resolves() {
     let (repo, _) = start();
-    let change = |advice, name| (repo.replace(MAP, "Be brief.", advice), repo.add("gotcha", &rule(name), &[]));
-    diverge(&repo, || change("Be kind.", "B"), || change("Be quick.", "C"));
+    let change = |advice, name| {
+        (
+            repo.replace(MAP, "Be brief.", advice),
+            repo.add("gotcha", &rule(name), &[]),
+        )
+    };
+    diverge(
+        &repo,
+        || change("Be kind.", "B"),
+        || change("Be quick.", "C"),
+    );
     for style in ["merge", "diff3", "zdiff3"] {
         repo.git(&["config", "merge.conflictStyle", style]);
         merge(&repo).exits(1);
         let file = repo.read(MAP);
         let (prose, block) = file.split_once("<!-- git-memory:begin -->").unwrap();
-        assert!(prose.contains("Be kind.\n") && prose.contains("=======\nBe quick.\n>>>>>>>"), "{file}");
-        assert_eq!(prose.contains("|||||||") && prose.contains("Be brief."), style != "merge", "{file}");
+        assert!(
+            prose.contains("Be kind.\n") && prose.contains("=======\nBe quick.\n>>>>>>>"),
+            "{file}"
+        );
+        assert_eq!(
+            prose.contains("|||||||") && prose.contains("Be brief."),
+            style != "merge",
+            "{file}"
+        );
         assert!(!block.contains("======="), "{file}");
         repo.memory(&["map", "--check"]).ok();
-        repo.memory(&["resolve"]).exits(1).says("left      AGENTS.md");
+        repo.memory(&["resolve"])
+            .exits(1)
+            .says("left      AGENTS.md");
         assert_eq!((repo.read(MAP), unmerged(&repo)), (file, MAP.into()));
         repo.git(&["merge", "--abort"]);
     }
@@ -129,7 +182,12 @@ fn a_criss_cross_merge_has_the_exact_block() {
     repo.memory(&["rm", &filler(292)]).ok();
     repo.commit("Theirs again");
     repo.git(&["switch", "-q", "main"]);
-    assert_eq!(repo.git(&["merge-base", "--all", "main", "side"]).lines().count(), 2);
+    assert_eq!(
+        repo.git(&["merge-base", "--all", "main", "side"])
+            .lines()
+            .count(),
+        2
+    );
     merge(&repo).ok();
     assert_exact(&repo);
 }
@@ -139,7 +197,11 @@ fn a_line_typed_into_the_block_is_shown_as_it_goes() {
     let (repo, _) = start();
     diverge(&repo, || repo.add("gotcha", &rule("B"), &[]), || ());
     repo.git(&["switch", "-q", "side"]);
-    repo.replace(MAP, "### Decisions\n", "### Decisions\nAsk before a release.\n");
+    repo.replace(
+        MAP,
+        "### Decisions\n",
+        "### Decisions\nAsk before a release.\n",
+    );
     repo.git(&["commit", "-qam", "Type into the block", "--no-verify"]);
     repo.git(&["switch", "-q", "main"]);
     merge(&repo).ok().says("Ask before a release.");

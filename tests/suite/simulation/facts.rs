@@ -7,12 +7,23 @@ use crate::support::{Repo, file_of};
 fn an_unknown_key_and_a_comment_survive_changes_to_other_keys() {
     let (repo, id) = start();
     let path = file_of(&id);
-    repo.replace(&path, "kind:", "# Agreed with finance.\nx-owner: 1e50000\nkind:");
+    repo.replace(
+        &path,
+        "kind:",
+        "# Agreed with finance.\nx-owner: 1e50000\nkind:",
+    );
     repo.commit("Annotate");
     let before = repo.read(&path);
-    diverge(&repo, || repo.memory(&["pin", &id]).ok(), || repo.memory(&["edit", &id, "--kind", "contract"]).ok());
+    diverge(
+        &repo,
+        || repo.memory(&["pin", &id]).ok(),
+        || repo.memory(&["edit", &id, "--kind", "contract"]).ok(),
+    );
     merge(&repo).ok();
-    assert_eq!(repo.read(&path).replace("pinned: true\n", ""), before.replace("kind: decision", "kind: contract"));
+    assert_eq!(
+        repo.read(&path).replace("pinned: true\n", ""),
+        before.replace("kind: decision", "kind: contract")
+    );
     assert_eq!(repo.show(&id)["pinned"], true);
     assert_exact(&repo);
 }
@@ -24,8 +35,18 @@ fn removals_of_a_fact_and_a_tag_hold_beside_additions() {
     repo.commit("Another");
     diverge(
         &repo,
-        || (repo.memory(&["rm", &doomed]).ok(), repo.memory(&["edit", &id, "--tags", "kept"]).ok()),
-        || (repo.add("decision", &rule("C"), &[]), repo.memory(&["edit", &id, "--tags", "old,kept,new"]).ok()),
+        || {
+            (
+                repo.memory(&["rm", &doomed]).ok(),
+                repo.memory(&["edit", &id, "--tags", "kept"]).ok(),
+            )
+        },
+        || {
+            (
+                repo.add("decision", &rule("C"), &[]),
+                repo.memory(&["edit", &id, "--tags", "old,kept,new"]).ok(),
+            )
+        },
     );
     merge(&repo).ok();
     assert_eq!(repo.texts(), ["A", "C"].map(rule));
@@ -40,7 +61,8 @@ fn the_descendant_verification_wins_even_with_an_earlier_date() {
         &repo,
         || repo.memory(&["verify", &id]).ok(),
         || {
-            repo.dated("2001-01-01T00:00:00Z").commit("Later in history, earlier by the clock");
+            repo.dated("2001-01-01T00:00:00Z")
+                .commit("Later in history, earlier by the clock");
             repo.memory(&["verify", &id]).ok();
             repo.head()
         },
@@ -56,7 +78,11 @@ fn the_descendant_verification_wins_even_with_an_earlier_date() {
 #[test]
 fn new_text_drops_the_other_sides_verification() {
     let (repo, id) = start();
-    diverge(&repo, || repo.memory(&["verify", &id]).ok(), || reword(&repo, &id, "B"));
+    diverge(
+        &repo,
+        || repo.memory(&["verify", &id]).ok(),
+        || reword(&repo, &id, "B"),
+    );
     merge(&repo).ok();
     assert_eq!(repo.texts(), [rule("B")]);
     assert!(repo.show(&id)["verified"].is_null());
@@ -72,11 +98,23 @@ fn neighbouring_lines_and_two_appendices_merge_with_crlf_too() {
             repo.memory(&["append", &id, example]).ok();
         };
         let examples = ["```sh\nmake audit\n```", "```sh\nmake close\n```"];
-        diverge(&repo, || change(rule("B"), examples[0]), || change(rule("A").replace("every", "any"), examples[1]));
+        diverge(
+            &repo,
+            || change(rule("B"), examples[0]),
+            || change(rule("A").replace("every", "any"), examples[1]),
+        );
         merge(&repo).ok();
         let text = repo.texts().remove(0);
-        assert!(text.starts_with(&rule("B").replace("every", "any")), "{text}");
-        assert!(examples.iter().all(|example| text.contains(&format!("\n\n{example}"))), "{text}");
+        assert!(
+            text.starts_with(&rule("B").replace("every", "any")),
+            "{text}"
+        );
+        assert!(
+            examples
+                .iter()
+                .all(|example| text.contains(&format!("\n\n{example}"))),
+            "{text}"
+        );
         assert_exact(&repo);
     }
 }
@@ -91,11 +129,27 @@ fn one_line_changed_twice_is_marked_in_the_users_style() {
         merge(&repo).exits(1);
         let file = repo.read(&file_of(&id));
         let body = file.split_once("\n---\n\n").unwrap().1;
-        let shape: Vec<&str> =
-            body.lines().map(|line| line.strip_prefix("The ledger follows rule ").unwrap_or(line)).collect();
+        let shape: Vec<&str> = body
+            .lines()
+            .map(|line| {
+                line.strip_prefix("The ledger follows rule ")
+                    .unwrap_or(line)
+            })
+            .collect();
         let shape: String = shape.iter().map(|line| &line[..1]).collect();
-        assert_eq!(shape, if style == "merge" { "<B=C>I" } else { "<B|A=C>I" }, "{file}");
-        assert_eq!((file.matches("<<<<<<<").count(), unmerged(&repo)), (1, file_of(&id)));
+        assert_eq!(
+            shape,
+            if style == "merge" {
+                "<B=C>I"
+            } else {
+                "<B|A=C>I"
+            },
+            "{file}"
+        );
+        assert_eq!(
+            (file.matches("<<<<<<<").count(), unmerged(&repo)),
+            (1, file_of(&id))
+        );
         repo.git(&["merge", "--abort"]);
     }
 }
@@ -105,11 +159,21 @@ fn ancestors_that_disagree_conflict_only_if_they_were_settled_differently() {
     for (their_choice, code) in [("B", 0), ("C", 1)] {
         let (repo, id) = start();
         let path = file_of(&id);
-        diverge(&repo, || reword(&repo, &id, "B"), || reword(&repo, &id, "C"));
-        let (ours, front) = (repo.head(), repo.read(&path).replace(&format!("{}\n", rule("B")), ""));
+        diverge(
+            &repo,
+            || reword(&repo, &id, "B"),
+            || reword(&repo, &id, "C"),
+        );
+        let (ours, front) = (
+            repo.head(),
+            repo.read(&path).replace(&format!("{}\n", rule("B")), ""),
+        );
         let settle = |other: &str, name, tags| {
             repo.try_git(&["merge", other]).exits(1);
-            repo.write(&path, format!("{}{}\n", front.replace("old, kept", tags), rule(name)));
+            repo.write(
+                &path,
+                format!("{}{}\n", front.replace("old, kept", tags), rule(name)),
+            );
             repo.commit("Settle");
         };
         settle("side", "B", "kept");
@@ -118,7 +182,11 @@ fn ancestors_that_disagree_conflict_only_if_they_were_settled_differently() {
         repo.git(&["switch", "-q", "main"]);
         merge(&repo).exits(code);
         repo.memory(&["resolve"]).exits(code);
-        assert!(repo.read(&path).contains("\ntags: kept, new\n"), "{}", repo.read(&path));
+        assert!(
+            repo.read(&path).contains("\ntags: kept, new\n"),
+            "{}",
+            repo.read(&path)
+        );
     }
 }
 
@@ -130,26 +198,53 @@ fn a_binary_that_is_gone_or_crashes_never_leaves_ours_alone() {
         repo.commit("Another");
         diverge(
             &repo,
-            || (reword(&repo, &id, "B"), repo.replace(&file_of(&other), "kind: gotcha", "kind: contract")),
-            || (reword(&repo, &id, "C"), repo.replace(&file_of(&other), "every", "any")),
+            || {
+                (
+                    reword(&repo, &id, "B"),
+                    repo.replace(&file_of(&other), "kind: gotcha", "kind: contract"),
+                )
+            },
+            || {
+                (
+                    reword(&repo, &id, "C"),
+                    repo.replace(&file_of(&other), "every", "any"),
+                )
+            },
         );
         let driver = repo.git(&["config", "merge.memory.driver"]);
-        repo.git(&["config", "merge.memory.driver", &driver.replace("git-memory merge-driver", "broken merge-driver")]);
+        repo.git(&[
+            "config",
+            "merge.memory.driver",
+            &driver.replace("git-memory merge-driver", "broken merge-driver"),
+        ]);
         if !fault.is_empty() {
-            repo.world.script("broken", &format!("ulimit -c 0; {fault}"));
+            repo.world
+                .script("broken", &format!("ulimit -c 0; {fault}"));
         }
         merge(&repo).exits(1);
         for file in [repo.read(&file_of(&id)), repo.read(MAP)] {
-            assert!(["<<<<<<<", "rule B", "rule C"].iter().all(|part| file.contains(part)), "{fault}: {file}");
+            assert!(
+                ["<<<<<<<", "rule B", "rule C"]
+                    .iter()
+                    .all(|part| file.contains(part)),
+                "{fault}: {file}"
+            );
         }
         let merged = repo.read(&file_of(&other));
-        assert!(merged.contains("kind: contract") && merged.contains("any account"), "{fault}: {merged}");
+        assert!(
+            merged.contains("kind: contract") && merged.contains("any account"),
+            "{fault}: {merged}"
+        );
     }
 }
 
 /// `side` adds a fact and rewords it, main squashes that, and both go on. Returns the fact's id.
 fn squashed(repo: &Repo) -> String {
-    let ((), id) = diverge(repo, || (), || repo.add("gotcha", &rule("B"), &["--tags", "draft"]));
+    let ((), id) = diverge(
+        repo,
+        || (),
+        || repo.add("gotcha", &rule("B"), &["--tags", "draft"]),
+    );
     repo.git(&["switch", "-q", "side"]);
     reword(repo, &id, "C");
     repo.commit("Reword it");
@@ -167,11 +262,16 @@ fn work_goes_on_after_a_squash_without_a_conflict() {
         repo.memory(&["append", &id, "Main knows more."]).ok();
         repo.commit("Append");
         repo.git(&["switch", "-q", "side"]);
-        repo.memory(&["edit", &id, &rule("D"), "--tags", "final"]).ok();
+        repo.memory(&["edit", &id, &rule("D"), "--tags", "final"])
+            .ok();
         repo.commit("Reword it again");
         repo.git(command);
         let fact = repo.show(&id);
-        assert_eq!(fact["text"], format!("{}\n\nMain knows more.", rule("D")), "{command:?}");
+        assert_eq!(
+            fact["text"],
+            format!("{}\n\nMain knows more.", rule("D")),
+            "{command:?}"
+        );
         assert_eq!(fact["tags"], serde_json::json!(["final"]));
         assert_exact(&repo);
     }

@@ -23,7 +23,11 @@ fn start() -> (Repo, String) {
     let repo = Repo::with_code();
     repo.write(MAP, "# Agents\n\nBe brief.\n");
     repo.memory(&["init"]).ok();
-    let id = repo.add("decision", &rule("A"), &["--tags", "old,kept", "--source", "file:src/import.rs"]);
+    let id = repo.add(
+        "decision",
+        &rule("A"),
+        &["--tags", "old,kept", "--source", "file:src/import.rs"],
+    );
     repo.commit("Record a rule");
     (repo, id)
 }
@@ -56,7 +60,11 @@ fn reword(repo: &Repo, id: &str, name: &str) {
 /// Removes a fact and adds one so like it that git sees a rename. Returns its path and its bytes.
 fn replace(repo: &Repo, id: &str, name: &str) -> (String, String) {
     repo.memory(&["rm", id]).ok();
-    let path = file_of(&repo.add("decision", &rule(name), &["--tags", "old,kept", "--source", "file:src/import.rs"]));
+    let path = file_of(&repo.add(
+        "decision",
+        &rule(name),
+        &["--tags", "old,kept", "--source", "file:src/import.rs"],
+    ));
     let file = repo.read(&path);
     (path, file)
 }

@@ -7,7 +7,11 @@ use crate::support::{Repo, short};
 fn rivals_are_reported_by_the_merge_that_makes_them_and_by_check() {
     let (repo, id) = start();
     let change = |name| {
-        repo.add("overview", &format!("The ledger keeps the books, says {name}."), &[]);
+        repo.add(
+            "overview",
+            &format!("The ledger keeps the books, says {name}."),
+            &[],
+        );
         repo.add("decision", &rule(name), &["--supersedes", &id]);
         repo.add("gotcha", "The exporter drops the last row of a file.", &[]);
     };
@@ -16,12 +20,22 @@ fn rivals_are_reported_by_the_merge_that_makes_them_and_by_check() {
     for command in [&["rebase", "side"][..], &["merge", "--no-edit", "side"]] {
         repo.git(&["reset", "-q", "--hard", &before]);
         for ran in [repo.try_git(command).ok(), repo.memory(&["check"])] {
-            ran.says("two overviews").says(&format!("both supersede {}", short(&id))).says("are duplicates");
+            ran.says("two overviews")
+                .says(&format!("both supersede {}", short(&id)))
+                .says("are duplicates");
         }
         assert_exact(&repo);
     }
-    diverge(&repo, || repo.add("gotcha", &rule("D"), &[]), || repo.add("gotcha", &rule("E"), &[]));
-    merge(&repo).ok().never_says("overviews").never_says("supersede").never_says("duplicates");
+    diverge(
+        &repo,
+        || repo.add("gotcha", &rule("D"), &[]),
+        || repo.add("gotcha", &rule("E"), &[]),
+    );
+    merge(&repo)
+        .ok()
+        .never_says("overviews")
+        .never_says("supersede")
+        .never_says("duplicates");
 }
 
 /// Main has squashed a fact from `side` and then removed it, and `side` goes on. Returns the advice that is due.
@@ -40,10 +54,14 @@ fn a_fact_that_git_adds_back_is_reported_from_either_side() {
     let advice = squashed_then_removed(&repo);
     for (branch, other) in [("main", "side"), ("side", "main")] {
         repo.git(&["switch", "-q", "--detach", branch]);
-        repo.try_git(&["merge", "--no-edit", other]).ok().says(&advice);
+        repo.try_git(&["merge", "--no-edit", other])
+            .ok()
+            .says(&advice);
     }
     repo.git(&["switch", "-q", "side"]);
-    repo.try_git(&["rebase", "--reapply-cherry-picks", "main"]).ok().says(&advice);
+    repo.try_git(&["rebase", "--reapply-cherry-picks", "main"])
+        .ok()
+        .says(&advice);
 }
 
 #[test]
@@ -57,7 +75,9 @@ fn a_rebase_reports_a_common_fact_that_a_replayed_squash_adds_back() {
     repo.git(&["switch", "-q", "side"]);
     repo.memory(&["rm", &id]).ok();
     repo.commit("Remove it");
-    repo.try_git(&["rebase", "side", "main"]).ok().says(&format!("git memory rm {}", short(&id)));
+    repo.try_git(&["rebase", "side", "main"])
+        .ok()
+        .says(&format!("git memory rm {}", short(&id)));
 }
 
 #[test]
@@ -74,7 +94,11 @@ fn resolve_reports_it_where_no_hook_runs() {
 #[test]
 fn a_fact_that_a_person_kept_or_restored_is_not_reported() {
     let (repo, id) = start();
-    diverge(&repo, || repo.memory(&["rm", &id]).ok(), || reword(&repo, &id, "B"));
+    diverge(
+        &repo,
+        || repo.memory(&["rm", &id]).ok(),
+        || reword(&repo, &id, "B"),
+    );
     merge(&repo).exits(1);
     repo.git(&["add", "-A"]);
     repo.memory(&["resolve"]).ok().never_says("git memory rm");
@@ -82,7 +106,11 @@ fn a_fact_that_a_person_kept_or_restored_is_not_reported() {
 
     repo.memory(&["rm", &id]).ok();
     repo.commit("Remove it");
-    diverge(&repo, || repo.add("gotcha", &rule("C"), &[]), || repo.git(&["revert", "HEAD"]));
+    diverge(
+        &repo,
+        || repo.add("gotcha", &rule("C"), &[]),
+        || repo.git(&["revert", "HEAD"]),
+    );
     merge(&repo).ok().never_says("git memory rm");
     assert_eq!(repo.texts(), ["B", "C"].map(rule));
 }
@@ -90,18 +118,34 @@ fn a_fact_that_a_person_kept_or_restored_is_not_reported() {
 /// Harvests one declaration on both branches, from commits of different dates: so under two file names.
 fn harvest_twice(repo: &Repo, then: impl Fn(&str)) {
     let harvest = |date| {
-        repo.dated(date).commit("Fix the export\n\nMemory-Gotcha: The exporter drops the last row of a file.");
+        repo.dated(date)
+            .commit("Fix the export\n\nMemory-Gotcha: The exporter drops the last row of a file.");
         repo.memory(&["harvest"]).ok();
-        repo.memory(&["ls", "--json", "--kind", "gotcha"]).json()[0]["id"].as_str().unwrap().to_owned()
+        repo.memory(&["ls", "--json", "--kind", "gotcha"]).json()[0]["id"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     };
-    diverge(repo, || then(&harvest("2024-01-01T00:00:00Z")), || harvest("2024-02-02T00:00:00Z"));
+    diverge(
+        repo,
+        || then(&harvest("2024-01-01T00:00:00Z")),
+        || harvest("2024-02-02T00:00:00Z"),
+    );
 }
 
 #[test]
 fn one_declaration_under_two_names_is_one_fact() {
     let (repo, _) = start();
-    harvest_twice(&repo, |id| drop(repo.memory(&["append", id, "It does so on Windows only."]).ok()));
-    merge(&repo).ok().never_says("duplicates").never_says("git memory rm");
+    harvest_twice(&repo, |id| {
+        drop(
+            repo.memory(&["append", id, "It does so on Windows only."])
+                .ok(),
+        )
+    });
+    merge(&repo)
+        .ok()
+        .never_says("duplicates")
+        .never_says("git memory rm");
     assert_eq!(repo.texts().len(), 2);
     assert!(repo.texts()[0].ends_with("on Windows only."));
     assert_exact(&repo);

@@ -12,8 +12,9 @@ pub use ran::Ran;
 
 /// The only programs that a test can reach, besides git and the binary. No real engine is among them.
 const TOOLS: [&str; 27] = [
-    "sh", "bash", "env", "cat", "sed", "grep", "awk", "tr", "cut", "head", "tail", "sort", "wc", "basename", "dirname",
-    "expr", "mkdir", "rm", "mv", "cp", "ls", "touch", "sleep", "uname", "true", "false", "python3",
+    "sh", "bash", "env", "cat", "sed", "grep", "awk", "tr", "cut", "head", "tail", "sort", "wc",
+    "basename", "dirname", "expr", "mkdir", "rm", "mv", "cp", "ls", "touch", "sleep", "uname",
+    "true", "false", "python3",
 ];
 
 #[derive(Clone)]
@@ -26,9 +27,16 @@ impl World {
             fs::create_dir(world.path(directory)).unwrap();
         }
         TOOLS.into_iter().for_each(|tool| drop(world.allow(tool)));
-        let git = std::env::var_os("GIT_MEMORY_TEST_GIT").map(PathBuf::from).or_else(|| which("git")).unwrap();
+        let git = std::env::var_os("GIT_MEMORY_TEST_GIT")
+            .map(PathBuf::from)
+            .or_else(|| which("git"))
+            .unwrap();
         symlink(git, world.path("bin/git")).unwrap();
-        symlink(assert_cmd::cargo::cargo_bin!("git-memory"), world.path("bin/git-memory")).unwrap();
+        symlink(
+            assert_cmd::cargo::cargo_bin!("git-memory"),
+            world.path("bin/git-memory"),
+        )
+        .unwrap();
         let config = "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n\
                       [pull]\nrebase = false\n[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol \"file\"]\nallow = always\n";
         fs::write(world.path("home/.gitconfig"), config).unwrap();
@@ -48,13 +56,18 @@ impl World {
 
     /// Puts a shell script on the world's PATH.
     pub fn script(&self, name: &str, body: &str) {
-        self.at("bin").write_executable(name, &format!("#!/bin/sh\n{body}\n"));
+        self.at("bin")
+            .write_executable(name, &format!("#!/bin/sh\n{body}\n"));
     }
 
     /// A directory of the world, which need not be a repository.
     pub fn at(&self, name: &str) -> Repo {
         fs::create_dir_all(self.path(name)).unwrap();
-        Repo { world: self.clone(), root: self.path(name), env: Vec::new() }
+        Repo {
+            world: self.clone(),
+            root: self.path(name),
+            env: Vec::new(),
+        }
     }
 
     /// A new repository without commits.
@@ -66,14 +79,26 @@ impl World {
 
     /// The minor version of the git under test.
     pub fn git_minor(&self) -> u32 {
-        self.at("home").git(&["version"]).split('.').nth(1).unwrap().parse().unwrap()
+        self.at("home")
+            .git(&["version"])
+            .split('.')
+            .nth(1)
+            .unwrap()
+            .parse()
+            .unwrap()
     }
 }
 
 fn which(program: &str) -> Option<PathBuf> {
-    let system = ["/usr/bin", "/bin"].map(PathBuf::from).into_iter().filter(|_| program != "git");
+    let system = ["/usr/bin", "/bin"]
+        .map(PathBuf::from)
+        .into_iter()
+        .filter(|_| program != "git");
     let own = std::env::var_os("PATH")?;
-    system.chain(std::env::split_paths(&own)).map(|directory| directory.join(program)).find(|path| path.is_file())
+    system
+        .chain(std::env::split_paths(&own))
+        .map(|directory| directory.join(program))
+        .find(|path| path.is_file())
 }
 
 #[derive(Clone)]
@@ -103,7 +128,14 @@ impl Repo {
     /// Clones this repository. `init` has not run there.
     pub fn clone_to(&self, name: &str, options: &[&str]) -> Self {
         let clone = self.world.at(name);
-        clone.git(&[&["clone", "-q"], options, &[&format!("file://{}", self.root.display()), "."]].concat());
+        clone.git(
+            &[
+                &["clone", "-q"],
+                options,
+                &[&format!("file://{}", self.root.display()), "."],
+            ]
+            .concat(),
+        );
         clone
     }
 
@@ -116,29 +148,45 @@ impl Repo {
 
     /// The same repository, where commits are made at `date`.
     pub fn dated(&self, date: &str) -> Self {
-        self.with_env("GIT_AUTHOR_DATE", date).with_env("GIT_COMMITTER_DATE", date)
+        self.with_env("GIT_AUTHOR_DATE", date)
+            .with_env("GIT_COMMITTER_DATE", date)
     }
 
     /// The same repository, with commands started in a subdirectory.
     pub fn within(&self, directory: &str) -> Self {
-        Self { root: self.path(directory), ..self.clone() }
+        Self {
+            root: self.path(directory),
+            ..self.clone()
+        }
     }
 
     /// A command with an emptied environment. `program` is on the world's PATH.
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(self.world.path("bin").join(program));
         command.args(args).current_dir(&self.root).env_clear();
-        for (name, directory) in [("PATH", "bin"), ("HOME", "home"), ("TMPDIR", "tmp"), ("GIT_CEILING_DIRECTORIES", "")]
-        {
+        for (name, directory) in [
+            ("PATH", "bin"),
+            ("HOME", "home"),
+            ("TMPDIR", "tmp"),
+            ("GIT_CEILING_DIRECTORIES", ""),
+        ] {
             command.env(name, self.world.path(directory));
         }
-        command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_EDITOR", "true"), ("LC_ALL", "C"), ("TZ", "UTC")]);
+        command.envs([
+            ("GIT_CONFIG_NOSYSTEM", "1"),
+            ("GIT_EDITOR", "true"),
+            ("LC_ALL", "C"),
+            ("TZ", "UTC"),
+        ]);
         command.envs(self.env.iter().cloned());
         command
     }
 
     pub fn run(&self, program: &str, args: &[&str], stdin: impl Into<Vec<u8>>) -> Ran {
-        let output = assert_cmd::Command::from_std(self.command(program, args)).write_stdin(stdin).output().unwrap();
+        let output = assert_cmd::Command::from_std(self.command(program, args))
+            .write_stdin(stdin)
+            .output()
+            .unwrap();
         Ran::new(format!("{program} {}", args.join(" ")), &output)
     }
 
@@ -158,7 +206,8 @@ impl Repo {
     /// Stages everything and commits it, hooks and all.
     pub fn commit(&self, message: &str) -> Ran {
         self.git(&["add", "-A"]);
-        self.try_git(&["commit", "-q", "--allow-empty", "-m", message]).ok()
+        self.try_git(&["commit", "-q", "--allow-empty", "-m", message])
+            .ok()
     }
 
     pub fn head(&self) -> String {
@@ -172,14 +221,22 @@ impl Repo {
 
     /// Adds a fact and returns its id.
     pub fn add(&self, kind: &str, text: &str, options: &[&str]) -> String {
-        self.memory(&[&["add", kind, text], options].concat()).ok().stdout.trim().into()
+        self.memory(&[&["add", kind, text], options].concat())
+            .ok()
+            .stdout
+            .trim()
+            .into()
     }
 
     /// The texts that `ls` gives, sorted.
     pub fn texts(&self) -> Vec<String> {
         let listed = self.memory(&["ls", "--json"]).ok().json();
-        let mut texts: Vec<String> =
-            listed.as_array().unwrap().iter().map(|fact| fact["text"].as_str().unwrap().into()).collect();
+        let mut texts: Vec<String> = listed
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|fact| fact["text"].as_str().unwrap().into())
+            .collect();
         texts.sort();
         texts
     }
@@ -193,7 +250,8 @@ impl Repo {
     }
 
     pub fn read(&self, relative: &str) -> String {
-        fs::read_to_string(self.path(relative)).unwrap_or_else(|cause| panic!("{relative}: {cause}"))
+        fs::read_to_string(self.path(relative))
+            .unwrap_or_else(|cause| panic!("{relative}: {cause}"))
     }
 
     pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) {
@@ -204,14 +262,18 @@ impl Repo {
     pub fn write_executable(&self, relative: &str, content: &str) {
         // A file that this process holds open for writing can't be run while another test forks.
         self.write(relative, "");
-        self.run("sh", &["-c", "cat > \"$0\"", relative], content).ok();
+        self.run("sh", &["-c", "cat > \"$0\"", relative], content)
+            .ok();
         fs::set_permissions(self.path(relative), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     /// Replaces the first `old` in a file, which must hold it.
     pub fn replace(&self, relative: &str, old: &str, new: &str) {
         let content = self.read(relative);
-        assert!(content.contains(old), "{relative} lacks {old:?}:\n{content}");
+        assert!(
+            content.contains(old),
+            "{relative} lacks {old:?}:\n{content}"
+        );
         self.write(relative, content.replacen(old, new, 1));
     }
 }

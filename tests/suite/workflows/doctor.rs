@@ -6,13 +6,22 @@ use crate::support::Repo;
 /// The names of the diagnoses with `status`.
 fn named(repo: &Repo, status: &str) -> Vec<String> {
     let diagnoses = repo.memory(&["doctor", "--json"]).json();
-    let matching = diagnoses.as_array().unwrap().iter().filter(|diagnosis| diagnosis["status"] == status);
-    matching.map(|diagnosis| diagnosis["name"].as_str().unwrap().into()).collect()
+    let matching = diagnoses
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|diagnosis| diagnosis["status"] == status);
+    matching
+        .map(|diagnosis| diagnosis["name"].as_str().unwrap().into())
+        .collect()
 }
 
 /// Runs each command that `report` gives as a fix.
 fn run_fixes(repo: &Repo, report: &str) {
-    for fix in report.lines().filter_map(|line| line.trim().strip_prefix("fix: ")) {
+    for fix in report
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("fix: "))
+    {
         repo.run("sh", &["-c", fix], "").ok();
     }
 }
@@ -36,8 +45,14 @@ fn later_damage_is_found() {
     repo.write(".gitattributes", "");
     repo.write(".gitignore", ".h*\n");
     repo.write("memory/broken.md", "---\nkind: [\n");
-    assert_eq!(named(&repo, "problem"), ["hooks", "store", "store", "attributes"]);
-    repo.memory(&["doctor"]).says("not installed: post-merge\n").says("memory/broken.md:").says(".harvested");
+    assert_eq!(
+        named(&repo, "problem"),
+        ["hooks", "store", "store", "attributes"]
+    );
+    repo.memory(&["doctor"])
+        .says("not installed: post-merge\n")
+        .says("memory/broken.md:")
+        .says(".harvested");
 }
 
 #[test]
@@ -55,10 +70,17 @@ fn engines_are_information() {
     let repo = Repo::initialised();
     assert_eq!(named(&repo, "info"), [""; 0]);
     repo.write(".claude/settings.json", "{ broken");
-    repo.memory(&["doctor"]).ok().says("claude lacks").says("settings.json").says("hooks --install claude");
+    repo.memory(&["doctor"])
+        .ok()
+        .says("claude lacks")
+        .says("settings.json")
+        .says("hooks --install claude");
     repo.write(".claude/settings.json", "{}");
     repo.memory(&["hooks", "--install", "claude"]).ok();
-    repo.memory(&["doctor"]).ok().says("claude has our hooks, MCP server, skills").says("trust");
+    repo.memory(&["doctor"])
+        .ok()
+        .says("claude has our hooks, MCP server, skills")
+        .says("trust");
 }
 
 #[test]
@@ -67,19 +89,31 @@ fn a_setting_without_effect_is_a_warning() {
     let known = "[map]\nVersion = 1\nbytes = 8k\n[trailer \"Why\"]\nkind = decision\n";
     repo.write(".gitmemory", known);
     assert_eq!(named(&repo, "warning"), [""; 0]);
-    repo.write(".gitmemory", format!("{known}[map]\nstlye = pointer\n[memory]\nmodel = codex\n"));
+    repo.write(
+        ".gitmemory",
+        format!("{known}[map]\nstlye = pointer\n[memory]\nmodel = codex\n"),
+    );
     assert_eq!(named(&repo, "warning"), ["settings", "settings"]);
-    repo.memory(&["doctor"]).ok().says("`map.stlye`").says("`memory.model`");
+    repo.memory(&["doctor"])
+        .ok()
+        .says("`map.stlye`")
+        .says("`memory.model`");
 }
 
 #[test]
 fn a_fact_in_a_subfolder_is_a_warning_until_it_is_moved_back() {
     let repo = Repo::initialised();
     repo.write("memory/old notes/README.md", "# Notes\n");
-    repo.write("memory/old notes/bom.md", "---\nkind: gotcha\n---\n\nThe importer rejects a byte-order mark.\n");
+    repo.write(
+        "memory/old notes/bom.md",
+        "---\nkind: gotcha\n---\n\nThe importer rejects a byte-order mark.\n",
+    );
     repo.git(&["add", "-A"]);
     assert_eq!(named(&repo, "warning"), ["store"]);
-    let ran = repo.memory(&["doctor"]).ok().says("memory/old notes/bom.md is in a subfolder");
+    let ran = repo
+        .memory(&["doctor"])
+        .ok()
+        .says("memory/old notes/bom.md is in a subfolder");
     run_fixes(&repo, &ran.stdout);
     assert_eq!(named(&repo, "warning"), [""; 0]);
     repo.memory(&["ls"]).ok().says("byte-order mark");

@@ -6,15 +6,32 @@ use super::{A, B, C, declaring};
 use crate::support::{Repo, fake_token, file_of, short};
 
 fn harvest(repo: &Repo, options: &[&str]) -> Vec<String> {
-    let done = repo.memory(&[&["harvest", "--json"], options].concat()).ok().json();
-    done["added"].as_array().unwrap().iter().map(|fact| fact["id"].as_str().unwrap().into()).collect()
+    let done = repo
+        .memory(&[&["harvest", "--json"], options].concat())
+        .ok()
+        .json();
+    done["added"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|fact| fact["id"].as_str().unwrap().into())
+        .collect()
 }
 
 /// Adds empty commits, in one run of git.
 fn pad(repo: &Repo, commits: usize) {
     let commit = "commit refs/heads/main\ncommitter T <t@example.com> now\ndata 4\nPad\n";
-    let stream = format!("{commit}from {}\n{}", repo.head(), commit.repeat(commits - 1));
-    repo.run("git", &["fast-import", "--quiet", "--date-format=now"], stream).ok();
+    let stream = format!(
+        "{commit}from {}\n{}",
+        repo.head(),
+        commit.repeat(commits - 1)
+    );
+    repo.run(
+        "git",
+        &["fast-import", "--quiet", "--date-format=now"],
+        stream,
+    )
+    .ok();
 }
 
 #[test]
@@ -42,14 +59,20 @@ fn two_clones_write_the_same_bytes_from_the_commit_alone() {
     repo.write("src/money.rs", "fn cents() {}\n");
     repo.write("notes.md", "Prose is no source.\n");
     repo.git(&["rm", "-q", "src/import.rs"]);
-    repo.dated("2024-03-04T05:06:07+02:00").commit(&declaring(A));
-    let clone = repo.clone_to("clone", &["-c", "user.name=Other"]).with_env("TZ", "Asia/Tokyo");
+    repo.dated("2024-03-04T05:06:07+02:00")
+        .commit(&declaring(A));
+    let clone = repo
+        .clone_to("clone", &["-c", "user.name=Other"])
+        .with_env("TZ", "Asia/Tokyo");
     let id = harvest(&repo, &[]).remove(0);
     assert_eq!(harvest(&clone, &[]), [id.as_str()]);
     assert_eq!(clone.read(&file_of(&id)), repo.read(&file_of(&id)));
     assert!(id.starts_with("20240304-030607-"), "{id}");
     let fact = repo.show(&id);
-    assert_eq!([&fact["commit"], &fact["sources"]], [&json!(repo.head()), &json!(["file:src/money.rs"])]);
+    assert_eq!(
+        [&fact["commit"], &fact["sources"]],
+        [&json!(repo.head()), &json!(["file:src/money.rs"])]
+    );
     assert_eq!(repo.read(&format!("memory/.harvested/{}", &id[16..])), "");
 }
 
@@ -61,7 +84,10 @@ fn only_a_commit_of_five_code_files_or_fewer_gives_sources() {
         repo.commit(&declaring(text));
     }
     let sources = |id: &String| repo.show(id)["sources"].as_array().unwrap().len();
-    assert_eq!(harvest(&repo, &[]).iter().map(sources).collect::<Vec<_>>(), [5, 0]);
+    assert_eq!(
+        harvest(&repo, &[]).iter().map(sources).collect::<Vec<_>>(),
+        [5, 0]
+    );
 }
 
 #[test]
@@ -73,8 +99,17 @@ fn the_whole_message_is_read_with_the_teams_own_keys() {
         "Subject\r\n\r\nPTLN-constraint: {start}\r\n{end}\r\n\r\n```\r\nMemory-Gotcha: {C}\r\n```\r\n\r\n\
          why: {B}\r\nCo-Authored-By: T <t@example.com>\r\n"
     );
-    repo.git(&["commit", "--allow-empty", "--cleanup=verbatim", "-m", &message]);
-    let kinds: Vec<_> = harvest(&repo, &[]).iter().map(|id| repo.show(id)["kind"].clone()).collect();
+    repo.git(&[
+        "commit",
+        "--allow-empty",
+        "--cleanup=verbatim",
+        "-m",
+        &message,
+    ]);
+    let kinds: Vec<_> = harvest(&repo, &[])
+        .iter()
+        .map(|id| repo.show(id)["kind"].clone())
+        .collect();
     assert_eq!(kinds, ["constraint", "decision"]);
     assert_eq!(repo.texts(), [A, B]);
 }
@@ -86,7 +121,12 @@ fn a_declaration_survives_amend_rebase_and_cherry_pick_as_one_fact() {
     repo.change("a.rs", &declaring(A));
     let id = harvest(&repo, &["-n"]);
     assert_eq!(repo.status(), "");
-    repo.git(&["commit", "--amend", "-m", &declaring(&A.replacen(' ', "\n  ", 1))]);
+    repo.git(&[
+        "commit",
+        "--amend",
+        "-m",
+        &declaring(&A.replacen(' ', "\n  ", 1)),
+    ]);
     repo.git(&["switch", "main"]);
     repo.change("b.rs", "Move on");
     repo.git(&["rebase", "main", "topic"]);
@@ -106,7 +146,9 @@ fn a_squash_gives_each_fact_once_and_revives_none_that_was_edited_or_removed() {
     repo.change("b.rs", &declaring(B));
     repo.git(&["switch", "main"]);
     repo.git(&["merge", "--squash", "topic"]);
-    repo.try_git(&["commit", "--no-edit"]).ok().says("declares 2 facts");
+    repo.try_git(&["commit", "--no-edit"])
+        .ok()
+        .says("declares 2 facts");
     let ids = harvest(&repo, &[]);
     assert_eq!(harvest(&repo, &[]), [""; 0]);
     assert_eq!(repo.texts(), [A, B]);
@@ -115,7 +157,10 @@ fn a_squash_gives_each_fact_once_and_revives_none_that_was_edited_or_removed() {
     repo.commit("Second thoughts");
     let clone = repo.clone_to("clone", &[]);
     assert_eq!(harvest(&clone, &["--all"]), [""; 0]);
-    assert_eq!((clone.texts(), clone.status()), (vec![C.into()], String::new()));
+    assert_eq!(
+        (clone.texts(), clone.status()),
+        (vec![C.into()], String::new())
+    );
 }
 
 #[test]
@@ -129,7 +174,10 @@ fn a_fact_removed_on_a_squashed_branch_is_not_revived() {
     repo.commit("Remove");
     repo.git(&["switch", "main"]);
     repo.git(&["merge", "--squash", "topic"]);
-    repo.with_env("GIT_AUTHOR_DATE", "2030-01-01T00:00:00Z").try_git(&["commit", "-q", "--no-edit"]).ok().silent();
+    repo.with_env("GIT_AUTHOR_DATE", "2030-01-01T00:00:00Z")
+        .try_git(&["commit", "-q", "--no-edit"])
+        .ok()
+        .silent();
     assert_eq!(harvest(&repo, &[]), [""; 0]);
 }
 
@@ -165,7 +213,9 @@ fn the_first_harvest_reads_fifty_commits_and_later_ones_all_that_is_new() {
     repo.memory(&["harvest"]).ok().never_says("--all");
     assert_eq!(repo.texts(), [B, C]);
     assert_eq!(harvest(&repo, &["--all"]).len(), 1);
-    repo.memory(&["harvest", "--since", "nowhere"]).exits(2).says("not a commit");
+    repo.memory(&["harvest", "--since", "nowhere"])
+        .exits(2)
+        .says("not a commit");
 }
 
 #[test]
@@ -187,9 +237,18 @@ fn refused_trailers_are_reported_without_echo_and_stop_no_other() {
         "Change\n\nMemory-Gotcha: Deploys sign in with {token} every night.\nMemory-Gotcah: {A}\n\
          Memory-Gotcha: The importer is currently too slow for large files.\nMemory-Contract: {control}"
     );
-    repo.commit(&message).says("before you push").says("Did you mean `Memory-Gotcha:`").never_says(&token);
-    repo.memory(&["harvest", "-n", "--json"]).exits(1).never_says(&token);
-    repo.memory(&["harvest"]).exits(1).says("history already holds it").says("currently").never_says(&token);
+    repo.commit(&message)
+        .says("before you push")
+        .says("Did you mean `Memory-Gotcha:`")
+        .never_says(&token);
+    repo.memory(&["harvest", "-n", "--json"])
+        .exits(1)
+        .never_says(&token);
+    repo.memory(&["harvest"])
+        .exits(1)
+        .says("history already holds it")
+        .says("currently")
+        .never_says(&token);
     assert_eq!(repo.texts(), [control]);
     repo.memory(&["harvest"]).ok().never_says("Refused");
 }

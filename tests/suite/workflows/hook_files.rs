@@ -11,11 +11,20 @@ const BLOCKS: &str = "echo ran >> ../log\ntest ! -e ../block";
 
 /// Names, modes, link destinations and contents.
 fn hooks_state(repo: &Repo) -> Vec<String> {
-    let folders = [".git/hooks", ".git/hooks.before-git-memory"].map(|folder| fs::read_dir(repo.path(folder)));
-    let paths = folders.into_iter().flatten().flatten().map(|entry| entry.unwrap().path());
+    let folders = [".git/hooks", ".git/hooks.before-git-memory"]
+        .map(|folder| fs::read_dir(repo.path(folder)));
+    let paths = folders
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
     let about = |path: std::path::PathBuf| {
         let mode = path.symlink_metadata().unwrap().permissions();
-        format!("{path:?} {mode:?} {:?} {:?}", fs::read_link(&path).ok(), fs::read(&path).ok())
+        format!(
+            "{path:?} {mode:?} {:?} {:?}",
+            fs::read_link(&path).ok(),
+            fs::read(&path).ok()
+        )
     };
     let mut state: Vec<String> = paths.map(about).collect();
     state.sort();
@@ -33,7 +42,8 @@ fn keeps_running(prepare: impl Fn(&Repo)) {
     assert_eq!(repo.read("../log"), "ran\n");
     repo.assert_hooks_fire();
     repo.write("../block", "");
-    repo.try_git(&["commit", "--allow-empty", "-m", "Blocked"]).exits(1);
+    repo.try_git(&["commit", "--allow-empty", "-m", "Blocked"])
+        .exits(1);
     repo.memory(&["uninstall"]).ok();
     assert_eq!(hooks_state(&repo), before);
 }
@@ -52,7 +62,10 @@ fn a_shell_hook_runs_once_blocks_and_is_restored() {
 #[test]
 fn a_python_hook_runs_once_blocks_and_is_restored() {
     let body = "import os, sys\nopen('../log', 'a').write('ran\\n')\nsys.exit(os.path.exists('../block'))\n";
-    for start in ["#!/usr/bin/env python3\n", "#!/bin/sh\n'''exec' python3 \"$0\" \"$@\"\n' '''\n"] {
+    for start in [
+        "#!/usr/bin/env python3\n",
+        "#!/bin/sh\n'''exec' python3 \"$0\" \"$@\"\n' '''\n",
+    ] {
         keeps_running(|repo| repo.write_executable(HOOK, &format!("{start}{body}")));
     }
 }
@@ -70,7 +83,10 @@ fn a_linked_hook_keeps_its_name_and_its_neighbours() {
 fn a_disabled_hook_stays_disabled_and_another_keeps_its_input() {
     let repo = Repo::with_code();
     repo.write(HOOK, "#!/bin/sh\nexit 1\n");
-    repo.write_executable(".git/hooks/post-rewrite", "#!/bin/sh\necho \"$1\" $(wc -w) > ../log\n");
+    repo.write_executable(
+        ".git/hooks/post-rewrite",
+        "#!/bin/sh\necho \"$1\" $(wc -w) > ../log\n",
+    );
     let before = hooks_state(&repo);
     repo.memory(&["init"]).ok();
     repo.commit("Set up");
@@ -83,7 +99,11 @@ fn a_disabled_hook_stays_disabled_and_another_keeps_its_input() {
 #[test]
 fn a_displaced_hook_is_restored_after_a_manager_renamed_our_wrapper() {
     for name in ["legacy", "old"] {
-        let (repo, script, renamed) = (Repo::with_code(), "#!/usr/bin/env python3\n", format!("{HOOK}.{name}"));
+        let (repo, script, renamed) = (
+            Repo::with_code(),
+            "#!/usr/bin/env python3\n",
+            format!("{HOOK}.{name}"),
+        );
         repo.write_executable(HOOK, script);
         repo.memory(&["init"]).ok();
         fs::rename(repo.path(HOOK), repo.path(&renamed)).unwrap();
@@ -96,17 +116,41 @@ fn a_displaced_hook_is_restored_after_a_manager_renamed_our_wrapper() {
 fn a_shared_hooks_directory_is_never_written() {
     for scope in ["--global", "--local"] {
         let repo = Repo::with_code();
-        let shared = if scope == "--global" { repo.world.at("global") } else { repo.world.at("repo/.githooks") };
+        let shared = if scope == "--global" {
+            repo.world.at("global")
+        } else {
+            repo.world.at("repo/.githooks")
+        };
         shared.write_executable("pre-commit", &format!("#!/bin/sh\n{BLOCKS}\n"));
-        repo.git(&["config", scope, "core.hooksPath", shared.root.to_str().unwrap()]);
+        repo.git(&[
+            "config",
+            scope,
+            "core.hooksPath",
+            shared.root.to_str().unwrap(),
+        ]);
         let (before, config) = (shared.read("pre-commit"), repo.read(".git/config"));
         let ran = repo.memory(&["init"]).ok();
-        assert_eq!((fs::read_dir(&shared.root).unwrap().count(), shared.read("pre-commit")), (1, before));
+        assert_eq!(
+            (
+                fs::read_dir(&shared.root).unwrap().count(),
+                shared.read("pre-commit")
+            ),
+            (1, before)
+        );
 
         // With config-based hooks there is nothing to add.
-        assert_eq!(ran.stdout.is_empty(), repo.world.git_minor() >= CONFIG_HOOKS, "{ran:?}");
-        repo.memory(&["doctor"]).exits(i32::from(!ran.stdout.is_empty()));
-        for (file, line) in ran.stdout.lines().map(|line| line.split_once(": ").unwrap()) {
+        assert_eq!(
+            ran.stdout.is_empty(),
+            repo.world.git_minor() >= CONFIG_HOOKS,
+            "{ran:?}"
+        );
+        repo.memory(&["doctor"])
+            .exits(i32::from(!ran.stdout.is_empty()));
+        for (file, line) in ran
+            .stdout
+            .lines()
+            .map(|line| line.split_once(": ").unwrap())
+        {
             let script = fs::read_to_string(repo.path(file)).unwrap_or("#!/bin/sh -e\n".into());
             repo.write_executable(file, &format!("{script}{line}\n"));
         }
@@ -125,19 +169,37 @@ fn each_hook_runs_once_as_the_hooks_path_comes_and_goes() {
     if repo.world.git_minor() < CONFIG_HOOKS {
         return;
     }
-    for change in [["core.hooksPath", "elsewhere"], ["--unset", "core.hooksPath"]] {
+    for change in [
+        ["core.hooksPath", "elsewhere"],
+        ["--unset", "core.hooksPath"],
+    ] {
         repo.git(&["config", change[0], change[1]]);
         repo.memory(&["init"]).ok();
         let ran = repo.commit(&format!("{}\nMemory-Gotcha: short", declaring(A)));
-        assert_eq!([super::times(&ran, "declares"), super::times(&ran, "will refuse")], [1, 1], "{ran:?}");
+        assert_eq!(
+            [
+                super::times(&ran, "declares"),
+                super::times(&ran, "will refuse")
+            ],
+            [1, 1],
+            "{ran:?}"
+        );
     }
 }
 
 #[test]
 fn a_bare_path_finds_the_program_and_a_missing_one_warns_once() {
     let repo = Repo::with_code();
-    let (link, folder) = (repo.world.path("bin/git-memory"), repo.world.at("it's 100% opt"));
-    repo.run("cp", &[link.to_str().unwrap(), folder.root.to_str().unwrap()], "").ok();
+    let (link, folder) = (
+        repo.world.path("bin/git-memory"),
+        repo.world.at("it's 100% opt"),
+    );
+    repo.run(
+        "cp",
+        &[link.to_str().unwrap(), folder.root.to_str().unwrap()],
+        "",
+    )
+    .ok();
     fs::remove_file(&link).unwrap();
     symlink(folder.path("git-memory"), &link).unwrap();
     repo.memory(&["init"]).ok();
@@ -158,5 +220,8 @@ fn hooks_that_are_switched_off_are_named_as_such() {
         return;
     }
     repo.git(&["config", "core.hooksPath", "/dev/null"]);
-    repo.memory(&["init"]).ok().says("switches the hooks off").never_says("/dev/null/");
+    repo.memory(&["init"])
+        .ok()
+        .says("switches the hooks off")
+        .never_says("/dev/null/");
 }

@@ -83,7 +83,11 @@ impl Repo {
 }
 
 fn shown(file: &str) -> String {
-    [A, B, C].iter().filter(|text| file.contains(**text)).map(|text| &text[..1]).collect()
+    [A, B, C]
+        .iter()
+        .filter(|text| file.contains(**text))
+        .map(|text| &text[..1])
+        .collect()
 }
 
 fn times(ran: &Ran, words: &str) -> usize {

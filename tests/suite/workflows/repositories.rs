@@ -13,13 +13,19 @@ fn main_job_finds(repo: &Repo, level: &str) {
     assert_eq!(repo.status(), "");
     let citing = repo.add("gotcha", CITING, &[]);
     repo.git(&["add", "--sparse", "memory"]);
-    repo.try_git(&["commit", "-qm", "Record"]).ok().never_says("git-memory:");
+    repo.try_git(&["commit", "-qm", "Record"])
+        .ok()
+        .never_says("git-memory:");
     assert!(repo.committed("AGENTS.md").contains(CITING));
 
     repo.git(&["switch", "-c", "side"]);
-    repo.change("src/größe 1.rs", &declaring(A)).says("declares 1 fact");
+    repo.change("src/größe 1.rs", &declaring(A))
+        .says("declares 1 fact");
     let done = repo.memory(&["harvest", "--amend", "--json"]).ok().json();
-    assert_eq!(repo.show(done["added"][0]["id"].as_str().unwrap())["sources"][0], "file:src/größe 1.rs");
+    assert_eq!(
+        repo.show(done["added"][0]["id"].as_str().unwrap())["sources"][0],
+        "file:src/größe 1.rs"
+    );
     assert_eq!(repo.status(), "");
     repo.memory(&["verify", &citing]).ok();
     repo.commit("Verify");
@@ -29,14 +35,26 @@ fn main_job_finds(repo: &Repo, level: &str) {
     repo.memory(&["harvest"]).ok();
     repo.memory(&["verify", &citing]).ok();
     repo.commit("Harvest and verify");
-    repo.try_git(&["merge", "side"]).ok().never_says("git-memory:");
-    assert_eq!((repo.committed_block(), repo.status()), ("AB".into(), String::new()));
+    repo.try_git(&["merge", "side"])
+        .ok()
+        .never_says("git-memory:");
+    assert_eq!(
+        (repo.committed_block(), repo.status()),
+        ("AB".into(), String::new())
+    );
     repo.memory(&["map", "--check"]).ok();
     repo.memory(&["doctor"]).ok();
 
-    assert_eq!(repo.rename_function().stderr.contains(short(&citing)), level == "stale");
+    assert_eq!(
+        repo.rename_function().stderr.contains(short(&citing)),
+        level == "stale"
+    );
     let drift = repo.memory(&["drift", "--json"]).json();
-    let finding = drift["facts"].as_array().unwrap().iter().find(|finding| finding["id"] == citing.as_str());
+    let finding = drift["facts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|finding| finding["id"] == citing.as_str());
     assert_eq!(finding.unwrap()["level"], level, "{drift}");
     repo.git(&["fsck", "--no-dangling"]);
 }
@@ -113,7 +131,9 @@ fn a_split_index() {
 fn autocrlf() {
     let clone = origin().clone_to("clone", &["-c", "core.autocrlf=true"]);
     main_job(&clone);
-    assert!(clone.read("AGENTS.md").ends_with("\r\n") && !clone.committed("AGENTS.md").contains('\r'));
+    assert!(
+        clone.read("AGENTS.md").ends_with("\r\n") && !clone.committed("AGENTS.md").contains('\r')
+    );
 }
 
 #[test]
@@ -126,7 +146,10 @@ fn partial_clones() {
     let origin = origin();
     main_job(&origin.clone_to("blobless", &["--filter=blob:none"]));
     // Without old trees, no walk of history can find a baseline.
-    main_job_finds(&origin.clone_to("treeless", &["--filter=tree:0"]), "unknown");
+    main_job_finds(
+        &origin.clone_to("treeless", &["--filter=tree:0"]),
+        "unknown",
+    );
 }
 
 #[test]
@@ -134,14 +157,25 @@ fn a_sparse_index() {
     let clone = origin().clone_to("clone", &["--sparse"]);
     clone.git(&["sparse-checkout", "set", "--sparse-index", "src", "memory"]);
     main_job(&clone);
-    assert!(clone.git(&["ls-files", "--sparse"]).lines().any(|path| path == "far/"));
+    assert!(
+        clone
+            .git(&["ls-files", "--sparse"])
+            .lines()
+            .any(|path| path == "far/")
+    );
 }
 
 #[test]
 fn a_sparse_partial_clone_is_told_to_add_the_store() {
     let clone = origin().clone_to("clone", &["--filter=blob:none", "--sparse"]);
-    clone.memory(&["init"]).exits(2).says("git sparse-checkout add memory");
-    clone.memory(&["doctor"]).exits(1).says("git sparse-checkout add memory");
+    clone
+        .memory(&["init"])
+        .exits(2)
+        .says("git sparse-checkout add memory");
+    clone
+        .memory(&["doctor"])
+        .exits(1)
+        .says("git sparse-checkout add memory");
     clone.git(&["sparse-checkout", "add", "memory"]);
     clone.memory(&["init"]).ok();
     clone.assert_hooks_fire();
@@ -153,16 +187,25 @@ fn a_sparse_checkout_without_the_store_keeps_its_facts_in_the_block() {
     let id = origin.record(A);
     let clone = origin.clone_to("clone", &[]);
     clone.git(&["sparse-checkout", "set", "--sparse-index", "src"]);
-    clone.memory(&["init"]).ok().says("git sparse-checkout add memory");
+    clone
+        .memory(&["init"])
+        .ok()
+        .says("git sparse-checkout add memory");
     clone.change("src/a.rs", "Change").silent();
     clone.commit(&declaring(B));
     clone.memory(&["harvest", "--amend"]).ok();
     origin.record(C);
     clone.try_git(&["pull"]).ok().never_says("git-memory:");
-    assert_eq!((clone.committed_block(), clone.status()), ("ABC".into(), String::new()));
+    assert_eq!(
+        (clone.committed_block(), clone.status()),
+        ("ABC".into(), String::new())
+    );
     clone.memory(&["map", "--check"]).ok();
     clone.memory(&["harvest"]).ok().says("no new facts");
-    clone.memory(&["rm", &id]).exits(1).says("git sparse-checkout add memory");
+    clone
+        .memory(&["rm", &id])
+        .exits(1)
+        .says("git sparse-checkout add memory");
 }
 
 #[test]
@@ -170,9 +213,15 @@ fn a_sparse_checkout_without_the_map_file_commits_its_block() {
     let clone = origin().teammate("clone");
     clone.git(&["sparse-checkout", "set", "--no-cone", "/memory", "/src"]);
     clone.record(A);
-    assert_eq!((clone.committed_block(), clone.status()), ("A".into(), String::new()));
+    assert_eq!(
+        (clone.committed_block(), clone.status()),
+        ("A".into(), String::new())
+    );
     clone.commit(&declaring(B));
     clone.memory(&["harvest", "--amend"]).ok();
-    assert_eq!((clone.committed_block(), clone.status()), ("AB".into(), String::new()));
+    assert_eq!(
+        (clone.committed_block(), clone.status()),
+        ("AB".into(), String::new())
+    );
     assert!(!clone.path("AGENTS.md").exists());
 }

@@ -10,14 +10,25 @@ use crate::support::{Repo, fake_token};
 const PROSE: &str = "Prose that is not staged.\n";
 
 fn with_tools() -> Repo {
-    let folder = std::env::var_os("GIT_MEMORY_TEST_TOOLS").expect("GIT_MEMORY_TEST_TOOLS should name a folder");
-    let (repo, folder) = (Repo::with_code(), Path::new(&folder).canonicalize().unwrap());
+    let folder = std::env::var_os("GIT_MEMORY_TEST_TOOLS")
+        .expect("GIT_MEMORY_TEST_TOOLS should name a folder");
+    let (repo, folder) = (
+        Repo::with_code(),
+        Path::new(&folder).canonicalize().unwrap(),
+    );
     repo.world.allow("node").expect("node should be installed");
-    for tool in
-        ["node_modules/.bin/husky", "node_modules/.bin/lefthook", "node_modules/.bin/prettier", "venv/bin/pre-commit"]
-    {
+    for tool in [
+        "node_modules/.bin/husky",
+        "node_modules/.bin/lefthook",
+        "node_modules/.bin/prettier",
+        "venv/bin/pre-commit",
+    ] {
         let program = folder.join(tool);
-        std::os::unix::fs::symlink(&program, repo.world.path("bin").join(program.file_name().unwrap())).unwrap();
+        std::os::unix::fs::symlink(
+            &program,
+            repo.world.path("bin").join(program.file_name().unwrap()),
+        )
+        .unwrap();
     }
     repo
 }
@@ -60,17 +71,28 @@ fn partial_staging(repo: &Repo) {
     let working = repo.read("AGENTS.md");
     repo.git(&["commit", "-m", "Partly"]);
     assert_eq!(repo.read("AGENTS.md"), working);
-    assert_eq!(format!("{}\n", repo.committed("AGENTS.md")), working.replace(PROSE, ""));
+    assert_eq!(
+        format!("{}\n", repo.committed("AGENTS.md")),
+        working.replace(PROSE, "")
+    );
     assert_eq!(repo.git(&["stash", "list"]), "");
     repo.commit("The rest");
 }
 
 fn the_other_hooks(repo: &Repo) {
-    repo.write("memory/leak.md", format!("---\nkind: gotcha\n---\n\n{}\n", fake_token()));
+    repo.write(
+        "memory/leak.md",
+        format!("---\nkind: gotcha\n---\n\n{}\n", fake_token()),
+    );
     repo.git(&["add", "memory"]);
-    repo.try_git(&["commit", "-m", "Leak"]).exits(1).says("credential");
+    repo.try_git(&["commit", "-m", "Leak"])
+        .exits(1)
+        .says("credential");
     repo.git(&["reset", "--hard"]);
-    assert_eq!(times(&repo.change("a.rs", &declaring("short")), "will refuse"), 1);
+    assert_eq!(
+        times(&repo.change("a.rs", &declaring("short")), "will refuse"),
+        1
+    );
     repo.git(&["branch", "topic"]);
     assert_eq!(times(&repo.rename_function(), "1 fact stale"), 1);
     repo.git(&["switch", "topic"]);
@@ -92,7 +114,13 @@ fn husky() {
     beside(install, |repo, lines| {
         assert_eq!(lines.is_empty(), repo.world.git_minor() >= CONFIG_HOOKS);
         for (file, line) in lines.lines().map(|line| line.split_once(": ").unwrap()) {
-            repo.write(file, format!("{}{line}\n", std::fs::read_to_string(repo.path(file)).unwrap_or_default()));
+            repo.write(
+                file,
+                format!(
+                    "{}{line}\n",
+                    std::fs::read_to_string(repo.path(file)).unwrap_or_default()
+                ),
+            );
         }
         // As `npm install` does.
         repo.run("husky", &[], "").ok();
@@ -110,7 +138,10 @@ fn lefthook() {
     beside(install, |repo, lines| {
         assert_eq!(lines.is_empty(), repo.world.git_minor() >= CONFIG_HOOKS);
         if !lines.is_empty() {
-            repo.write("lefthook.yml", lines.replacen("pre-commit:\n  commands:\n", OWN, 1));
+            repo.write(
+                "lefthook.yml",
+                lines.replacen("pre-commit:\n  commands:\n", OWN, 1),
+            );
         }
         repo.run("lefthook", &["install"], "").ok();
     });
@@ -125,11 +156,21 @@ fn use_our_hooks_file(repo: &Repo) {
     let hooks = include_str!("../../../.pre-commit-hooks.yaml");
     source.write(".pre-commit-hooks.yaml", hooks);
     source.commit("Publish");
-    let ids: String =
-        hooks.lines().filter(|line| line.starts_with("- id:")).map(|line| format!("  {line}\n")).collect();
-    let ours = format!("- repo: {}\n  rev: '{}'\n  hooks:\n{ids}", source.root.display(), source.head());
+    let ids: String = hooks
+        .lines()
+        .filter(|line| line.starts_with("- id:"))
+        .map(|line| format!("  {line}\n"))
+        .collect();
+    let ours = format!(
+        "- repo: {}\n  rev: '{}'\n  hooks:\n{ids}",
+        source.root.display(),
+        source.head()
+    );
     let types = "default_install_hook_types: [pre-commit, commit-msg, post-commit, post-merge, post-rewrite]\n";
-    repo.write(".pre-commit-config.yaml", format!("{types}{OWN_HOOK}{ours}"));
+    repo.write(
+        ".pre-commit-config.yaml",
+        format!("{types}{OWN_HOOK}{ours}"),
+    );
     repo.run("pre-commit", &["install"], "").ok();
 }
 
@@ -161,10 +202,15 @@ fn our_hooks_file_alone_changes_only_the_working_file_and_loses_no_edit() {
     let repo = with_tools();
     use_our_hooks_file(&repo);
     repo.record(CITING);
-    repo.write("memory/typed.md", format!("---\nkind: gotcha\n---\n\n{B}\n"));
+    repo.write(
+        "memory/typed.md",
+        format!("---\nkind: gotcha\n---\n\n{B}\n"),
+    );
     repo.git(&["add", "memory"]);
     repo.append("AGENTS.md", PROSE);
-    repo.try_git(&["commit", "-m", "Record"]).exits(1).says("Stage it and commit again");
+    repo.try_git(&["commit", "-m", "Record"])
+        .exits(1)
+        .says("Stage it and commit again");
     assert!(repo.read("AGENTS.md").ends_with(PROSE));
     assert_eq!(shown(&repo.git(&["show", ":AGENTS.md"])), "");
     repo.memory(&["map"]).ok();
@@ -184,13 +230,22 @@ fn prettier_leaves_the_block_as_it_is() {
     let odd = "Globs like src/*.rs and __init__.py, a_b * c, *stress*, <T>, [x] and  two spaces stay as typed.";
     for style in ["inline", "pointer"] {
         repo.git(&["config", "-f", ".gitmemory", "map.style", style]);
-        for (kind, text) in [("overview", overview), ("gotcha", odd), ("decision", &[A, B, C, A, B].join(" "))] {
+        for (kind, text) in [
+            ("overview", overview),
+            ("gotcha", odd),
+            ("decision", &[A, B, C, A, B].join(" ")),
+        ] {
             repo.add(kind, text, &[]);
         }
         repo.memory(&["map"]).ok();
         let before = repo.read("AGENTS.md");
         for wrap in ["preserve", "always", "never"] {
-            repo.run("prettier", &["--write", "--prose-wrap", wrap, "AGENTS.md"], "").ok();
+            repo.run(
+                "prettier",
+                &["--write", "--prose-wrap", wrap, "AGENTS.md"],
+                "",
+            )
+            .ok();
             assert_eq!(repo.read("AGENTS.md"), before, "{style} {wrap}");
             repo.memory(&["map", "--check"]).ok();
         }

@@ -11,7 +11,10 @@ const END: &str = "<!-- git-memory:end -->\n";
 
 /// Texts are short and alike, so that git often takes one fact for a rename of another.
 pub fn sentence(fact: u32, wording: &Wording) -> String {
-    format!("Rule {fact} of the ledger has wording {}.", wording.number())
+    format!(
+        "Rule {fact} of the ledger has wording {}.",
+        wording.number()
+    )
 }
 
 pub fn note(number: u32) -> String {
@@ -19,8 +22,14 @@ pub fn note(number: u32) -> String {
 }
 
 pub fn text(number: u32, fact: &Fact) -> String {
-    let sentences: Vec<String> = fact.sentences.iter().map(|wording| sentence(number, wording)).collect();
-    let paragraphs = [sentences.join("\n")].into_iter().chain(fact.notes.iter().copied().map(note));
+    let sentences: Vec<String> = fact
+        .sentences
+        .iter()
+        .map(|wording| sentence(number, wording))
+        .collect();
+    let paragraphs = [sentences.join("\n")]
+        .into_iter()
+        .chain(fact.notes.iter().copied().map(note));
     paragraphs.collect::<Vec<_>>().join("\n\n")
 }
 
@@ -31,13 +40,20 @@ pub fn advice(wording: &Wording) -> String {
 /// The map file: two sentences above `block` and one below.
 pub fn map_file(prose: &[Wording], block: &str) -> String {
     let [first, second, third] = [0, 1, 2].map(|at| advice(&prose[at]));
-    format!("# Agents\n\n{first}\n## Style\n\n{second}\n{BEGIN}{block}{END}\n## Releases\n\n{third}")
+    format!(
+        "# Agents\n\n{first}\n## Style\n\n{second}\n{BEGIN}{block}{END}\n## Releases\n\n{third}"
+    )
 }
 
 pub fn block(repo: &Repo) -> String {
     let file = repo.read(MAP);
-    let inner = file.split_once(BEGIN).and_then(|(_, rest)| rest.split_once(END));
-    inner.unwrap_or_else(|| panic!("the block is gone:\n{file}")).0.into()
+    let inner = file
+        .split_once(BEGIN)
+        .and_then(|(_, rest)| rest.split_once(END));
+    inner
+        .unwrap_or_else(|| panic!("the block is gone:\n{file}"))
+        .0
+        .into()
 }
 
 /// A fact as its file has it.
@@ -57,7 +73,11 @@ impl Seen {
 }
 
 fn last_number(line: &str) -> u32 {
-    let number = line.trim_end_matches('.').rsplit(' ').next().and_then(|word| word.parse().ok());
+    let number = line
+        .trim_end_matches('.')
+        .rsplit(' ')
+        .next()
+        .and_then(|word| word.parse().ok());
     number.unwrap_or_else(|| panic!("nobody wrote {line:?}"))
 }
 
@@ -66,25 +86,44 @@ pub fn facts(repo: &Repo) -> BTreeMap<u32, Seen> {
     let mut facts = BTreeMap::new();
     for entry in repo.path("memory").read_dir().unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        let Some(id) = name.strip_suffix(".md").filter(|id| *id != "README") else { continue };
+        let Some(id) = name.strip_suffix(".md").filter(|id| *id != "README") else {
+            continue;
+        };
         let file = repo.read(&format!("memory/{name}"));
-        let (front, text) = file.split_once("\n---\n\n").unwrap_or_else(|| panic!("{name} is broken:\n{file}"));
+        let (front, text) = file
+            .split_once("\n---\n\n")
+            .unwrap_or_else(|| panic!("{name} is broken:\n{file}"));
         let value = |key: &str| {
-            let mut values = front.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
-            let value = values.next().map(|value| value.trim_matches(['"', '\'']).to_owned());
+            let mut values = front
+                .lines()
+                .filter_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
+            let value = values
+                .next()
+                .map(|value| value.trim_matches(['"', '\'']).to_owned());
             assert_eq!(values.next(), None, "{name} has {key} twice");
             value
         };
-        assert_eq!(value("id").as_deref(), Some(id), "{name} holds another fact");
+        assert_eq!(
+            value("id").as_deref(),
+            Some(id),
+            "{name} holds another fact"
+        );
         let seen = Seen {
             id: id.into(),
             text: text.trim_end().into(),
             supersedes: value("supersedes"),
-            tags: value("tags").iter().flat_map(|tags| tags.split(", ")).map(String::from).collect(),
+            tags: value("tags")
+                .iter()
+                .flat_map(|tags| tags.split(", "))
+                .map(String::from)
+                .collect(),
             verified: value("verified"),
         };
         let number = text.split(' ').nth(1).and_then(|word| word.parse().ok());
-        let twin = facts.insert(number.unwrap_or_else(|| panic!("{name} is garbled:\n{file}")), seen);
+        let twin = facts.insert(
+            number.unwrap_or_else(|| panic!("{name} is garbled:\n{file}")),
+            seen,
+        );
         assert_eq!(twin, None, "{name} is a duplicate");
     }
     facts
@@ -93,27 +132,72 @@ pub fn facts(repo: &Repo) -> BTreeMap<u32, Seen> {
 /// The work tree holds the facts and the prose of `picture`, and nothing else.
 pub fn assert_holds(repo: &Repo, picture: &Picture) {
     let seen = facts(repo);
-    assert!(seen.keys().eq(picture.facts.keys()), "facts {:?}, meant {:?}", seen.keys(), picture.facts.keys());
+    assert!(
+        seen.keys().eq(picture.facts.keys()),
+        "facts {:?}, meant {:?}",
+        seen.keys(),
+        picture.facts.keys()
+    );
     for (number, fact) in &picture.facts {
-        let Fact { id, supersedes, tags, verified, .. } = fact.clone();
-        assert_eq!(seen[number], Seen { id, text: text(*number, fact), supersedes, tags, verified });
+        let Fact {
+            id,
+            supersedes,
+            tags,
+            verified,
+            ..
+        } = fact.clone();
+        assert_eq!(
+            seen[number],
+            Seen {
+                id,
+                text: text(*number, fact),
+                supersedes,
+                tags,
+                verified
+            }
+        );
     }
-    assert_eq!(repo.read(MAP), map_file(&picture.prose, &block(repo)), "the prose has changed");
+    assert_eq!(
+        repo.read(MAP),
+        map_file(&picture.prose, &block(repo)),
+        "the prose has changed"
+    );
 }
 
 /// The block shows live facts only, in their present words, and all of them if there `is_room`.
 /// Which of them fit is the product's choice, and `map --check` knows it.
 pub fn assert_exact_block(repo: &Repo, picture: &Picture, is_room: bool) {
-    let is_live = |fact: &Fact| !picture.facts.values().any(|other| other.supersedes.as_ref() == Some(&fact.id));
+    let is_live = |fact: &Fact| {
+        !picture
+            .facts
+            .values()
+            .any(|other| other.supersedes.as_ref() == Some(&fact.id))
+    };
     let live: BTreeMap<&str, String> = (picture.facts.iter().filter(|(_, fact)| is_live(fact)))
-        .map(|(number, fact)| (short(&fact.id), text(*number, fact).split_whitespace().collect::<Vec<_>>().join(" ")))
+        .map(|(number, fact)| {
+            (
+                short(&fact.id),
+                text(*number, fact)
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )
+        })
         .collect();
     let block = block(repo);
-    let entries: Vec<_> = block.lines().filter_map(|line| line.strip_prefix("- ")?.rsplit_once(" id:")).collect();
+    let entries: Vec<_> = block
+        .lines()
+        .filter_map(|line| line.strip_prefix("- ")?.rsplit_once(" id:"))
+        .collect();
     for (words, id) in &entries {
-        let is_right = live.get(id).is_some_and(|text| text.starts_with(words.trim_end_matches('…')));
+        let is_right = live
+            .get(id)
+            .is_some_and(|text| text.starts_with(words.trim_end_matches('…')));
         assert!(is_right, "the block has {id} wrong:\n{block}");
     }
-    assert!(!is_room || live.len() > 30 || entries.len() == live.len(), "the block lacks a fact:\n{block}");
+    assert!(
+        !is_room || live.len() > 30 || entries.len() == live.len(),
+        "the block lacks a fact:\n{block}"
+    );
     repo.memory(&["map", "--check"]).ok();
 }

@@ -8,8 +8,7 @@ use super::{Team, files};
 use crate::support::short;
 
 /// Stops a rebase after each commit, so that each is judged.
-const PAUSING: &str =
-    r#"sequence.editor=sh -c 'awk "{ print } /^pick/ { print \"break\" }" "$0" >"$0.new" && mv "$0.new" "$0"'"#;
+const PAUSING: &str = r#"sequence.editor=sh -c 'awk "{ print } /^pick/ { print \"break\" }" "$0" >"$0.new" && mv "$0.new" "$0"'"#;
 
 /// What one run of git's merge machinery came to, with any help from `resolve` and a person.
 struct Step {
@@ -60,13 +59,20 @@ impl Team<'_> {
         }
         let had_stopped = self.git(command).code != Some(0);
         let mut step = self.step(&base, theirs, had_stopped, bases > 1);
-        step.picture.removed.extend(&self.picture(theirs).removed - &step.picture.facts.keys().copied().collect());
+        step.picture
+            .removed
+            .extend(&self.picture(theirs).removed - &step.picture.facts.keys().copied().collect());
         if had_stopped || is_squash {
-            self.git(&["commit", "-q", "--allow-empty", "--no-edit"]).ok();
+            self.git(&["commit", "-q", "--allow-empty", "--no-edit"])
+                .ok();
             step.is_exact = true;
         }
         match is_squash {
-            true => self.conclude(&step, vec![ours], self.history.declared_by(self.history.only_in(theirs, ours))),
+            true => self.conclude(
+                &step,
+                vec![ours],
+                self.history.declared_by(self.history.only_in(theirs, ours)),
+            ),
             false => self.conclude(&step, vec![ours, theirs], BTreeSet::new()),
         }
         step.kept
@@ -74,10 +80,14 @@ impl Team<'_> {
 
     fn cherry_pick(&mut self, picked: usize) {
         let commit = self.history.0[picked].clone();
-        let had_stopped = self.git(&["cherry-pick", "--keep-redundant-commits", &commit.name]).code != Some(0);
+        let had_stopped = self
+            .git(&["cherry-pick", "--keep-redundant-commits", &commit.name])
+            .code
+            != Some(0);
         let mut step = self.step(&self.picture(commit.parents[0]), picked, had_stopped, false);
         if had_stopped {
-            self.git(&["commit", "-q", "--allow-empty", "--no-edit"]).ok();
+            self.git(&["commit", "-q", "--allow-empty", "--no-edit"])
+                .ok();
         }
         // Older gits don't tell the driver which commit is picked.
         step.is_exact &= had_stopped || self.repo().world.git_minor() >= 44;
@@ -86,14 +96,31 @@ impl Team<'_> {
 
     fn rebase(&mut self, onto: usize) -> BTreeSet<u32> {
         let mut kept = BTreeSet::new();
-        let mut ran = self.git(&["-c", PAUSING, "rebase", "-q", "-i", "--empty=drop", "FETCH_HEAD"]);
+        let mut ran = self.git(&[
+            "-c",
+            PAUSING,
+            "rebase",
+            "-q",
+            "-i",
+            "--empty=drop",
+            "FETCH_HEAD",
+        ]);
         self.heads[self.who] = onto;
         while let Ok(done) = fs::read_to_string(self.repo().path(".git/rebase-merge/done")) {
-            let name = done.lines().rev().find_map(|line| line.strip_prefix("pick ")?.split(' ').next()).unwrap();
+            let name = done
+                .lines()
+                .rev()
+                .find_map(|line| line.strip_prefix("pick ")?.split(' ').next())
+                .unwrap();
             let picked = self.history.find(name).unwrap();
             let commit = self.history.0[picked].clone();
             self.count("commits replayed by rebases");
-            let step = self.step(&self.picture(commit.parents[0]), picked, ran.code != Some(0), false);
+            let step = self.step(
+                &self.picture(commit.parents[0]),
+                picked,
+                ran.code != Some(0),
+                false,
+            );
             if step.had_stopped {
                 self.git(&["rebase", "--continue"]).ok();
             }
@@ -107,15 +134,32 @@ impl Team<'_> {
     }
 
     /// Judges what git has just made of HEAD and `theirs`, and settles it if git has stopped.
-    fn step(&mut self, base: &Picture, theirs: usize, had_stopped: bool, is_criss_cross: bool) -> Step {
+    fn step(
+        &mut self,
+        base: &Picture,
+        theirs: usize,
+        had_stopped: bool,
+        is_criss_cross: bool,
+    ) -> Step {
         let trace = self.repo().path(".git/driven");
         let driven = fs::read_to_string(&trace).unwrap_or_default();
         fs::write(trace, "").unwrap();
-        let driver_ran = driven.lines().any(|line| line == format!("7 {}", files::MAP));
+        let driver_ran = driven
+            .lines()
+            .any(|line| line == format!("7 {}", files::MAP));
         let (ours, theirs_picture) = (self.picture(self.head()), self.picture(theirs));
-        let three = Three { base, ours: &ours, theirs: &theirs_picture };
+        let three = Three {
+            base,
+            ours: &ours,
+            theirs: &theirs_picture,
+        };
         let (picture, kept) = self.judge(three, theirs, had_stopped, is_criss_cross);
-        Step { picture, had_stopped, is_exact: driver_ran || had_stopped, kept }
+        Step {
+            picture,
+            had_stopped,
+            is_exact: driver_ran || had_stopped,
+            kept,
+        }
     }
 
     fn conclude(&mut self, step: &Step, parents: Vec<usize>, declares: BTreeSet<u32>) {
@@ -140,11 +184,20 @@ impl Team<'_> {
         let (base, _) = self.history.base(sides[0], &[sides[1]]);
         for (side, other) in [(sides[0], sides[1]), (sides[1], sides[0])] {
             let removed = &(&self.picture(side).removed - &base.removed) - kept;
-            for (number, fact) in self.picture(self.head()).facts.iter().filter(|(number, _)| removed.contains(number))
+            for (number, fact) in self
+                .picture(self.head())
+                .facts
+                .iter()
+                .filter(|(number, _)| removed.contains(number))
             {
                 let is_told = said.contains(&format!("git memory rm {}", short(&fact.id)));
-                let is_shown = self.history.shows_removal(&self.history.only_in(side, other), *number);
-                assert!(is_told || !is_shown, "fact {number} came back without a word");
+                let is_shown = self
+                    .history
+                    .shows_removal(&self.history.only_in(side, other), *number);
+                assert!(
+                    is_told || !is_shown,
+                    "fact {number} came back without a word"
+                );
                 self.count(match is_told {
                     true => "revived: reported",
                     false => "revived: not reported, as no commit of either side shows the removal",

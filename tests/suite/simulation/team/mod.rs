@@ -46,7 +46,9 @@ struct Team<'a> {
 fn a_team_gets_what_each_person_meant() {
     let setting = |name, default: &str| std::env::var(name).unwrap_or_else(|_| default.into());
     let seeds = setting("GIT_MEMORY_SIM_SEEDS", "0..2");
-    let (first, end) = seeds.split_once("..").expect("GIT_MEMORY_SIM_SEEDS is a range, such as 0..100");
+    let (first, end) = seeds
+        .split_once("..")
+        .expect("GIT_MEMORY_SIM_SEEDS is a range, such as 0..100");
     let length: usize = setting("GIT_MEMORY_SIM_LENGTH", "12").parse().unwrap();
     let (mut counts, mut failed) = (Counts::new(), Vec::new());
     for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
@@ -54,13 +56,21 @@ fn a_team_gets_what_each_person_meant() {
         let run = std::panic::AssertUnwindSafe(|| (0..length).for_each(|_| team.take_turn()));
         if std::panic::catch_unwind(run).is_err() {
             let last = team.log[team.log.len().saturating_sub(8)..].concat();
-            eprintln!("{last}Seed {seed} failed in {}\n", team.repo().root.display());
+            eprintln!(
+                "{last}Seed {seed} failed in {}\n",
+                team.repo().root.display()
+            );
             std::mem::forget(team);
             failed.push(seed);
         }
-        println!("After seed {seed}: {} integrations", counts.get("integrations").unwrap_or(&0));
+        println!(
+            "After seed {seed}: {} integrations",
+            counts.get("integrations").unwrap_or(&0)
+        );
     }
-    counts.iter().for_each(|(what, count)| println!("{count:6}  {what}"));
+    counts
+        .iter()
+        .for_each(|(what, count)| println!("{count:6}  {what}"));
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
 
@@ -68,7 +78,9 @@ impl<'a> Team<'a> {
     fn new(seed: u64, counts: &'a mut Counts) -> Self {
         let first = World::new().repo("0");
         let is_room = seed.is_multiple_of(2);
-        let prose: Vec<Wording> = (1..=3).map(|number| Wording::default().replaced_by(number)).collect();
+        let prose: Vec<Wording> = (1..=3)
+            .map(|number| Wording::default().replaced_by(number))
+            .collect();
         first.write(files::MAP, files::map_file(&prose, ""));
         if !is_room {
             first.write(".gitmemory", "[map]\nbytes = 1500\n");
@@ -89,7 +101,10 @@ impl<'a> Team<'a> {
             counts,
         };
         team.set_up();
-        let mut picture = Picture { prose, ..Picture::default() };
+        let mut picture = Picture {
+            prose,
+            ..Picture::default()
+        };
         (0..if is_room { 4 } else { 7 }).for_each(|_| team.add(&mut picture, None));
         team.git(&["add", "-A"]).ok();
         team.git(&["commit", "-qm", "Start"]).ok();
@@ -108,7 +123,11 @@ impl<'a> Team<'a> {
         repo.git(&["config", "user.name", ["Ann", "Ben", "Cy"][self.who]]);
         repo.memory(&["init"]).ok();
         let driver = repo.git(&["config", "merge.memory.driver"]);
-        repo.git(&["config", "merge.memory.driver", &format!("echo %L %P >>.git/driven; {driver}")]);
+        repo.git(&[
+            "config",
+            "merge.memory.driver",
+            &format!("echo %L %P >>.git/driven; {driver}"),
+        ]);
     }
 
     /// Some work, then one integration of two lines of work that have each moved on.
@@ -117,7 +136,12 @@ impl<'a> Team<'a> {
         let peer = (who + step) % 3;
         for (one, other) in [(peer, who), (who, peer)] {
             self.who = one;
-            if self.history.only_in(self.heads[one], self.heads[other]).is_empty() || self.rng.u8(..3) == 0 {
+            if self
+                .history
+                .only_in(self.heads[one], self.heads[other])
+                .is_empty()
+                || self.rng.u8(..3) == 0
+            {
                 self.work();
             }
         }
@@ -149,7 +173,10 @@ impl<'a> Team<'a> {
     /// has one file name wherever it is harvested.
     fn git(&mut self, args: &[&str]) -> Ran {
         let now = format!("{} +0000", 1_700_000_000 + self.fresh());
-        let repo = self.repo().with_env("GIT_AUTHOR_DATE", "1700000000 +0000").with_env("GIT_COMMITTER_DATE", &now);
+        let repo = self
+            .repo()
+            .with_env("GIT_AUTHOR_DATE", "1700000000 +0000")
+            .with_env("GIT_COMMITTER_DATE", &now);
         self.logged(args, repo.try_git(args))
     }
 
@@ -158,7 +185,13 @@ impl<'a> Team<'a> {
     }
 
     fn logged(&mut self, args: &[&str], ran: Ran) -> Ran {
-        self.log.push(format!("{}$ {}\n{}{}", self.who, args.join(" "), ran.stdout, ran.stderr));
+        self.log.push(format!(
+            "{}$ {}\n{}{}",
+            self.who,
+            args.join(" "),
+            ran.stdout,
+            ran.stderr
+        ));
         ran
     }
 
@@ -166,7 +199,12 @@ impl<'a> Team<'a> {
     fn record(&mut self, parents: Vec<usize>, picture: Picture, declares: BTreeSet<u32>) {
         let name = self.repo().head();
         self.heads[self.who] = self.history.find(&name).unwrap_or_else(|| {
-            self.history.0.push(Commit { name, parents, picture, declares });
+            self.history.0.push(Commit {
+                name,
+                parents,
+                picture,
+                declares,
+            });
             self.history.0.len() - 1
         });
     }

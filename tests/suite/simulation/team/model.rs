@@ -83,12 +83,25 @@ pub struct Three<'a> {
 
 fn sentence(base: Option<&Wording>, ours: &Wording, theirs: &Wording) -> Sentence {
     let need = match () {
-        _ if ours == theirs || base == Some(theirs) => return Sentence { need: Need::Nobody, meant: ours.clone() },
-        _ if base == Some(ours) => return Sentence { need: Need::Nobody, meant: theirs.clone() },
+        _ if ours == theirs || base == Some(theirs) => {
+            return Sentence {
+                need: Need::Nobody,
+                meant: ours.clone(),
+            };
+        }
+        _ if base == Some(ours) => {
+            return Sentence {
+                need: Need::Nobody,
+                meant: theirs.clone(),
+            };
+        }
         _ if ours.0.is_subset(&theirs.0) || theirs.0.is_subset(&ours.0) => Need::Perhaps,
         _ => Need::Person,
     };
-    Sentence { need, meant: Wording(&ours.0 | &theirs.0) }
+    Sentence {
+        need,
+        meant: Wording(&ours.0 | &theirs.0),
+    }
 }
 
 /// What either side added, and what neither removed.
@@ -99,7 +112,12 @@ fn members<'a, T: Ord + Clone + 'a, I: IntoIterator<Item = &'a T>>(sides: [I; 3]
 
 impl Three<'_> {
     pub fn numbers(&self) -> BTreeSet<u32> {
-        self.ours.facts.keys().chain(self.theirs.facts.keys()).copied().collect()
+        self.ours
+            .facts
+            .keys()
+            .chain(self.theirs.facts.keys())
+            .copied()
+            .collect()
     }
 
     pub fn versions(&self, number: u32) -> [Option<&Fact>; 3] {
@@ -107,12 +125,23 @@ impl Three<'_> {
     }
 
     pub fn prose(&self) -> Vec<Sentence> {
-        let sides = self.ours.prose.iter().zip(&self.theirs.prose).zip(&self.base.prose);
-        sides.map(|((ours, theirs), base)| sentence(Some(base), ours, theirs)).collect()
+        let sides = self
+            .ours
+            .prose
+            .iter()
+            .zip(&self.theirs.prose)
+            .zip(&self.base.prose);
+        sides
+            .map(|((ours, theirs), base)| sentence(Some(base), ours, theirs))
+            .collect()
     }
 
     pub fn harvested(&self) -> BTreeSet<u32> {
-        members([&self.base.harvested, &self.ours.harvested, &self.theirs.harvested])
+        members([
+            &self.base.harvested,
+            &self.ours.harvested,
+            &self.theirs.harvested,
+        ])
     }
 
     pub fn fact(&self, number: u32) -> Verdict {
@@ -120,35 +149,63 @@ impl Three<'_> {
             [base, Some(ours), Some(theirs)] => {
                 let pairs = ours.sentences.iter().zip(&theirs.sentences).enumerate();
                 let sentences: Vec<Sentence> = pairs
-                    .map(|(at, (one, other))| sentence(base.map(|base| &base.sentences[at]), one, other))
+                    .map(|(at, (one, other))| {
+                        sentence(base.map(|base| &base.sentences[at]), one, other)
+                    })
                     .collect();
                 let nothing = Fact::default();
                 let base = base.unwrap_or(&nothing);
                 let meant = Fact {
-                    sentences: sentences.iter().map(|sentence| sentence.meant.clone()).collect(),
-                    notes: members([&base.notes, &ours.notes, &theirs.notes]).into_iter().collect(),
+                    sentences: sentences
+                        .iter()
+                        .map(|sentence| sentence.meant.clone())
+                        .collect(),
+                    notes: members([&base.notes, &ours.notes, &theirs.notes])
+                        .into_iter()
+                        .collect(),
                     tags: members([&base.tags, &ours.tags, &theirs.tags]),
                     ..ours.clone()
                 };
-                let need = sentences.iter().map(|sentence| sentence.need).max().unwrap();
-                Verdict { need, is_disputed: false, meant: Some(meant), sentences }
+                let need = sentences
+                    .iter()
+                    .map(|sentence| sentence.need)
+                    .max()
+                    .unwrap();
+                Verdict {
+                    need,
+                    is_disputed: false,
+                    meant: Some(meant),
+                    sentences,
+                }
             }
-            [None, ours, theirs] => Verdict { meant: ours.or(theirs).cloned(), ..Verdict::default() },
-            [Some(base), ours, theirs] => match ours.or(theirs).filter(|kept| !kept.says_the_same(base)) {
-                None => Verdict::default(),
-                Some(changed) => {
-                    // A pick can also change a fact that never came here.
-                    let was_removed = [self.ours, self.theirs].iter().any(|side| side.removed.contains(&number));
-                    let is_reordered = changed.sentences == base.sentences
-                        && BTreeSet::from_iter(&changed.notes) == BTreeSet::from_iter(&base.notes);
-                    Verdict {
-                        need: if was_removed && !is_reordered { Need::Person } else { Need::Perhaps },
-                        is_disputed: true,
-                        meant: Some(changed.clone()),
-                        sentences: Vec::new(),
+            [None, ours, theirs] => Verdict {
+                meant: ours.or(theirs).cloned(),
+                ..Verdict::default()
+            },
+            [Some(base), ours, theirs] => {
+                match ours.or(theirs).filter(|kept| !kept.says_the_same(base)) {
+                    None => Verdict::default(),
+                    Some(changed) => {
+                        // A pick can also change a fact that never came here.
+                        let was_removed = [self.ours, self.theirs]
+                            .iter()
+                            .any(|side| side.removed.contains(&number));
+                        let is_reordered = changed.sentences == base.sentences
+                            && BTreeSet::from_iter(&changed.notes)
+                                == BTreeSet::from_iter(&base.notes);
+                        Verdict {
+                            need: if was_removed && !is_reordered {
+                                Need::Person
+                            } else {
+                                Need::Perhaps
+                            },
+                            is_disputed: true,
+                            meant: Some(changed.clone()),
+                            sentences: Vec::new(),
+                        }
                     }
                 }
-            },
+            }
         }
     }
 
@@ -156,9 +213,15 @@ impl Three<'_> {
     pub fn verifications(&self, number: u32, merged: &Fact) -> Vec<Option<String>> {
         let [base, ours, theirs] = self.versions(number);
         let old = base.and_then(|base| base.verified.clone());
-        let holds = |side: &&Fact| side.verified != old && (side.verified.is_none() || side.says_the_same(merged));
-        let new: Vec<_> =
-            [ours, theirs].into_iter().flatten().filter(holds).map(|side| side.verified.clone()).collect();
+        let holds = |side: &&Fact| {
+            side.verified != old && (side.verified.is_none() || side.says_the_same(merged))
+        };
+        let new: Vec<_> = [ours, theirs]
+            .into_iter()
+            .flatten()
+            .filter(holds)
+            .map(|side| side.verified.clone())
+            .collect();
         if new.is_empty() { vec![old] } else { new }
     }
 
@@ -169,14 +232,25 @@ impl Three<'_> {
             _ => Wording::default(),
         };
         let fact = |number: u32| match self.fact(number) {
-            Verdict { is_disputed: true, .. } => self.base.facts.get(&number).cloned(),
-            Verdict { meant, sentences, .. } if sentences.is_empty() => meant,
-            Verdict { meant, sentences, .. } => {
-                Some(Fact { sentences: sentences.iter().map(settled).collect(), ..meant? })
-            }
+            Verdict {
+                is_disputed: true, ..
+            } => self.base.facts.get(&number).cloned(),
+            Verdict {
+                meant, sentences, ..
+            } if sentences.is_empty() => meant,
+            Verdict {
+                meant, sentences, ..
+            } => Some(Fact {
+                sentences: sentences.iter().map(settled).collect(),
+                ..meant?
+            }),
         };
         Picture {
-            facts: self.numbers().into_iter().filter_map(|number| Some((number, fact(number)?))).collect(),
+            facts: self
+                .numbers()
+                .into_iter()
+                .filter_map(|number| Some((number, fact(number)?)))
+                .collect(),
             prose: self.prose().iter().map(settled).collect(),
             harvested: self.harvested(),
             removed: &self.ours.removed | &self.theirs.removed,
@@ -199,7 +273,9 @@ pub struct History(pub Vec<Commit>);
 
 impl History {
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|commit| commit.name.starts_with(name))
+        self.0
+            .iter()
+            .position(|commit| commit.name.starts_with(name))
     }
 
     /// `tips` and their ancestors.
@@ -215,22 +291,35 @@ impl History {
 
     /// The commits that `tip` has and `other` lacks.
     pub fn only_in(&self, tip: usize, other: usize) -> Vec<usize> {
-        (&self.reach(&[tip]) - &self.reach(&[other])).into_iter().collect()
+        (&self.reach(&[tip]) - &self.reach(&[other]))
+            .into_iter()
+            .collect()
     }
 
     pub fn declared_by(&self, commits: impl IntoIterator<Item = usize>) -> BTreeSet<u32> {
-        commits.into_iter().flat_map(|commit| self.0[commit].declares.iter().copied()).collect()
+        commits
+            .into_iter()
+            .flat_map(|commit| self.0[commit].declares.iter().copied())
+            .collect()
     }
 
     /// What `one` and `others` last had in common, and in how many commits.
     pub fn base(&self, one: usize, others: &[usize]) -> (Picture, usize) {
         let common = &self.reach(&[one]) & &self.reach(others);
-        let older: BTreeSet<usize> = common.iter().flat_map(|&commit| self.0[commit].parents.clone()).collect();
+        let older: BTreeSet<usize> = common
+            .iter()
+            .flat_map(|&commit| self.0[commit].parents.clone())
+            .collect();
         let best: Vec<usize> = (&common - &older).into_iter().collect();
         let mut merged = self.0[best[0]].picture.clone();
         for (index, &next) in best.iter().enumerate().skip(1) {
             let base = self.base(next, &best[..index]).0;
-            merged = Three { base: &base, ours: &merged, theirs: &self.0[next].picture }.as_ancestor();
+            merged = Three {
+                base: &base,
+                ours: &merged,
+                theirs: &self.0[next].picture,
+            }
+            .as_ancestor();
         }
         (merged, best.len())
     }
@@ -238,6 +327,8 @@ impl History {
     /// Whether one of `commits` shows the removal of a fact.
     pub fn shows_removal(&self, commits: &[usize], number: u32) -> bool {
         let has = |commit: &usize| self.0[*commit].picture.facts.contains_key(&number);
-        commits.iter().any(|commit| !has(commit) && self.0[*commit].parents.iter().any(has))
+        commits
+            .iter()
+            .any(|commit| !has(commit) && self.0[*commit].parents.iter().any(has))
     }
 }

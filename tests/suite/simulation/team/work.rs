@@ -18,13 +18,27 @@ impl Team<'_> {
     }
 
     pub fn commit(&mut self, picture: Picture, declares: BTreeSet<u32>) {
-        let trailer = |&number: &u32| format!("Memory-Gotcha: {}\n", files::text(number, &declared(number)));
-        let message = format!("Step {}\n\n{}", self.serial, declares.iter().map(trailer).collect::<String>());
+        let trailer = |&number: &u32| {
+            format!(
+                "Memory-Gotcha: {}\n",
+                files::text(number, &declared(number))
+            )
+        };
+        let message = format!(
+            "Step {}\n\n{}",
+            self.serial,
+            declares.iter().map(trailer).collect::<String>()
+        );
         self.git(&["add", "-A"]).ok();
         // Hooks are most of a run's time, and have nothing to do where the block was exact.
         let with_hooks = std::mem::take(&mut self.may_lag[self.who]) || self.rng.u8(..8) == 0;
-        let hooks = if with_hooks { "core.hooksPath=.git/hooks" } else { "core.hooksPath=none" };
-        self.git(&["-c", hooks, "commit", "-q", "--allow-empty", "-m", &message]).ok();
+        let hooks = if with_hooks {
+            "core.hooksPath=.git/hooks"
+        } else {
+            "core.hooksPath=none"
+        };
+        self.git(&["-c", hooks, "commit", "-q", "--allow-empty", "-m", &message])
+            .ok();
         files::assert_holds(self.repo(), &picture);
         if with_hooks {
             assert_eq!(self.repo().status(), "");
@@ -38,7 +52,13 @@ impl Team<'_> {
         // Most changes go to the oldest and the newest facts, so that people meet.
         let numbers: Vec<u32> = picture.facts.keys().copied().collect();
         let busy = numbers.iter().take(3).chain(numbers.iter().rev().take(2));
-        let Some(&number) = self.rng.choice(numbers.iter().chain(busy.clone()).chain(busy).collect::<Vec<_>>()) else {
+        let Some(&number) = self.rng.choice(
+            numbers
+                .iter()
+                .chain(busy.clone())
+                .chain(busy)
+                .collect::<Vec<_>>(),
+        ) else {
             self.add(picture, None);
             return "add";
         };
@@ -70,11 +90,20 @@ impl Team<'_> {
                 if !fact.tags.remove(tag) {
                     fact.tags.insert(tag.into());
                 }
-                self.memory(&["edit", &id, "--tags", &Vec::from_iter(fact.tags.clone()).join(",")]).ok();
+                self.memory(&[
+                    "edit",
+                    &id,
+                    "--tags",
+                    &Vec::from_iter(fact.tags.clone()).join(","),
+                ])
+                .ok();
                 "retag"
             }
             15 => {
-                let is_live = !picture.facts.values().any(|other| other.supersedes.as_ref() == Some(&id));
+                let is_live = !picture
+                    .facts
+                    .values()
+                    .any(|other| other.supersedes.as_ref() == Some(&id));
                 self.add(picture, is_live.then_some(id));
                 if is_live { "supersede" } else { "add" }
             }
@@ -85,7 +114,8 @@ impl Team<'_> {
                 "remove"
             }
             18 => {
-                self.repo().write(&format!("src/{fresh}.rs"), format!("// {fresh}\n"));
+                self.repo()
+                    .write(&format!("src/{fresh}.rs"), format!("// {fresh}\n"));
                 declares.insert(fresh);
                 "declare"
             }
@@ -96,7 +126,10 @@ impl Team<'_> {
             _ => {
                 let at = self.rng.usize(..picture.prose.len());
                 picture.prose[at] = picture.prose[at].replaced_by(fresh);
-                self.repo().write(files::MAP, files::map_file(&picture.prose, &files::block(self.repo())));
+                self.repo().write(
+                    files::MAP,
+                    files::map_file(&picture.prose, &files::block(self.repo())),
+                );
                 "prose"
             }
         }
@@ -104,8 +137,14 @@ impl Team<'_> {
 
     pub fn add(&mut self, picture: &mut Picture, supersedes: Option<String>) {
         let number = self.fresh();
-        let sentences = (0..2).map(|_| Wording::default().replaced_by(self.fresh())).collect();
-        let mut fact = Fact { sentences, supersedes: supersedes.clone(), ..Fact::default() };
+        let sentences = (0..2)
+            .map(|_| Wording::default().replaced_by(self.fresh()))
+            .collect();
+        let mut fact = Fact {
+            sentences,
+            supersedes: supersedes.clone(),
+            ..Fact::default()
+        };
         let text = files::text(number, &fact);
         let mut args = vec!["add", ["decision", "gotcha"][self.rng.usize(..2)], &text];
         args.extend(supersedes.iter().flat_map(|old| ["--supersedes", old]));
@@ -116,9 +155,18 @@ impl Team<'_> {
     fn harvest(&mut self, picture: &mut Picture) {
         self.memory(&["harvest", "--all"]).ok();
         let seen = files::facts(self.repo());
-        for number in &self.history.declared_by(self.history.reach(&[self.head()])) - &picture.harvested {
-            let id = seen.get(&number).unwrap_or_else(|| panic!("harvest missed {number}")).id.clone();
-            picture.facts.entry(number).or_insert(Fact { id, ..declared(number) });
+        for number in
+            &self.history.declared_by(self.history.reach(&[self.head()])) - &picture.harvested
+        {
+            let id = seen
+                .get(&number)
+                .unwrap_or_else(|| panic!("harvest missed {number}"))
+                .id
+                .clone();
+            picture.facts.entry(number).or_insert(Fact {
+                id,
+                ..declared(number)
+            });
             picture.harvested.insert(number);
             if picture.removed.remove(&number) {
                 self.count("revived: by harvest, after a pick had brought the fact without its ledger entry");
@@ -128,5 +176,8 @@ impl Team<'_> {
 }
 
 fn declared(number: u32) -> Fact {
-    Fact { sentences: vec![Wording::default().replaced_by(number)], ..Fact::default() }
+    Fact {
+        sentences: vec![Wording::default().replaced_by(number)],
+        ..Fact::default()
+    }
 }
