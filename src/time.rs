@@ -33,8 +33,12 @@ const MONTH_FIRST: [&str; 2] = ["%m/%d/%Y", "%m-%d-%Y"];
 const CLOCKS: [&str; 5] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "%H%M%S"];
 
 impl Timestamp {
+    /// The system's clock, unless a test has stopped it with `GIT_MEMORY_TEST_NOW`.
     pub fn now() -> Self {
-        Self(Utc::now().timestamp())
+        match std::env::var("GIT_MEMORY_TEST_NOW").map(|text| text.parse()) {
+            Ok(Ok(fixed)) => fixed,
+            _ => Self(Utc::now().timestamp()),
+        }
     }
 
     pub fn from_seconds(seconds: i64) -> Self {

@@ -1,6 +1,7 @@
 //! Fact ids, and the comparison of texts that gives declared facts theirs.
 
 use std::fmt::{self, Display};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -22,8 +23,15 @@ impl FactId {
         safe.then(|| Self(text.into()))
     }
 
-    /// An id that no other clone will choose.
+    /// An id that no other clone will choose. A test makes it repeatable with `GIT_MEMORY_TEST_SEED`.
     pub fn random(at: Timestamp) -> Self {
+        static DRAWN: AtomicUsize = AtomicUsize::new(0);
+        if let Ok(seed) = std::env::var("GIT_MEMORY_TEST_SEED") {
+            return Self::seeded(
+                at,
+                &format!("{seed} {}", DRAWN.fetch_add(1, Ordering::Relaxed)),
+            );
+        }
         // The standard library seeds `RandomState` from the operating system.
         let number =
             std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
