@@ -1,20 +1,33 @@
 //! Drives the real binary and real git in scratch repositories.
 //!
 //! `GIT_MEMORY_TEST_GIT` names another git program to test against.
+//!
+//! Each feature has a folder. Its `output.rs` holds what the commands print against the files in its
+//! `snapshots/`. After a change that is meant, `INSTA_UPDATE=always cargo test --test suite FOLDER::output`
+//! records them again.
 
 #![cfg(unix)]
 
+mod agents;
+mod block;
 mod build;
 mod check;
-mod deliver;
+mod context;
 mod drift;
-mod engines;
 mod facts;
+mod githooks;
+mod handoff;
+mod harvest;
+mod import;
 mod layers;
 mod manual;
-mod map;
+mod merge;
+mod modules;
+mod recall;
 mod reliability;
-mod share;
+mod review;
+mod setup;
 mod simulation;
 mod support;
-mod workflows;
+mod tidy;
+mod usage;

@@ -1,6 +1,7 @@
 //! `build`: derived facts, the questions, and the overview through scripted models.
 
 mod derived;
+mod output;
 mod overview;
 
 use serde_json::Value;

@@ -1,6 +1,10 @@
 //! A scratch world with its own HOME, PATH and git config, and repositories in it.
 
+pub mod commits;
+pub mod mcp;
 mod ran;
+pub mod recall;
+mod transcript;
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -9,6 +13,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 pub use ran::Ran;
+pub use transcript::Transcript;
 
 /// The only programs that a test can reach, besides git and the binary. No real engine is among them.
 const TOOLS: [&str; 27] = [

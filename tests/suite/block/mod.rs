@@ -1,0 +1,4 @@
+//! The generated block, and `map`.
+
+mod files;
+mod output;

@@ -1,0 +1,4 @@
+//! `check`.
+
+mod gate;
+mod output;

@@ -1,0 +1,4 @@
+//! Facts that are shared between repositories.
+
+mod members;
+mod output;

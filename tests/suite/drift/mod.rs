@@ -1,0 +1,4 @@
+//! `drift`.
+
+mod history;
+mod output;

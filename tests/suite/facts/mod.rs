@@ -1,0 +1,4 @@
+//! The commands that record, change and list facts.
+
+mod commands;
+mod output;

@@ -1,0 +1,4 @@
+//! `handoff`.
+
+mod output;
+mod saving;

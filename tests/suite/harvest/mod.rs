@@ -1,0 +1,5 @@
+//! Facts that commit messages declare.
+
+mod amend;
+mod output;
+mod trailers;

@@ -1,0 +1,4 @@
+//! `import`.
+
+mod output;
+mod records;

@@ -1,0 +1,5 @@
+//! `search` and `brief`.
+
+mod brief;
+mod output;
+mod search;

@@ -1,0 +1,4 @@
+//! `review`, `accept` and `reject`.
+
+mod output;
+mod verdicts;

@@ -1,5 +1,0 @@
-//! Handoffs, imports and tidying.
-
-mod handoff;
-mod import;
-mod tidy;

@@ -1,0 +1,4 @@
+//! `tidy`.
+
+mod output;
+mod plans;
