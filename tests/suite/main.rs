@@ -12,6 +12,7 @@ mod agents;
 mod block;
 mod build;
 mod check;
+mod compatibility;
 mod context;
 mod drift;
 mod facts;
