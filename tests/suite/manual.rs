@@ -25,8 +25,8 @@ fn the_committed_manual_is_current() {
     );
     let reference = scratch.memory(&["man", "--markdown"]).ok().stdout;
     assert!(
-        reference == fs::read_to_string(committed("docs/commands.md")).unwrap(),
-        "run `cargo run -- man --markdown > docs/commands.md`"
+        reference == fs::read_to_string(committed("docs/reference/commands.md")).unwrap(),
+        "run `cargo run -- man --markdown > docs/reference/commands.md`"
     );
 }
 
