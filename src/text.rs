@@ -92,24 +92,6 @@ pub fn line_at(text: &str, offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count()
 }
 
-/// The line on which git's conflict markers open, if the text holds a whole conflict.
-pub fn conflict_line(text: &str) -> Option<usize> {
-    let marker = |run: &str, from: usize| {
-        text[from..]
-            .match_indices(run)
-            .map(|(at, _)| from + at)
-            .find(|&at| {
-                let before = &text[..at];
-                let rest = text[at..].trim_start_matches(&run[..1]);
-                (before.ends_with('\n') || before.trim_start_matches(BOM).is_empty())
-                    && rest.chars().next().is_none_or(char::is_whitespace)
-            })
-    };
-    memchr::memchr(b'<', text.as_bytes())?;
-    let open = marker("<<<<<<<", 0)?;
-    marker(">>>>>>>", open).map(|_| line_at(text, open))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -127,15 +109,5 @@ mod tests {
             printable("a\u{1b}[2J\r\u{9b}b\n"),
             "a\u{fffd}[2J\u{fffd}\u{fffd}b\n"
         );
-    }
-
-    #[test]
-    fn only_whole_conflicts_count() {
-        assert_eq!(
-            conflict_line("a\n<<<<<<< ours\nb\n=======\nc\n>>>>>>> theirs\n"),
-            Some(2)
-        );
-        assert_eq!(conflict_line("git writes <<<<<<< and\n>>>>>>> lines"), None);
-        assert_eq!(conflict_line("<<<<<<< alone\n"), None);
     }
 }

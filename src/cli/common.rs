@@ -2,16 +2,18 @@
 
 use std::fs::{self, File};
 
+use clap::Args;
+
+use super::ui::Ui;
 use crate::error::{Error, IoContext, Result};
 use crate::fact::screen::Wording;
 use crate::limits;
 use crate::store::{Store, Workspace};
-use crate::ui::Ui;
 
 /// Opens the workspace. In a clone that has a store but no hooks, says once that `init` is due.
 pub fn open(ui: &mut Ui) -> Result<Workspace> {
     let workspace = Workspace::open()?;
-    if workspace.has_store() && crate::install::claim_init_notice(&workspace.repo) {
+    if workspace.has_store() && crate::setup::init::claim_notice(&workspace.repo)? {
         ui.remark("This clone has no merge driver or hooks yet. Run `git memory init` once to set them up.");
     }
     Ok(workspace)
@@ -106,10 +108,25 @@ fn run_editor(workspace: &Workspace, path: &std::path::Path) -> Result<()> {
 
 /// Paths from the top of the work tree, as they are typed in the current directory.
 pub fn arguments(workspace: &Workspace, paths: &[String]) -> String {
-    let up = "../".repeat(workspace.repo.prefix.matches('/').count());
+    let up = "../".repeat(workspace.prefix.matches('/').count());
     paths
         .iter()
         .map(|path| crate::text::shell_word(&format!("{up}{path}")))
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+#[derive(Args)]
+pub struct IdsArgs {
+    /// Any unique prefix of an id or of its hex part
+    #[arg(required = true, value_name = "ID")]
+    pub ids: Vec<String>,
+}
+
+/// Reads the facts with those of the contexts, and names the files and members that can't be read.
+pub fn load_with_contexts(ui: &mut Ui, workspace: &Workspace) -> Result<Store> {
+    let (store, warnings) = crate::context::store(workspace)?;
+    warn_broken(ui, &store);
+    warnings.iter().for_each(|warning| ui.warn(warning));
+    Ok(store)
 }

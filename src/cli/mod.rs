@@ -1,32 +1,20 @@
-//! The command line: its definitions, which also generate the manual, and dispatch.
+//! The command line: its definitions, which also generate the manual, and dispatch. Only this
+//! folder prints.
 
-mod add;
-mod check;
+mod commands;
 mod common;
-mod deliver;
-mod doctor;
-mod draft;
-mod drift;
-mod edit;
-mod engines;
-mod harvest;
-mod init;
-mod ls;
-mod man;
-mod map;
-mod mark;
-mod resolve;
-mod share;
-mod show;
-mod r#where;
+mod help;
+mod print;
+mod ui;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Result, Severity};
-use crate::ui::{Outcome, Ui};
-use crate::{driver, hooks};
+use crate::fact;
+use common::IdsArgs;
+use ui::{Outcome, Ui};
 
 /// Keep a repository's decisions, constraints and gotchas for teammates and coding agents
 ///
@@ -43,67 +31,82 @@ use crate::{driver, hooks};
     args_conflicts_with_subcommands = true,
     max_term_width = 100
 )]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    ls: ls::LsArgs,
+    ls: commands::ls::LsArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Add(commands::add::AddArgs),
+    /// List facts, newest first
+    Ls(commands::ls::LsArgs),
+    Show(commands::show::ShowArgs),
+    Search(commands::search::SearchArgs),
+    Brief(commands::brief::BriefArgs),
+    Edit(commands::edit::EditArgs),
+    Append(commands::append::AppendArgs),
+    /// Remove facts
+    Rm(IdsArgs),
+    /// Keep facts in the block, unclipped, whatever else is left out
+    Pin(IdsArgs),
+    /// Let pinned facts take their turn in the block again
+    Unpin(IdsArgs),
+    Drift(commands::drift::DriftArgs),
+    /// Confirm that facts still hold at HEAD, which clears their drift
+    Verify(IdsArgs),
+    Check(commands::check::CheckArgs),
+    Review(commands::review::ReviewArgs),
+    Accept(commands::accept::AcceptArgs),
+    Reject(commands::reject::RejectArgs),
+    #[command(visible_alias = "dream")]
+    Tidy(commands::tidy::TidyArgs),
+    Build(commands::build::BuildArgs),
+    Import(commands::import::ImportArgs),
+    Harvest(commands::harvest::HarvestArgs),
+    Propose(commands::propose::ProposeArgs),
+    Map(commands::map::MapArgs),
+    Resolve(commands::resolve::ResolveArgs),
+    Context(commands::context::ContextArgs),
+    Handoff(commands::handoff::HandoffArgs),
+    Hooks(commands::hooks::HooksArgs),
+    Doctor(commands::doctor::DoctorArgs),
+    Where(commands::r#where::WhereArgs),
+    Uninstall(commands::uninstall::UninstallArgs),
+    Completions(commands::completions::CompletionsArgs),
+    Man(commands::man::ManArgs),
     /// Set up this repository and this clone
     ///
     /// The first time, creates memory/, the attributes and the block. In every clone, sets up the merge
     /// driver, the hooks and the man pages, and changes no tracked file. Safe to repeat; hooks that are
     /// there keep running.
     Init,
-    Uninstall(init::UninstallArgs),
-    Doctor(doctor::DoctorArgs),
-    Add(add::AddArgs),
-    Edit(edit::EditArgs),
-    Append(edit::AppendArgs),
-    /// Remove facts
-    Rm(mark::IdsArgs),
-    /// Confirm that facts still hold at HEAD, which clears their drift
-    Verify(mark::IdsArgs),
-    /// Keep facts in the block, unclipped, whatever else is left out
-    Pin(mark::IdsArgs),
-    /// Let pinned facts take their turn in the block again
-    Unpin(mark::IdsArgs),
-    Show(show::ShowArgs),
-    /// List facts, newest first
-    Ls(ls::LsArgs),
-    Where(r#where::WhereArgs),
-    Propose(add::ProposeArgs),
-    Harvest(harvest::HarvestArgs),
-    Map(map::MapArgs),
-    Drift(drift::DriftArgs),
-    Check(check::CheckArgs),
-    Resolve(resolve::ResolveArgs),
-    #[command(flatten)]
-    Deliver(deliver::Command),
-    #[command(flatten)]
-    Draft(draft::Command),
-    #[command(flatten)]
-    Engines(engines::Command),
-    #[command(flatten)]
-    Share(share::Command),
-    Completions(man::CompletionsArgs),
-    Man(man::ManArgs),
-    MergeDriver(driver::DriverArgs),
-    Hook(hooks::HookArgs),
+    Mcp(commands::mcp::McpArgs),
+    #[command(hide = true)]
+    AgentHook(commands::agent_hook::AgentHookArgs),
+    #[command(hide = true)]
+    MergeDriver(commands::merge_driver::DriverArgs),
+    #[command(hide = true)]
+    Hook(commands::hook::HookArgs),
+}
+
+/// The definitions, with the grouped help.
+fn definitions() -> clap::Command {
+    help::grouped(Cli::command())
 }
 
 pub fn run() -> ExitCode {
     let mut ui = Ui::new();
-    let cli = match Cli::try_parse() {
+    let cli = match definitions()
+        .try_get_matches()
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+    {
         Ok(cli) => cli,
         // A usage error quotes the argument, which may be a fact's text.
-        Err(usage)
-            if usage.use_stderr() && crate::fact::find_credential(&usage.to_string()).is_some() =>
-        {
-            ui.remark(crate::fact::redact(usage.to_string().trim_end()));
+        Err(usage) if usage.use_stderr() && fact::find_credential(&usage.to_string()).is_some() => {
+            ui.remark(fact::redact(usage.to_string().trim_end()));
             return ExitCode::from(2);
         }
         Err(usage) => usage.exit(),
@@ -124,32 +127,41 @@ pub fn run() -> ExitCode {
 
 fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
     match command {
-        Command::Init => init::cmd_init(ui),
-        Command::Uninstall(args) => init::cmd_uninstall(ui, &args),
-        Command::Doctor(args) => doctor::cmd_doctor(ui, &args),
-        Command::Harvest(args) => harvest::cmd_harvest(ui, &args),
-        Command::Check(args) => check::cmd_check(ui, &args),
-        Command::Resolve(args) => resolve::cmd_resolve(ui, &args),
-        Command::Completions(args) => man::cmd_completions(ui, &args),
-        Command::Man(args) => man::cmd_man(ui, &args),
-        Command::MergeDriver(args) => driver::run(ui, &args),
-        Command::Hook(args) => hooks::run(ui, &args),
-        Command::Add(args) => add::cmd_add(ui, args),
-        Command::Edit(args) => edit::cmd_edit(ui, args),
-        Command::Append(args) => edit::cmd_append(ui, args),
-        Command::Rm(args) => mark::cmd_rm(ui, &args),
-        Command::Verify(args) => mark::cmd_verify(ui, &args),
-        Command::Pin(args) => mark::cmd_pin(ui, &args, true),
-        Command::Unpin(args) => mark::cmd_pin(ui, &args, false),
-        Command::Show(args) => show::cmd_show(ui, &args),
-        Command::Ls(args) => ls::cmd_ls(ui, &args),
-        Command::Where(args) => r#where::cmd_where(ui, &args),
-        Command::Propose(args) => add::cmd_propose(ui, args),
-        Command::Drift(args) => drift::cmd_drift(ui, &args),
-        Command::Map(args) => map::cmd_map(ui, &args),
-        Command::Deliver(command) => deliver::dispatch(ui, command),
-        Command::Draft(command) => draft::dispatch(ui, command),
-        Command::Engines(command) => engines::dispatch(ui, command),
-        Command::Share(command) => share::dispatch(ui, command),
+        Command::Add(args) => commands::add::cmd_add(ui, args),
+        Command::Ls(args) => commands::ls::cmd_ls(ui, &args),
+        Command::Show(args) => commands::show::cmd_show(ui, &args),
+        Command::Search(args) => commands::search::cmd_search(ui, &args),
+        Command::Brief(args) => commands::brief::cmd_brief(ui, args),
+        Command::Edit(args) => commands::edit::cmd_edit(ui, args),
+        Command::Append(args) => commands::append::cmd_append(ui, args),
+        Command::Rm(args) => commands::rm::cmd_rm(ui, &args),
+        Command::Pin(args) => commands::pin::cmd_pin(ui, &args, true),
+        Command::Unpin(args) => commands::pin::cmd_pin(ui, &args, false),
+        Command::Drift(args) => commands::drift::cmd_drift(ui, &args),
+        Command::Verify(args) => commands::verify::cmd_verify(ui, &args),
+        Command::Check(args) => commands::check::cmd_check(ui, &args),
+        Command::Review(args) => commands::review::cmd_review(ui, &args),
+        Command::Accept(args) => commands::accept::cmd_accept(ui, args),
+        Command::Reject(args) => commands::reject::cmd_reject(ui, &args),
+        Command::Tidy(args) => commands::tidy::cmd_tidy(ui, &args),
+        Command::Build(args) => commands::build::cmd_build(ui, &args),
+        Command::Import(args) => commands::import::cmd_import(ui, &args),
+        Command::Harvest(args) => commands::harvest::cmd_harvest(ui, &args),
+        Command::Propose(args) => commands::propose::cmd_propose(ui, args),
+        Command::Map(args) => commands::map::cmd_map(ui, &args),
+        Command::Resolve(args) => commands::resolve::cmd_resolve(ui, &args),
+        Command::Context(args) => commands::context::cmd_context(ui, args),
+        Command::Handoff(args) => commands::handoff::cmd_handoff(ui, args),
+        Command::Hooks(args) => commands::hooks::cmd_hooks(ui, &args),
+        Command::Doctor(args) => commands::doctor::cmd_doctor(ui, &args),
+        Command::Where(args) => commands::r#where::cmd_where(ui, &args),
+        Command::Uninstall(args) => commands::uninstall::cmd_uninstall(ui, &args),
+        Command::Completions(args) => commands::completions::cmd_completions(ui, &args),
+        Command::Man(args) => commands::man::cmd_man(ui, &args),
+        Command::Init => commands::init::cmd_init(ui),
+        Command::Mcp(args) => commands::mcp::cmd_mcp(args),
+        Command::AgentHook(args) => Ok(commands::agent_hook::cmd_agent_hook(ui, &args)),
+        Command::MergeDriver(args) => commands::merge_driver::cmd_merge_driver(ui, &args),
+        Command::Hook(args) => Ok(commands::hook::cmd_hook(ui, &args)),
     }
 }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Location, Member};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{self, Error, IoContext, Result};
 use crate::fact::{self, Fact};
 use crate::git::Repo;
-use crate::store::{FactFile, Record, Scope, Store, disk};
+use crate::store::{self, FactFile, Record, Scope, State, Store};
 
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LastCopy {
@@ -60,11 +60,16 @@ impl LastCopy {
         self.files.iter().filter_map(record).collect()
     }
 
+    /// Released versions named their copies like this, so the seed can't change.
     fn file(repo: &Repo, location: &Location) -> PathBuf {
-        repo.state_dir().join(format!(
-            "contexts/{}.json",
-            fact::digest(&format!("{location:?}"))
-        ))
+        let sort = match location {
+            Location::Clone(_) => "Clone",
+            Location::Remote(_) => "Remote",
+        };
+        let seed = format!("{sort}({})", serde_json::Value::from(location.as_str()));
+        State::Contexts
+            .path(repo)
+            .join(format!("{}.json", fact::digest(&seed)))
     }
 
     /// A damaged copy is the same as none: the next fetch replaces it.
@@ -74,13 +79,13 @@ impl LastCopy {
 
     pub fn save(&self, repo: &Repo, location: &Location) -> Result<()> {
         let file = Self::file(repo, location);
-        disk::replace_unlocked(&file, &serde_json::to_vec(self).map_err(Error::failed)?)
+        store::replace_unlocked(&file, &serde_json::to_vec(self).map_err(Error::failed)?)
             .on("write", &file)
     }
 
     pub fn discard(repo: &Repo, location: &Location) -> Result<()> {
         let file = Self::file(repo, location);
-        disk::if_exists(fs::remove_file(&file))
+        error::if_exists(fs::remove_file(&file))
             .map(drop)
             .on("remove", &file)
     }

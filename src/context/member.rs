@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Result, if_exists};
 use crate::git::Repo;
-use crate::store::Workspace;
-use crate::store::disk::{Lock, if_exists};
+use crate::store::disk::Lock;
+use crate::store::{State, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Location {
@@ -71,7 +71,7 @@ pub struct Clones(pub BTreeMap<String, Vec<String>>);
 
 impl Clones {
     fn file(repo: &Repo) -> PathBuf {
-        repo.state_dir().join("contexts/clones.json")
+        State::Contexts.path(repo).join("clones.json")
     }
 
     pub fn load(repo: &Repo) -> Result<Self> {

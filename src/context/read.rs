@@ -5,12 +5,11 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::{LastCopy, Location, Member};
-use crate::config::{self, Settings};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::git::remote::{ThinClone, Url};
-use crate::limits;
-use crate::store::{FactFile, Record, Scope, Store, Workspace, is_fact_name};
+use crate::store::{FactFile, Record, Scope, Snapshot, Store, Workspace};
+use crate::{config, limits};
 
 /// What a member shares, and the one warning about it if there is something to say.
 pub struct Reading {
@@ -134,7 +133,7 @@ fn from_remote(
         return Ok(None);
     }
     let clone = repo.thin_clone(&url)?;
-    let contents = fact_files(repo, &clone)?;
+    let contents = fact_files(&clone)?;
     let parse = |(path, content): (&String, &std::io::Result<String>)| {
         FactFile::new(path.clone(), Scope::Shared, content.as_deref())
     };
@@ -147,40 +146,20 @@ fn from_remote(
 }
 
 /// Downloads the member's settings and then its store, and no other file.
-fn fact_files(
-    repo: &Repo,
-    clone: &ThinClone,
-) -> Result<FxHashMap<String, std::io::Result<String>>> {
-    let objects = clone.objects()?;
+fn fact_files(clone: &ThinClone) -> Result<FxHashMap<String, std::io::Result<String>>> {
+    let objects = clone.repo.objects()?;
     let tree = objects.tree_of(clone.head)?;
-    let mut settings = Settings::default();
-    if let Some(entry) = objects
-        .lookup(tree, config::FILE)?
-        .filter(|entry| entry.mode.is_file())
-    {
-        clone.fetch([entry.oid])?;
-        settings = Settings::parse(
-            &repo.root,
-            &objects
-                .text(entry.oid, limits::MAP_FILE)?
-                .on("read", config::FILE)?,
-        )?;
-    }
-    let mut entries = objects
-        .subtree(tree, &settings.dir)?
-        .map(|tree| objects.list(tree))
-        .transpose()?
-        .unwrap_or_default();
-    entries.retain(|(name, entry)| is_fact_name(name) && entry.mode.is_file());
-    Store::admit(entries.len().saturating_sub(1), &settings.dir)?;
+    clone.fetch(
+        objects
+            .lookup(tree, config::FILE)?
+            .filter(|entry| entry.mode.is_file())
+            .map(|entry| entry.oid),
+    )?;
+    let mut entries = Snapshot::of_tree(&clone.repo, &objects, tree)?.fact_entries()?;
+    entries.retain(|(_, entry)| entry.mode.is_file());
     clone.fetch(entries.iter().map(|(_, entry)| entry.oid))?;
     entries
-        .iter()
-        .map(|(name, entry)| {
-            Ok((
-                settings.in_store(name),
-                objects.text(entry.oid, limits::FACT_FILE)?,
-            ))
-        })
+        .into_iter()
+        .map(|(path, entry)| Ok((path, objects.text(entry.oid, limits::FACT_FILE)?)))
         .collect()
 }

@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::judge::Judge;
 use super::memo::key;
-use crate::git::{Logged, Missing, Oid};
+use crate::git::{Logged, Oid, Unreadable, Walk};
+use crate::time::Timestamp;
 
 /// A file that is added further than this from a baseline is not the one that was meant.
 const MOST_SECONDS_APART: i64 = 7 * 24 * 60 * 60;
@@ -15,7 +16,7 @@ const PATHS_PER_WALK: usize = 400;
 
 impl Judge<'_> {
     /// For each baseline and a path that it lacks, the commit that brought the path at about that time.
-    pub fn arrivals(&mut self, awaited: &[(Oid, &str)]) -> Vec<Result<Option<Oid>, Missing>> {
+    pub fn arrivals(&mut self, awaited: &[(Oid, &str)]) -> Vec<Result<Option<Oid>, Unreadable>> {
         let site = self.site;
         let mut open: Vec<(i64, Oid, &str)> = awaited
             .iter()
@@ -36,10 +37,10 @@ impl Judge<'_> {
                     .map(|(.., path)| *path)
                     .collect::<FxHashSet<_>>(),
             );
-            let Ok(mut log) =
-                site.repo
-                    .changes_since(batch[0].0 - MOST_SECONDS_APART, site.tip, &paths)
-            else {
+            let Ok(mut log) = site.repo.changes_under(
+                &Walk::of(site.tip).since(Timestamp::from_seconds(batch[0].0 - MOST_SECONDS_APART)),
+                &paths,
+            ) else {
                 continue;
             };
             log.sort_by_key(|logged| (logged.time, logged.commit));
@@ -50,7 +51,10 @@ impl Judge<'_> {
                             .changes
                             .iter()
                             .any(|change| change.path == path && change.old.is_empty())
-                        && !site.repo.is_ancestor(logged.commit, baseline)
+                        && !site
+                            .repo
+                            .is_ancestor(logged.commit, baseline)
+                            .unwrap_or(false)
                 };
                 let arrival = log.iter().find(brings_it).map(|logged| logged.commit);
                 self.memo
@@ -63,7 +67,7 @@ impl Judge<'_> {
                 .arrivals
                 .get(&key(asked))
                 .map(|(_, arrival)| *arrival)
-                .ok_or(Missing(site.tip))
+                .ok_or(Unreadable::Absent(site.tip))
         };
         awaited.iter().map(answer).collect()
     }

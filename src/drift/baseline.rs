@@ -10,7 +10,7 @@ use super::walked::{walked, walked_unless};
 use crate::config::DEFAULT_DIR;
 use crate::error::Result;
 use crate::fact::Fact;
-use crate::git::{Logged, Missing, Objects, Oid};
+use crate::git::{Logged, Objects, Oid, Unreadable, Walk};
 use crate::harvest::{self, Trailer};
 use crate::store::cache::Cache;
 use crate::store::{FactFile, Record, Scope, fact_folder};
@@ -106,7 +106,7 @@ impl Baselines {
     fn of(site: &Site) -> Result<Self> {
         // A store that was moved keeps the history it had in the default place.
         let dirs = [site.settings.dir.as_str(), DEFAULT_DIR];
-        let walk = |range: &str| events(site, site.repo.changes_under(range, &dirs)?, &dirs);
+        let walk = |range: &Walk| events(site, site.repo.changes_under(range, &dirs)?, &dirs);
         let mut events: FxHashMap<u64, Vec<(Oid, Event)>> = FxHashMap::default();
         for (commit, event) in walked_unless(site, "baselines", (), walk, |event| {
             event.uncertain || event.version.is_none()
@@ -151,7 +151,7 @@ impl Baselines {
         } else {
             FxHashMap::default()
         };
-        let boundary = site.repo.shallow_boundary();
+        let boundary = site.repo.shallow_boundary().unwrap_or_default();
 
         let mut standings = Vec::with_capacity(records.len());
         for Record { fact, scope, .. } in records {
@@ -172,11 +172,14 @@ impl Baselines {
                     baseline.doubt = Some(Reason::HistoryMissing);
                 }
                 let revert = reverts
-                    .get(fact.id.identity())
+                    .get(&fact.id.identity().to_string())
                     .or_else(|| reverts.get(&ancestor(&fact.commit)?.to_string()));
-                baseline.reverted_by = revert
-                    .copied()
-                    .filter(|&revert| !site.repo.is_ancestor(revert, baseline.commit));
+                baseline.reverted_by = revert.copied().filter(|&revert| {
+                    !site
+                        .repo
+                        .is_ancestor(revert, baseline.commit)
+                        .unwrap_or(false)
+                });
             }
             standings.push(standing);
         }
@@ -220,7 +223,7 @@ impl Baselines {
         checks.sort_by_key(|(commit, event)| (event.time, *commit));
         // A rebase gives many commits one time, so ancestry decides between equals.
         let later = |one: &&(Oid, Event), other: &&(Oid, Event)| {
-            one.1.time == other.1.time && site.repo.is_ancestor(other.0, one.0)
+            one.1.time == other.1.time && site.repo.is_ancestor(other.0, one.0).unwrap_or(false)
         };
         let Some((commit, event)) = checks
             .into_iter()
@@ -243,7 +246,7 @@ impl Baselines {
                 })
                 .max_by_key(|(commit, event)| (event.time, *commit))
                 .map(|(cited_at, _)| *cited_at)
-                .filter(|cited_at| !site.repo.is_ancestor(*cited_at, *commit)),
+                .filter(|cited_at| !site.repo.is_ancestor(*cited_at, *commit).unwrap_or(false)),
             written: fact.written().filter(|_| !verifies(event)),
             doubt: event.uncertain.then_some(Reason::ObjectsMissing),
             reverted_by: None,
@@ -264,8 +267,9 @@ fn local_standing(
         .transpose()?
         .flatten();
     let verified_later = |&commit: &Oid| {
-        by_time
-            .is_none_or(|written| fact.updated.is_none() || site.repo.is_ancestor(written, commit))
+        by_time.is_none_or(|written| {
+            fact.updated.is_none() || site.repo.is_ancestor(written, commit).unwrap_or(false)
+        })
     };
     let commit = verified.filter(verified_later).or(origin).or(by_time);
     Ok(commit.map_or(Standing::Current, |commit| {
@@ -335,7 +339,7 @@ fn events(site: &Site, log: Vec<Logged>, dirs: &[&str]) -> Result<Vec<(Oid, Even
 }
 
 /// `None` if the blob is no readable fact.
-fn version(objects: &Objects, path: &str, blob: Oid) -> Result<Option<Version>, Missing> {
+fn version(objects: &Objects, path: &str, blob: Oid) -> Result<Option<Version>, Unreadable> {
     let content = objects.text(blob, limits::FACT_FILE)?;
     Ok(
         FactFile::new(path.into(), Scope::Shared, content.as_deref())
@@ -356,7 +360,7 @@ fn ancestors<'a>(
     if names.peek().is_none() {
         return Ok(FxHashMap::default());
     }
-    let cache = Cache::named(site.repo, "ancestors");
+    let cache = Cache::new(site.repo, "ancestors", ());
     let saved = cache
         .load::<(Oid, FxHashMap<String, Option<Oid>>)>()
         .and_then(|(tip, mut known)| {
@@ -370,13 +374,13 @@ fn ancestors<'a>(
     let open: FxHashSet<&str> = names.filter(|name| !known.contains_key(*name)).collect();
     let here: Vec<(&str, Oid)> = open
         .into_iter()
-        .filter_map(|name| Some((name, site.objects.commit_named(name)?.oid)))
+        .filter_map(|name| Some((name, site.objects.commit_named(name).ok()??.oid)))
         .collect();
     if !here.is_empty() {
         let commits: Vec<Oid> = here.iter().map(|(_, commit)| *commit).collect();
         let outside: FxHashSet<Oid> = site
             .repo
-            .outside_history(&commits, site.tip)?
+            .commits(&Walk::of_all(commits).hiding([site.tip]))?
             .into_iter()
             .collect();
         known.extend(
@@ -392,11 +396,10 @@ fn ancestors<'a>(
 /// The reverting commit, by the name of each reverted commit and the identity of each fact it declared.
 /// A rebase changes the name but not the identity.
 fn reverts(site: &Site) -> Result<FxHashMap<String, Oid>> {
-    let grep = format!("--grep={}", harvest::REVERT_PHRASE);
-    let walk = |range: &str| {
+    let walk = |range: &Walk| {
         Ok(site
             .repo
-            .rev_list(&["--fixed-strings", &grep, range])?
+            .commits(&range.clone().mentioning(&crate::git::REVERT_PHRASES))?
             .into_iter()
             .map(|commit| (commit, ()))
             .collect())
@@ -407,13 +410,11 @@ fn reverts(site: &Site) -> Result<FxHashMap<String, Oid>> {
         .collect();
     commits.sort_by_key(|commit| (commit.committed, commit.oid));
     let mut found = FxHashMap::default();
-    for (name, by) in harvest::reverted(&commits) {
-        let Some(commit) = site.objects.commit_named(&name) else {
-            continue;
-        };
+    for (undone, by) in site.repo.reverted(site.objects, &commits)? {
+        let commit = site.objects.commit(undone)?;
         for trailer in harvest::trailers(&commit.message, &site.settings.trailers) {
             if let Trailer::Declares(declaration) = trailer {
-                found.insert(declaration.id(commit.authored).identity().to_owned(), by);
+                found.insert(declaration.id(commit.authored).identity().to_string(), by);
             }
         }
         found.insert(commit.oid.to_string(), by);

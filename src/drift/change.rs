@@ -10,8 +10,9 @@ use super::presence::code_blobs;
 use super::{Finding, Level, Reason, code, is_checked, judge_records, mentions};
 use crate::error::Result;
 use crate::fact::Fact;
-use crate::fact::source::{WILDCARDS, is_within};
-use crate::git::{Change, Entry, Objects, Oid, Repo};
+use crate::fact::source::WILDCARDS;
+use crate::git::{Change, Entry, Objects, Oid, Repo, Walk};
+use crate::path::is_within;
 use crate::store::{Record, Snapshot};
 
 /// The facts of `new` that went stale since the commit `old`. `new` is the tree of `tip`, or is staged on top of it.
@@ -70,7 +71,9 @@ pub fn made_stale(
             .iter()
             .filter_map(|source| source.path())
             .chain(mentions::paths(&fact.text));
-        cited.any(|path| removed_parts.contains(code::file_name(path)) || path.contains(WILDCARDS))
+        cited.any(|path| {
+            removed_parts.contains(crate::path::file_name(path)) || path.contains(WILDCARDS)
+        })
     };
     let brings_a_revert = is_range
         && store
@@ -78,13 +81,11 @@ pub fn made_stale(
             .iter()
             .any(|record| record.fact.commit.is_some())
         && !repo
-            .rev_list(&[
-                "-1",
-                "--fixed-strings",
-                "--grep",
-                crate::harvest::REVERT_PHRASE,
-                &format!("{old}..{tip}"),
-            ])?
+            .commits(
+                &Walk::between(old, tip)
+                    .mentioning(&crate::git::REVERT_PHRASES)
+                    .at_most(1),
+            )?
             .is_empty();
     let is_candidate = |record: &&Record| {
         let fact = &record.fact;
@@ -108,9 +109,9 @@ pub fn made_stale(
         Reason::PathGone { path, removal } => {
             removed_paths.iter().any(|removed| is_within(removed, path) || crate::fact::Source::file(path).covers(removed))
                 // It may have been renamed earlier, and removed under its new name.
-                || removal.as_ref().is_some_and(|removal| removal.commit.as_ref().is_none_or(|(commit, _)| !repo.is_ancestor(*commit, old)))
+                || removal.as_ref().is_some_and(|removal| removal.commit.as_ref().is_none_or(|(commit, _)| !repo.is_ancestor(*commit, old).unwrap_or(false)))
         }
-        Reason::Reverted { by } => !repo.is_ancestor(*by, old),
+        Reason::Reverted { by } => !repo.is_ancestor(*by, old).unwrap_or(false),
         _ => false,
     };
     let judged = candidates

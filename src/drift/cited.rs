@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::code::Loss;
+use super::code::{self, Loss};
 use super::judge::{Claim, Judge};
 use super::memo::key;
-use super::{Reason, code, mentions};
-use crate::fact::names::ends_with;
+use super::{Reason, mentions};
 use crate::fact::source::{WILDCARDS, glob};
-use crate::git::{Entry, Missing, Mode, Oid};
+use crate::git::{Entry, Mode, Oid, Unreadable};
+use crate::path::ends_with;
 
 /// With this share of its lines gone, a file is no longer the one that was described.
 const REWRITTEN_PERCENT: usize = 50;
@@ -80,7 +80,7 @@ impl Judge<'_> {
     }
 
     /// What `claim` cites among the files of `commit`.
-    pub fn cited(&mut self, claim: &Claim, commit: Oid) -> Result<Citations, Missing> {
+    pub fn cited(&mut self, claim: &Claim, commit: Oid) -> Result<Citations, Unreadable> {
         let memo_key = cited_key(claim, commit);
         if let Some(cited) = self.memo.cited.get(&memo_key) {
             return Ok(cited.clone());
@@ -114,8 +114,8 @@ impl Judge<'_> {
                     None => self.by_suffix(commit, tree, spelled)?,
                 };
             }
-            let is_whole_path =
-                is_source || (spelled.contains('/') && code::file_name(spelled).contains('.'));
+            let is_whole_path = is_source
+                || (spelled.contains('/') && crate::path::file_name(spelled).contains('.'));
             if resolved.is_none()
                 && is_whole_path
                 && code::could_be_tracked(spelled, self.site.settings)
@@ -123,7 +123,7 @@ impl Judge<'_> {
                 absent.push(spelled.into());
             }
             let counts = |path: &String| {
-                !code::is_bookkeeping(path, self.site.settings)
+                !crate::code::is_bookkeeping(path, self.site.settings)
                     && !found
                         .iter()
                         .any(|known| known.path == *path && known.spelled == spelled)
@@ -148,13 +148,13 @@ impl Judge<'_> {
         commit: Oid,
         tree: Oid,
         suffix: &str,
-    ) -> Result<Option<(String, Held)>, Missing> {
-        if !code::file_name(suffix).contains('.') {
+    ) -> Result<Option<(String, Held)>, Unreadable> {
+        if !crate::path::file_name(suffix).contains('.') {
             return Ok(None);
         }
         self.inventory.add(self.site, [commit]);
         if !self.inventory.is_whole(commit) {
-            return Err(Missing(tree));
+            return Err(Unreadable::Absent(tree));
         }
         let mut there = Vec::new();
         for path in self.inventory.ending_with(suffix) {
@@ -172,7 +172,7 @@ impl Judge<'_> {
     }
 
     /// A digest of the files in `tree` that match `pattern`, if any do.
-    fn matching(&self, tree: Oid, pattern: &str) -> Result<Option<u64>, Missing> {
+    fn matching(&self, tree: Oid, pattern: &str) -> Result<Option<u64>, Unreadable> {
         let Some(matcher) = glob(pattern) else {
             return Ok(None);
         };
@@ -196,7 +196,7 @@ impl Judge<'_> {
         cited: &Cited,
         commit: Oid,
         names: &[&str],
-    ) -> Result<Vec<Reason>, Missing> {
+    ) -> Result<Vec<Reason>, Unreadable> {
         let path = &cited.path;
         if let Held::Glob(then) = cited.held {
             return Ok(match self.matching(self.site.tree, path)? {
@@ -235,7 +235,7 @@ impl Judge<'_> {
         }
         match (cited.held, self.entry(&place)?) {
             (Held::File(then), Some(now))
-                if now.oid != then && now.mode.is_file() && !code::is_lock_file(path) =>
+                if now.oid != then && now.mode.is_file() && !crate::code::is_lock_file(path) =>
             {
                 let [all, naming] = self.loss(then, now.oid, names)?;
                 reasons.push(
@@ -266,7 +266,7 @@ impl Judge<'_> {
         Ok(reasons)
     }
 
-    pub fn entry(&mut self, path: &str) -> Result<Option<Entry>, Missing> {
+    pub fn entry(&mut self, path: &str) -> Result<Option<Entry>, Unreadable> {
         if let Some(&known) = self.memo.entries.get(path) {
             return Ok(known);
         }
@@ -276,7 +276,7 @@ impl Judge<'_> {
     }
 
     /// A glob that matches nothing now may have moved with the directory that it starts in.
-    fn fate_of_unmatched(&mut self, pattern: &str, commit: Oid) -> Result<Reason, Missing> {
+    fn fate_of_unmatched(&mut self, pattern: &str, commit: Oid) -> Result<Reason, Unreadable> {
         let fixed = &pattern[..pattern.find(WILDCARDS).unwrap_or(0)];
         let mut removal = None;
         if let Some((directory, _)) = fixed.rsplit_once('/')
@@ -299,7 +299,7 @@ impl Judge<'_> {
     }
 
     /// See [`code::loss`]. Nothing is lost from or to a binary file.
-    pub fn loss(&mut self, old: Oid, new: Oid, names: &[&str]) -> Result<[Loss; 2], Missing> {
+    pub fn loss(&mut self, old: Oid, new: Oid, names: &[&str]) -> Result<[Loss; 2], Unreadable> {
         let memo_key = key((old, new, names));
         if let Some(&loss) = self.memo.lost.get(&memo_key) {
             return Ok(loss);

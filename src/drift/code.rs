@@ -5,57 +5,10 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use crate::config::Settings;
-use crate::fact::source::{WILDCARDS, is_within};
+use crate::fact::source::WILDCARDS;
 
 /// Larger files are generated or data.
 pub const LARGEST_FILE: usize = 2 << 20;
-
-const PROSE: [&str; 10] = [
-    "md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "org", "log", "jsonl",
-];
-const MEDIA: [&str; 13] = [
-    "png", "jpg", "jpeg", "gif", "ico", "webp", "svg", "pdf", "zip", "gz", "woff", "woff2", "map",
-];
-const LOCK_FILES: [&str; 5] = [
-    "package-lock.json",
-    "npm-shrinkwrap.json",
-    "pnpm-lock.yaml",
-    "go.sum",
-    "packages.lock.json",
-];
-const NOTE_STORES: [&str; 10] = [
-    ".mulch",
-    ".beads",
-    ".seeds",
-    ".canopy",
-    ".pi",
-    ".apc",
-    ".lpm",
-    ".specstory",
-    ".serena",
-    ".changeset",
-];
-const BARE_PROSE: [&str; 8] = [
-    "readme",
-    "changelog",
-    "changes",
-    "news",
-    "license",
-    "authors",
-    ".cursorrules",
-    ".clinerules",
-];
-
-/// Whether `path` is ours or another tool's notes, which say nothing about the code.
-pub fn is_bookkeeping(path: &str, settings: &Settings) -> bool {
-    is_within(path, &settings.dir)
-        || crate::map::DEFAULT_FILES.contains(&path)
-        || settings.map_files.iter().any(|file| file == path)
-        || path == crate::config::FILE
-        || path
-            .split('/')
-            .any(|part| part.starts_with('.') && NOTE_STORES.contains(&part))
-}
 
 /// Whether `path` is spelt as git would name a file of the project.
 pub fn could_be_tracked(path: &str, settings: &Settings) -> bool {
@@ -63,29 +16,7 @@ pub fn could_be_tracked(path: &str, settings: &Settings) -> bool {
         .all(|part| !["", ".", "..", ".git"].contains(&part))
         && !path.contains(WILDCARDS)
         && !path.contains(['\\', '\0'])
-        && !is_bookkeeping(path, settings)
-}
-
-pub fn is_lock_file(path: &str) -> bool {
-    path.ends_with(".lock") || path.ends_with(".lockb") || LOCK_FILES.contains(&file_name(path))
-}
-
-/// Whether a name that appears in this file is in the code.
-pub fn is_code(path: &str, settings: &Settings) -> bool {
-    let name = file_name(path).to_ascii_lowercase();
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    let is_prose = (PROSE.contains(&extension)
-        && name != "cmakelists.txt"
-        && !name.starts_with("requirements"))
-        || BARE_PROSE.contains(&name.as_str());
-    !is_prose
-        && !MEDIA.contains(&extension)
-        && !is_lock_file(path)
-        && !is_bookkeeping(path, settings)
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+        && !crate::code::is_bookkeeping(path, settings)
 }
 
 pub fn is_text(content: &[u8]) -> bool {
@@ -206,30 +137,6 @@ pub fn loss(old: &[u8], new: &[u8], names: &[&str]) -> [Loss; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn prose_locks_and_notes_are_not_code() {
-        let settings = Settings::default();
-        for path in [
-            "README",
-            "docs/a.MD",
-            "yarn.lock",
-            "web/package-lock.json",
-            "memory/x.rs",
-            "AGENTS.md",
-            ".mulch/config.yaml",
-        ] {
-            assert!(!is_code(path, &settings), "{path}");
-        }
-        for path in [
-            "src/memory/a.rs",
-            "Makefile",
-            "CMakeLists.txt",
-            ".github/workflows/ci.yml",
-        ] {
-            assert!(is_code(path, &settings), "{path}");
-        }
-    }
 
     #[test]
     fn only_whole_words_match() {

@@ -9,7 +9,7 @@ use super::{Finding, Reason};
 use crate::error::{Error, Result};
 use crate::git::Oid;
 use crate::store::Workspace;
-use crate::{limits, map, text};
+use crate::{block, limits, text};
 
 /// Displays as `AGENTS.md:12`.
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ pub fn assess_doc(workspace: &Workspace, path: &str) -> Result<(Vec<Finding<Para
     // Blame of a link would be of its name, not of the text.
     let real = workspace
         .inside(&workspace.locate(path)?)
-        .unwrap_or_else(|| path.into());
+        .map_or_else(|| path.into(), String::from);
     let objects = repo.objects()?;
     let committed = repo.head.filter(|&head| {
         objects
@@ -50,7 +50,7 @@ pub fn assess_doc(workspace: &Workspace, path: &str) -> Result<(Vec<Finding<Para
     let site = Site::new(repo, &objects, settings, head, objects.tree_of(head)?);
 
     let lines: Vec<&str> = content.trim_start_matches(text::BOM).lines().collect();
-    let generated = map::locate(&content).ok().flatten().map(|block| {
+    let generated = block::locate(&content).ok().flatten().map(|block| {
         text::line_at(&content, block.outer.start) - 1..text::line_at(&content, block.inner.end)
     });
     let spans: Vec<Range<usize>> = paragraphs(&lines)
@@ -61,7 +61,10 @@ pub fn assess_doc(workspace: &Workspace, path: &str) -> Result<(Vec<Finding<Para
                 .is_none_or(|block| !block.contains(&(span.end - 1)))
         })
         .collect();
-    let (blame, boundary) = (repo.blame(&real), repo.shallow_boundary());
+    let (blame, boundary) = (
+        repo.blame(&real),
+        repo.shallow_boundary().unwrap_or_default(),
+    );
     let standing = |span: &Range<usize>| {
         let Ok(blame) = &blame else {
             return Standing::Unknown(Reason::ObjectsMissing);
@@ -77,7 +80,8 @@ pub fn assess_doc(workspace: &Workspace, path: &str) -> Result<(Vec<Finding<Para
             .filter_map(|commit| objects.commit(commit).ok())
             .reduce(|one, other| {
                 let later = (other.committed > one.committed)
-                    || (other.committed == one.committed && repo.is_ancestor(one.oid, other.oid));
+                    || (other.committed == one.committed
+                        && repo.is_ancestor(one.oid, other.oid).unwrap_or(false));
                 if later { other } else { one }
             });
         newest.map_or(Standing::Unknown(Reason::ObjectsMissing), |commit| {

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::file_name;
 use super::judge::Site;
 use crate::git::{Mode, Objects, Oid};
 use crate::parallel;
+use crate::path::file_name;
 
 const COMMITS_PER_THREAD: usize = 8;
 
@@ -74,7 +74,7 @@ impl Inventory {
     /// The paths, in any of the commits, whose last components are `suffix`.
     pub fn ending_with<'a>(&'a self, suffix: &'a str) -> impl Iterator<Item = &'a String> {
         let named_alike = self.by_name.get(file_name(suffix)).into_iter().flatten();
-        named_alike.filter(move |path| crate::fact::names::ends_with(path, suffix))
+        named_alike.filter(move |path| crate::path::ends_with(path, suffix))
     }
 }
 

@@ -13,7 +13,7 @@ use super::{Reason, Removal, code, mentions};
 use crate::config::Settings;
 use crate::error::Result;
 use crate::fact::Source;
-use crate::git::{Entry, Mainline, Missing, Objects, Oid, Repo};
+use crate::git::{Entry, Mainline, Objects, Oid, Repo, Unreadable, Walk};
 use crate::time::Timestamp;
 
 /// How far back a rebase or a squash is taken to have carried a fact.
@@ -29,7 +29,7 @@ pub struct Site<'a> {
     pub tree: Oid,
     /// See [`memo::setting_key`].
     pub setting: u64,
-    files: OnceCell<Result<Vec<(String, Entry)>, Missing>>,
+    files: OnceCell<Result<Vec<(String, Entry)>, Unreadable>>,
     mainline: RefCell<Option<Mainline>>,
     dropped: RefCell<FxHashMap<Oid, Option<Vec<Oid>>>>,
 }
@@ -57,24 +57,24 @@ impl<'a> Site<'a> {
     }
 
     /// Every file outside the store, sorted by path.
-    pub fn files(&self) -> Result<&[(String, Entry)], Missing> {
+    pub fn files(&self) -> Result<&[(String, Entry)], Unreadable> {
         self.files
             .get_or_init(|| self.objects.files(self.tree, &self.settings.dir))
             .as_deref()
             .map_err(|missing| *missing)
     }
 
-    pub fn entry(&self, path: &str) -> Result<Option<Entry>, Missing> {
+    pub fn entry(&self, path: &str) -> Result<Option<Entry>, Unreadable> {
         self.objects.lookup(self.tree, path)
     }
 
     /// A blob's content, unless it is binary or huge.
-    pub fn text(&self, blob: Oid) -> Result<Option<Vec<u8>>, Missing> {
+    pub fn text(&self, blob: Oid) -> Result<Option<Vec<u8>>, Unreadable> {
         read_text(self.objects, blob)
     }
 
     /// Whether `commit` has `path`, with `name` in it if one is given.
-    pub fn holds(&self, commit: Oid, path: &str, name: Option<&str>) -> Result<bool, Missing> {
+    pub fn holds(&self, commit: Oid, path: &str, name: Option<&str>) -> Result<bool, Unreadable> {
         Ok(
             match (
                 self.objects.lookup(self.objects.tree_of(commit)?, path)?,
@@ -97,7 +97,7 @@ impl<'a> Site<'a> {
         if mainline.is_none() {
             *mainline = self.repo.mainline(self.tip).ok();
         }
-        mainline.as_mut()?.at(depth)
+        mainline.as_mut()?.at(depth).ok()?
     }
 
     /// The commit that was the tip at `time`.
@@ -118,10 +118,7 @@ impl<'a> Site<'a> {
         let is_child = self.objects.commit(self.tip).ok()?.parents == [earlier];
         let listed = || {
             self.repo
-                .rev_list(&[
-                    &format!("-{MOST_COMMITS}"),
-                    &format!("{earlier}..{}", self.tip),
-                ])
+                .commits(&Walk::between(earlier, self.tip).at_most(MOST_COMMITS))
                 .ok()
         };
         let commits = if is_child {
@@ -154,7 +151,7 @@ impl<'a> Site<'a> {
             if earlier == self.tip || is_parent {
                 Some(Vec::new())
             } else {
-                self.repo.outside_history(&[earlier], self.tip).ok()
+                self.repo.commits(&Walk::between(self.tip, earlier)).ok()
             }
         };
         self.dropped
@@ -165,7 +162,7 @@ impl<'a> Site<'a> {
     }
 }
 
-pub fn read_text(objects: &Objects, blob: Oid) -> Result<Option<Vec<u8>>, Missing> {
+pub fn read_text(objects: &Objects, blob: Oid) -> Result<Option<Vec<u8>>, Unreadable> {
     if objects.size(blob)? > code::LARGEST_FILE {
         return Ok(None);
     }
@@ -323,7 +320,7 @@ impl Judge<'_> {
                 .is_ok_and(|commit| Some(commit.authored) <= baseline.written)
     }
 
-    fn check_paths(&mut self, claim: &Claim, case: &mut Case) -> Result<(), Missing> {
+    fn check_paths(&mut self, claim: &Claim, case: &mut Case) -> Result<(), Unreadable> {
         let Citations {
             found: cited,
             absent,

@@ -3,8 +3,6 @@
 //! Most are functions of immutable objects, and so hold for ever. The others record the tree or the
 //! commit that they hold for, and are corrected before they are used.
 
-use std::hash::{Hash, Hasher};
-
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +12,8 @@ use super::removal::Trace;
 use crate::config::Settings;
 use crate::git::{Oid, Repo};
 use crate::store::cache::Cache;
+
+pub use crate::store::cache::key;
 
 /// Old answers are never looked up again, so past this many the memo starts afresh.
 const MOST_ANSWERS: usize = 1_000_000;
@@ -48,7 +48,7 @@ impl Memo {
             memo.setting == site.setting
                 && memo.lost.len() + memo.cited.len() + memo.witnesses.len() < MOST_ANSWERS
         };
-        let saved = Cache::named(site.repo, "evidence").load().filter(usable);
+        let saved = Cache::new(site.repo, "evidence", ()).load().filter(usable);
         saved.unwrap_or_else(|| Self {
             setting: site.setting,
             ..Self::default()
@@ -56,7 +56,7 @@ impl Memo {
     }
 
     pub fn save(&self, site: &Site) {
-        Cache::named(site.repo, "evidence").save(self);
+        Cache::new(site.repo, "evidence", ()).save(self);
     }
 }
 
@@ -66,22 +66,6 @@ pub fn setting_key(repo: &Repo, settings: &Settings) -> u64 {
         &settings.dir,
         &settings.map_files,
         &settings.trailers,
-        repo.shallow_boundary(),
+        repo.shallow_boundary().unwrap_or_default(),
     ))
-}
-
-pub fn key(parts: impl Hash) -> u64 {
-    /// Hashing one buffer is much quicker than streaming many small parts.
-    struct Buffer(Vec<u8>);
-    impl Hasher for Buffer {
-        fn write(&mut self, bytes: &[u8]) {
-            self.0.extend(bytes);
-        }
-        fn finish(&self) -> u64 {
-            xxhash_rust::xxh3::xxh3_64(&self.0)
-        }
-    }
-    let mut buffer = Buffer(Vec::with_capacity(128));
-    parts.hash(&mut buffer);
-    buffer.finish()
 }

@@ -1,4 +1,4 @@
-//! Finds the facts that the code has left behind. `docs/drift.md` gives the rules.
+//! Finds the facts that the code has left behind. `docs/reference/drift-rules.md` gives the rules.
 
 mod arrival;
 mod baseline;
@@ -17,17 +17,18 @@ mod walked;
 
 use rustc_hash::FxHashMap;
 
-pub use change::made_stale;
-pub use code::is_code;
-pub use doc::assess_doc;
-pub use finding::{Finding, Level, Reason, Removal};
-
 use crate::error::Result;
 use crate::fact::{FactId, Kind};
+use crate::git::Walk;
 use crate::store::cache::Cache;
 use crate::store::{Record, Scope, Store, Workspace};
 use baseline::Standing;
 use judge::{Claim, Site};
+
+pub use change::made_stale;
+pub mod report;
+pub use doc::assess_doc;
+pub use finding::{Finding, Level, Reason, Removal};
 
 /// Whether drift has anything to say about this fact.
 pub fn is_checked(record: &Record) -> bool {
@@ -51,7 +52,7 @@ pub fn assess(workspace: &Workspace, records: &[&Record]) -> Result<Vec<Finding>
     };
 
     // The verdicts at one commit, by everything about a fact that they depend on.
-    let cache = Cache::named(&workspace.repo, "verdicts");
+    let cache = Cache::new(&workspace.repo, "verdicts", ());
     let situation = memo::key((
         head,
         memo::setting_key(&workspace.repo, &workspace.settings),
@@ -142,7 +143,7 @@ pub fn overview_behind(workspace: &Workspace, store: &Store) -> Result<Option<us
     let Some(head) = repo.head else {
         return Ok(Some(0));
     };
-    let cache = Cache::named(repo, "distance");
+    let cache = Cache::new(repo, "distance", ());
     let situation = memo::key((
         head,
         memo::setting_key(repo, settings),
@@ -163,10 +164,10 @@ pub fn overview_behind(workspace: &Workspace, store: &Store) -> Result<Option<us
                 vec![&settings.dir, crate::config::FILE],
             ]
             .concat();
-            let since = format!("^{}", baseline.commit);
-            let walk = |range: &str| {
+
+            let walk = |range: &Walk| {
                 Ok(repo
-                    .commits_outside(&[range, &since], &bookkeeping)?
+                    .commits_outside(&range.clone().hiding([baseline.commit]), &bookkeeping)?
                     .into_iter()
                     .map(|commit| (commit, ()))
                     .collect())

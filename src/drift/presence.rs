@@ -6,7 +6,7 @@ use super::code;
 use super::inventory::Inventory;
 use super::judge::{Judge, Site, read_text};
 use super::memo::key;
-use crate::git::{Change, Entry, Missing, Oid};
+use crate::git::{Change, Entry, Oid, Unreadable};
 use crate::parallel;
 
 /// How many files are read between two looks at whether everything has been found.
@@ -25,7 +25,7 @@ fn scan<'a>(
     site: &Site,
     blobs: &[Oid],
     wanted: &FxHashSet<&'a str>,
-) -> Vec<Result<Vec<&'a str>, Missing>> {
+) -> Vec<Result<Vec<&'a str>, Unreadable>> {
     let by_bytes: FxHashMap<&[u8], &str> =
         wanted.iter().map(|name| (name.as_bytes(), *name)).collect();
     // Most words can be told from every wanted name by their length and first byte alone.
@@ -37,8 +37,11 @@ fn scan<'a>(
     parallel::chunks(blobs, BLOBS_PER_THREAD, |blobs| {
         let objects = repo.objects();
         let in_blob = |&blob: &Oid| {
-            let content =
-                read_text(objects.as_ref().map_err(|_| Missing(blob))?, blob)?.unwrap_or_default();
+            let content = read_text(
+                objects.as_ref().map_err(|_| Unreadable::Absent(blob))?,
+                blob,
+            )?
+            .unwrap_or_default();
             let mut found = Vec::new();
             code::each_word(&content, |word| {
                 if word.first().is_some_and(|&first| {
@@ -63,7 +66,7 @@ pub fn code_blobs(
 ) -> Vec<Oid> {
     let in_code = changes
         .iter()
-        .filter(|change| code::is_code(&change.path, site.settings));
+        .filter(|change| crate::code::is_code(&change.path, site.settings));
     in_code
         .filter_map(side)
         .filter(|entry| entry.mode.is_file())
@@ -89,16 +92,17 @@ impl Judge<'_> {
         // The comparison passes over the store, but a directory above it changes with it.
         self.memo
             .entries
-            .retain(|path, _| !crate::fact::source::is_within(&site.settings.dir, path));
+            .retain(|path, _| !crate::path::is_within(&site.settings.dir, path));
         let corrected = || {
             let wanted: FxHashSet<&str> = known.keys().map(String::as_str).collect();
-            let names = |side: fn(&Change) -> Option<Entry>| -> Result<FxHashSet<String>, Missing> {
-                let found = scan(site, &code_blobs(site, &changes, side), &wanted)
-                    .into_iter()
-                    .collect::<Result<Vec<_>, _>>()?;
-                Ok(found.into_iter().flatten().map(String::from).collect())
-            };
-            Ok::<_, Missing>((names(|change| change.old)?, names(|change| change.new)?))
+            let names =
+                |side: fn(&Change) -> Option<Entry>| -> Result<FxHashSet<String>, Unreadable> {
+                    let found = scan(site, &code_blobs(site, &changes, side), &wanted)
+                        .into_iter()
+                        .collect::<Result<Vec<_>, _>>()?;
+                    Ok(found.into_iter().flatten().map(String::from).collect())
+                };
+            Ok::<_, Unreadable>((names(|change| change.old)?, names(|change| change.new)?))
         };
         if let Ok((left, arrived)) = corrected() {
             self.memo.present = known;
@@ -119,9 +123,9 @@ impl Judge<'_> {
         let Some(Ok(files)) = (!wanted.is_empty()).then(|| site.files()) else {
             return;
         };
-        let in_code = files
-            .iter()
-            .filter(|(path, entry)| entry.mode.is_file() && code::is_code(path, site.settings));
+        let in_code = files.iter().filter(|(path, entry)| {
+            entry.mode.is_file() && crate::code::is_code(path, site.settings)
+        });
         let (first, rest): (Vec<_>, Vec<_>) =
             in_code.partition(|(path, _)| likely.contains(path.as_str()));
         let mut whole = true;
@@ -153,7 +157,7 @@ impl Judge<'_> {
     }
 
     /// Answers each question, about a name that is not in the code now, with a file that held it.
-    pub fn witnesses(&mut self, questions: &[Question]) -> Vec<Result<Option<String>, Missing>> {
+    pub fn witnesses(&mut self, questions: &[Question]) -> Vec<Result<Option<String>, Unreadable>> {
         let site = self.site;
         let memo_key =
             |question: &Question| key((question.commit, question.name, &question.likely));
@@ -164,7 +168,7 @@ impl Judge<'_> {
             .collect::<Vec<_>>()
         {
             let holds = |path: &&String| {
-                code::is_code(path, site.settings)
+                crate::code::is_code(path, site.settings)
                     && site.holds(question.commit, path, Some(question.name)) == Ok(true)
             };
             match question.likely.iter().find(holds) {
@@ -208,7 +212,7 @@ impl Judge<'_> {
                     .witnesses
                     .get(&memo_key(question))
                     .cloned()
-                    .ok_or(Missing(question.commit))
+                    .ok_or(Unreadable::Absent(question.commit))
             })
             .collect()
     }
@@ -226,7 +230,7 @@ fn holders<'n>(
     let mut paths: Vec<_> = inventory
         .versions
         .iter()
-        .filter(|(path, _)| code::is_code(path, site.settings))
+        .filter(|(path, _)| crate::code::is_code(path, site.settings))
         .collect();
     // A definition says more than its tests.
     paths.sort_by_cached_key(|&(path, _)| (path.contains("test") || path.contains("spec"), path));

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::judge::Judge;
 use super::memo::key;
 use super::{Removal, code};
-use crate::fact::source::is_within;
-use crate::git::{Change, Missing, Oid};
+use crate::git::{Change, Oid, Unreadable, Walk};
+use crate::path::is_within;
 use crate::text;
 
 const MOST_MOVES: usize = 10;
@@ -27,7 +27,7 @@ impl Judge<'_> {
         commit: Oid,
         path: &str,
         name: Option<&str>,
-    ) -> Result<(String, Option<Removal>), Missing> {
+    ) -> Result<(String, Option<Removal>), Unreadable> {
         let (mut from, mut path) = (commit, path.to_owned());
         for _ in 0..MOST_MOVES {
             let Some(Trace { removal, moved_to }) = self.trace(from, &path, name)? else {
@@ -52,7 +52,7 @@ impl Judge<'_> {
         from: Oid,
         path: &str,
         name: Option<&str>,
-    ) -> Result<Option<Trace>, Missing> {
+    ) -> Result<Option<Trace>, Unreadable> {
         let site = self.site;
         let tip_tree = site.objects.tree_of(site.tip)?;
         if tip_tree != site.tree && site.holds(site.tip, path, name)? {
@@ -85,7 +85,12 @@ impl Judge<'_> {
     }
 
     /// Searches the first-parent history by halves, since a log for each path would walk all of it.
-    fn remover(&self, from: Oid, path: &str, name: Option<&str>) -> Result<Option<Oid>, Missing> {
+    fn remover(
+        &self,
+        from: Oid,
+        path: &str,
+        name: Option<&str>,
+    ) -> Result<Option<Oid>, Unreadable> {
         let site = self.site;
         let since = site.objects.commit(from)?.committed;
         let holds = |depth: usize| {
@@ -105,7 +110,7 @@ impl Judge<'_> {
             }
             if floor.is_some() {
                 // It came and went on a side branch.
-                return self.remover_in(&format!("{from}..{}", site.tip), path, name);
+                return self.remover_in(&Walk::between(from, site.tip), path, name);
             }
             (lacks, has) = (has, has * 2);
         }
@@ -122,7 +127,7 @@ impl Judge<'_> {
         };
         Ok(match site.objects.commit(commit)?.parents[..] {
             [first, _, ..] => self
-                .remover_in(&format!("{first}..{commit}"), path, name)?
+                .remover_in(&Walk::between(first, commit), path, name)?
                 .or(Some(commit)),
             _ => Some(commit),
         })
@@ -130,15 +135,15 @@ impl Judge<'_> {
 
     fn remover_in(
         &self,
-        range: &str,
+        range: &Walk,
         path: &str,
         name: Option<&str>,
-    ) -> Result<Option<Oid>, Missing> {
+    ) -> Result<Option<Oid>, Unreadable> {
         let site = self.site;
         for commit in site
             .repo
             .commits_to(range, path)
-            .map_err(|_| Missing(site.tip))?
+            .map_err(|_| Unreadable::Absent(site.tip))?
         {
             let Some(&parent) = site.objects.commit(commit)?.parents.first() else {
                 continue;
@@ -156,7 +161,7 @@ impl Judge<'_> {
         changes: &[Change],
         path: &str,
         name: Option<&str>,
-    ) -> Result<Trace, Missing> {
+    ) -> Result<Trace, Unreadable> {
         let mut removal = Removal {
             commit,
             was: None,
@@ -171,7 +176,7 @@ impl Judge<'_> {
         let site = self.site;
         for change in changes
             .iter()
-            .filter(|change| code::is_code(&change.path, site.settings))
+            .filter(|change| crate::code::is_code(&change.path, site.settings))
         {
             let content = change
                 .new
@@ -203,7 +208,7 @@ impl Judge<'_> {
     }
 
     /// Where `changes` moved the file or directory at `path`.
-    fn renamed(&mut self, changes: &[Change], path: &str) -> Result<Option<String>, Missing> {
+    fn renamed(&mut self, changes: &[Change], path: &str) -> Result<Option<String>, Unreadable> {
         let mut added: Vec<(&str, Oid)> = changes
             .iter()
             .filter(|change| change.old.is_none())
@@ -243,7 +248,10 @@ impl Judge<'_> {
                 .map(|place| (*place).to_owned()));
         }
         added.sort_by_key(|&(new, blob)| {
-            (blob != old, code::file_name(new) != code::file_name(path))
+            (
+                blob != old,
+                crate::path::file_name(new) != crate::path::file_name(path),
+            )
         });
         let mut best: Option<(usize, &str)> = None;
         for (new, blob) in added.into_iter().take(MOST_RENAME_CANDIDATES) {

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use super::judge::Site;
 use super::memo;
 use crate::error::Result;
-use crate::git::Oid;
+use crate::git::{Oid, Walk};
 use crate::store::cache::Cache;
 
 /// What `walk` gives for the whole history of the site's tip, in no particular order.
@@ -17,9 +17,9 @@ use crate::store::cache::Cache;
 /// `walk` takes a range, and what it says of a commit must depend on nothing but that commit and `inputs`.
 pub fn walked<T: Serialize + DeserializeOwned>(
     site: &Site,
-    name: &str,
+    name: &'static str,
     inputs: impl Hash,
-    walk: impl FnOnce(&str) -> Result<Vec<(Oid, T)>>,
+    walk: impl FnOnce(&Walk) -> Result<Vec<(Oid, T)>>,
 ) -> Result<Vec<(Oid, T)>> {
     walked_unless(site, name, inputs, walk, |_| false)
 }
@@ -27,13 +27,13 @@ pub fn walked<T: Serialize + DeserializeOwned>(
 /// The same, but nothing is kept while an item is `provisional`.
 pub fn walked_unless<T: Serialize + DeserializeOwned>(
     site: &Site,
-    name: &str,
+    name: &'static str,
     inputs: impl Hash,
-    walk: impl FnOnce(&str) -> Result<Vec<(Oid, T)>>,
+    walk: impl FnOnce(&Walk) -> Result<Vec<(Oid, T)>>,
     provisional: impl Fn(&T) -> bool,
 ) -> Result<Vec<(Oid, T)>> {
     let (cache, situation) = (
-        Cache::named(site.repo, name),
+        Cache::new(site.repo, name, ()),
         memo::key((site.setting, inputs)),
     );
     let saved = cache
@@ -45,9 +45,9 @@ pub fn walked_unless<T: Serialize + DeserializeOwned>(
             Some((dropped, tip, mut items)) => {
                 let dropped: FxHashSet<Oid> = dropped.into_iter().collect();
                 items.retain(|(commit, _)| !dropped.contains(commit));
-                (items, format!("{tip}..{}", site.tip))
+                (items, Walk::between(tip, site.tip))
             }
-            None => (Vec::new(), site.tip.to_string()),
+            None => (Vec::new(), Walk::of(site.tip)),
         };
     // Commits with wrong dates can make git list a few that the old tip had too.
     let new = walk(&range)?;

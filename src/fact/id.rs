@@ -3,14 +3,52 @@
 use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::kind::Kind;
 use crate::time::Timestamp;
 
 /// A fact's id: normally `20261017-201344-9f2c41d07be3a655`, but any file-name-safe text is read.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct FactId(String);
+
+/// What stays of an id when a rebase or a squash changes its time part.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Identity {
+    /// The 16 hex digits of a usual id.
+    Number(u64),
+    /// The whole of any other id.
+    Name(String),
+}
+
+impl Identity {
+    /// Reads what `Display` wrote, such as the name of a file in the ledger.
+    pub fn parse(text: &str) -> Self {
+        let is_usual = text.len() == 16
+            && text
+                .bytes()
+                .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+        match u64::from_str_radix(text, 16) {
+            Ok(number) if is_usual => Self::Number(number),
+            _ => Self::Name(text.into()),
+        }
+    }
+
+    /// That of every id that is seeded with `seed`.
+    pub fn seeded(seed: &str) -> Self {
+        Self::parse(&digest(seed))
+    }
+}
+
+impl Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{number:016x}"),
+            Self::Name(name) => f.write_str(name),
+        }
+    }
+}
 
 const TIME_PART: usize = "20261017-201344".len();
 
@@ -45,7 +83,7 @@ impl FactId {
 
     /// The id of a fact that a commit declares. Its hex part comes from the words alone, so it
     /// survives amend, rebase, cherry-pick and squash.
-    pub fn declared(authored: Timestamp, kind: super::Kind, text: &str) -> Self {
+    pub fn declared(authored: Timestamp, kind: Kind, text: &str) -> Self {
         Self::seeded(
             authored,
             &format!("{kind}\n{}", normalised(text).collect::<String>()),
@@ -66,9 +104,8 @@ impl FactId {
         usual.then_some(hex)
     }
 
-    /// What stays the same when a rebase or a squash changes the time part.
-    pub fn identity(&self) -> &str {
-        self.hex().filter(|hex| hex.len() == 16).unwrap_or(&self.0)
+    pub fn identity(&self) -> Identity {
+        Identity::parse(self.hex().filter(|hex| hex.len() == 16).unwrap_or(&self.0))
     }
 
     /// The form shown to people.
@@ -160,12 +197,12 @@ mod tests {
     fn short_ids_and_identities_of_each_form() {
         let usual = id("20261017-201344-9f2c41d07be3a655");
         assert_eq!(
-            (usual.short(), usual.identity()),
+            (usual.short(), &*usual.identity().to_string()),
             ("9f2c41d0", "9f2c41d07be3a655")
         );
         let older = id("20261017-201344-9f2c41");
         assert_eq!(
-            (older.short(), older.identity()),
+            (older.short(), &*older.identity().to_string()),
             ("9f2c41", "20261017-201344-9f2c41")
         );
         assert_eq!(id("retry-policy").short(), "retry-policy");

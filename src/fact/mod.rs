@@ -5,6 +5,7 @@ mod document;
 mod draft;
 mod id;
 mod kind;
+mod labels;
 pub mod names;
 pub mod screen;
 pub mod source;
@@ -12,16 +13,17 @@ mod standing;
 
 use serde::Serialize;
 
+use crate::time::Timestamp;
+use crate::{conflict, text};
+
 pub use credentials::{find_credential, redact};
 pub use document::{Document, Entry, Key, ParseError, split_list};
 pub use draft::Draft;
-pub use id::{FactId, digest, normalised, same_text};
+pub use id::{FactId, Identity, digest, normalised, same_text};
 pub use kind::{Kind, Status, UnknownKind};
+pub use labels::{slug, tags};
 pub use source::Source;
-pub use standing::successors;
-
-use crate::text;
-use crate::time::Timestamp;
+pub use standing::{overview, precedence, successors};
 
 /// The author of whatever a machine proposed or derived.
 pub const MACHINE: &str = "harvest";
@@ -58,7 +60,7 @@ impl Fact {
         let document = Document::parse(source);
         // A conflict can also swallow the opening `---`, but a README may quote markers.
         let conflict =
-            text::conflict_line(source).filter(|&line| line == 1 || document != Ok(None));
+            conflict::first_line(source).filter(|&line| line == 1 || document != Ok(None));
         if let Some(line) = conflict {
             return Err(ParseError::new(
                 line,
@@ -140,6 +142,11 @@ impl Fact {
         self.tags.iter().any(|own| own.eq_ignore_ascii_case(tag))
     }
 
+    /// Whether `supersedes:` has just this id.
+    pub fn names_as_superseded(&self, id: &FactId) -> bool {
+        self.supersedes.iter().any(|old| old == id.as_str())
+    }
+
     /// When the present text was written.
     pub fn written(&self) -> Option<Timestamp> {
         self.updated.or(self.at)
@@ -171,10 +178,14 @@ impl Fact {
     pub fn cites(&self, path: &str) -> bool {
         let name = path.rsplit('/').next().unwrap_or(path);
         self.sources.iter().any(|own| {
-            own.covers(path) || own.path().is_some_and(|own| source::is_within(own, path))
+            own.covers(path)
+                || own
+                    .path()
+                    .is_some_and(|own| crate::path::is_within(own, path))
         }) || (self.text.contains(name)
-            && names::paths(&self.text)
-                .any(|named| names::ends_with(path, named) || source::is_within(named, path)))
+            && names::paths(&self.text).any(|named| {
+                crate::path::ends_with(path, named) || crate::path::is_within(named, path)
+            }))
     }
 }
 

@@ -51,12 +51,6 @@ pub fn offset_in(text: &str, part: &str) -> usize {
     part.as_ptr() as usize - text.as_ptr() as usize
 }
 
-/// Whether `suffix` is the whole of `path` or its last components.
-pub fn ends_with(path: &str, suffix: &str) -> bool {
-    path.strip_suffix(suffix)
-        .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

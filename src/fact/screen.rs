@@ -8,10 +8,8 @@ use unicode_width::UnicodeWidthStr;
 use super::credentials::ascii_regex;
 use super::{Kind, find_credential};
 use crate::error::Error;
-use crate::text;
+use crate::{conflict, text};
 
-/// How the refusal of a credential begins.
-pub const CREDENTIAL: &str = "The text holds what looks like a credential";
 const SHORTEST: usize = 25;
 
 /// Which of the wording rules apply. The other rules always do.
@@ -125,7 +123,7 @@ pub fn screen_addition(kind: Kind, text: &str, wording: Wording) -> Result<(), R
     if let Some((name, _)) = find_credential(text) {
         return Err(Refusal::Credential(name));
     }
-    if text::conflict_line(text).is_some() {
+    if conflict::first_line(text).is_some() {
         return Err(Refusal::ConflictMarkers);
     }
     if wording == Wording::Skipped || matches!(kind, Kind::Question | Kind::Overview) {
@@ -225,10 +223,10 @@ impl From<Refusal> for Error {
         match refusal {
             Refusal::TooShort => Error::refused(format!("The text is too short: a fact needs {SHORTEST} characters."))
                 .hint("Write a sentence that a newcomer could act on, with its reason."),
-            Refusal::Credential(name) => Error::refused(format!("{CREDENTIAL} ({name})."))
+            Refusal::Credential(name) => Error::refused(format!("The text holds what looks like a credential ({name})."))
                 .hint("Say where the secret is kept, such as the name of its variable, instead of its value."),
             Refusal::ConflictMarkers => Error::refused("The text holds conflict markers.")
-                .hint("Keep one side, or indent the markers if they are an example."),
+                .hint("Keep one side, or put the markers in a code fence if they are an example."),
             Refusal::Wording { rule, words } => {
                 let (fault, instead) = match rule {
                     Rule::MachineState => (

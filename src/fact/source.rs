@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
+use crate::path::is_within;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Source(String);
 
@@ -66,12 +68,6 @@ pub fn without_line(path: &str) -> &str {
     path.match_indices([':', '#'])
         .find(|(at, _)| is_line(&path[at + 1..]))
         .map_or(path, |(at, _)| &path[..at])
-}
-
-/// Whether `path` is `ancestor` or lies below it.
-pub fn is_within(path: &str, ancestor: &str) -> bool {
-    path.strip_prefix(ancestor)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// A path that holds one of these is a glob.

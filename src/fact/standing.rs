@@ -1,8 +1,10 @@
-//! Which facts have been replaced.
+//! Which facts have been replaced, and which of the others come first.
+
+use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{Fact, FactId, Status};
+use super::{Fact, FactId, Identity, Kind, Status};
 
 /// For each fact, the positions of the accepted facts that supersede it.
 ///
@@ -19,7 +21,7 @@ pub fn successors(facts: &[&Fact]) -> FxHashMap<usize, Vec<usize>> {
     if claims.peek().is_none() {
         return found;
     }
-    let by_identity: FxHashMap<&str, usize> = facts
+    let by_identity: FxHashMap<Identity, usize> = facts
         .iter()
         .enumerate()
         .map(|(at, fact)| (fact.id.identity(), at))
@@ -29,15 +31,20 @@ pub fn successors(facts: &[&Fact]) -> FxHashMap<usize, Vec<usize>> {
             continue;
         };
         let by_prefix = || {
+            if id.hex().is_some() || old.len() < 6 {
+                return None;
+            }
             let mut matches = facts
                 .iter()
                 .enumerate()
                 .filter(|(_, fact)| fact.id.has_prefix(old));
-            let first = (id.hex().is_none() && old.len() >= 6).then(|| matches.next())??;
-            matches.next().is_none().then_some(first.0)
+            match (matches.next(), matches.next()) {
+                (Some((only, _)), None) => Some(only),
+                _ => None,
+            }
         };
         if let Some(old) = by_identity
-            .get(id.identity())
+            .get(&id.identity())
             .copied()
             .or_else(by_prefix)
             .filter(|&old| old != successor)
@@ -46,4 +53,17 @@ pub fn successors(facts: &[&Fact]) -> FxHashMap<usize, Vec<usize>> {
         }
     }
     found
+}
+
+/// Sorts first what people wrote, and then the newest.
+pub fn precedence(fact: &Fact) -> impl Ord {
+    (fact.is_machine_made(), Reverse((fact.at, &fact.id)))
+}
+
+/// The one overview among `facts`. A merge can leave two, and every reader must take the same.
+pub fn overview<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Option<&'a Fact> {
+    facts
+        .into_iter()
+        .filter(|fact| fact.kind == Kind::Overview)
+        .min_by_key(|fact| precedence(fact))
 }

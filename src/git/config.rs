@@ -1,32 +1,37 @@
 //! Settings in git's config syntax, read by git itself.
 
-use std::path::Path;
-
-use super::Git;
+use super::Repo;
+use super::command::FATAL;
 use crate::error::Result;
 
 /// Keys and values in file order. Git gives sections and names in lower case.
 #[derive(Clone, Debug, Default)]
 pub struct Config(Vec<(String, String)>);
 
+/// The first line that is not git-config syntax.
+pub struct BadLine(pub usize);
+
 impl Config {
-    /// Everything that applies in `directory`.
-    pub fn effective(directory: &Path) -> Result<Self> {
-        Git::new(directory, &["config", "-z", "--list"])
-            .text()
-            .map(|list| Self::from_list(&list))
-    }
-
     /// The content of one file. Includes are not followed.
-    pub fn parse(directory: &Path, content: &str) -> Result<Self> {
-        let git = Git::new(
-            directory,
-            &["config", "-z", "--list", "--no-includes", "--file", "-"],
-        );
-        git.input(content).text().map(|list| Self::from_list(&list))
+    pub fn parse(repo: &Repo, content: &str) -> Result<Result<Self, BadLine>> {
+        let mut git = repo
+            .git(&["config", "-z", "--list", "--no-includes", "--file", "-"])
+            .input(content);
+        let output = git.output()?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        // In any language, git's complaint gives the line's number.
+        let line = said
+            .split(|c: char| !c.is_ascii_digit())
+            .find_map(|digits| digits.parse().ok());
+        match line {
+            Some(line) if output.status.code() == Some(FATAL) => Ok(Err(BadLine(line))),
+            _ => Ok(Ok(Self::from_list(&String::from_utf8_lossy(
+                &git.check(output)?,
+            )))),
+        }
     }
 
-    fn from_list(list: &str) -> Self {
+    pub(super) fn from_list(list: &str) -> Self {
         let pairs = list
             .split_terminator('\0')
             .map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));

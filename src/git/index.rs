@@ -21,6 +21,10 @@ impl Repo {
         oid_from(self.git(&["write-tree", "--missing-ok"]))
     }
 
+    pub fn has_conflicts(&self) -> Result<bool> {
+        Ok(!self.git(&["ls-files", "--unmerged"]).bytes()?.is_empty())
+    }
+
     /// The entries at or under `paths`.
     pub fn index_entries(&self, paths: &[&str]) -> Result<Vec<IndexEntry>> {
         let list = self
@@ -44,6 +48,18 @@ impl Repo {
             })
         });
         Ok(entries.collect())
+    }
+
+    /// The blobs that git merged for `path`, if it was in conflict before it was last staged.
+    pub fn merged_versions(&self, path: &str) -> Result<Vec<Oid>> {
+        let listed = self
+            .git(&["ls-files", "-z", "--resolve-undo"])
+            .paths([path])
+            .text()?;
+        Ok(listed
+            .split_terminator('\0')
+            .filter_map(|line| Oid::parse(line.split(' ').nth(1)?))
+            .collect())
     }
 
     /// Stages `content`, which is in repository form, and leaves the working file alone.

@@ -1,4 +1,4 @@
-//! The only code that runs git or git2.
+//! The only code that runs git or git2. It needs no work tree, and no argument for git leaves it.
 //!
 //! git2 reads objects; the git program does refs, index, config and history walks. That split works
 //! with reftable, SHA-256 and split or sparse indexes, which libgit2 alone can't open.
@@ -14,14 +14,17 @@ mod operation;
 pub mod recent;
 pub mod remote;
 mod repo;
+mod reverts;
 mod setup;
 mod text_merge;
 
-pub use command::Git;
-pub use config::Config;
-pub use history::{Logged, Mainline};
-pub use objects::{Change, Commit, Entry, Missing, Mode, Objects};
+use command::Git;
+
+pub use config::{BadLine, Config};
+pub use history::{Logged, Mainline, Walk};
+pub use objects::{Change, Commit, Entry, Mode, Objects, Unreadable};
 pub use oid::Oid;
 pub use operation::Incoming;
-pub use repo::Repo;
+pub use repo::{Repo, WorkTree, no_work_tree};
+pub use reverts::REVERT_PHRASES;
 pub use text_merge::merge_file;

@@ -1,24 +1,34 @@
 //! Reads commits, trees and blobs without starting git, and so without ever fetching.
 
+use std::cell::OnceCell;
 use std::cmp::Ordering;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use git2::{ObjectFormat, Odb, Repository};
+use git2::{ErrorCode, ObjectFormat, Odb, Repository};
 
 use super::Oid;
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 use crate::time::Timestamp;
 
-/// An object that a shallow or partial clone does not have.
+/// Why an object can't be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Missing(pub Oid);
+pub enum Unreadable {
+    /// A shallow or partial clone has not fetched it. That limits an answer, and is no failure.
+    Absent(Oid),
+    /// It is corrupt, or gone from a clone that should have everything.
+    Damaged(Oid),
+}
 
-impl From<Missing> for Error {
-    fn from(Missing(oid): Missing) -> Self {
-        Error::failed(format!("Object {} is not in this clone.", oid.short())).hint(
-            "In a shallow clone run `git fetch --unshallow`; in a partial one, `git fetch --refetch --no-filter`.",
-        )
+impl From<Unreadable> for Error {
+    fn from(unreadable: Unreadable) -> Self {
+        match unreadable {
+            Unreadable::Absent(oid) => Error::failed(format!("Object {} is not in this clone.", oid.short())).hint(
+                "In a shallow clone run `git fetch --unshallow`; in a partial one, `git fetch --refetch --no-filter`.",
+            ),
+            Unreadable::Damaged(oid) => Error::failed(format!("Git's object {oid} is corrupt or missing."))
+                .hint("Run `git fsck` to see the damage; a fresh clone has none."),
+        }
     }
 }
 
@@ -97,40 +107,66 @@ impl Commit {
     }
 }
 
-pub struct Objects(Repository);
+pub struct Objects {
+    repository: Repository,
+    format: ObjectFormat,
+    directory: PathBuf,
+    /// Whether the clone is shallow or partial. Asked only once an object is not found.
+    is_incomplete: OnceCell<bool>,
+}
+
+/// Whether a remote has promised objects that are not here, as in a partial clone.
+pub(super) fn has_promisor(objects_dir: &Path) -> bool {
+    let packs = std::fs::read_dir(objects_dir.join("pack"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    packs.map(|pack| pack.path()).any(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "promisor")
+    })
+}
 
 impl Objects {
     /// Opens an `objects` directory, with its packs and alternates.
-    pub fn open(directory: &Path, sha256: bool) -> Result<Self> {
+    pub(super) fn open(directory: &Path, sha256: bool) -> Result<Self> {
         // Git does not rehash what it reads either.
         git2::opts::strict_hash_verification(false);
+        let format = if sha256 {
+            ObjectFormat::Sha256
+        } else {
+            ObjectFormat::Sha1
+        };
         let open = || {
-            let odb = Odb::new_ext(if sha256 {
-                ObjectFormat::Sha256
-            } else {
-                ObjectFormat::Sha1
-            })?;
+            let odb = Odb::new_ext(format)?;
             odb.add_disk_alternate(&directory.to_string_lossy())?;
             Repository::from_odb(odb)
         };
-        open().map(Self).map_err(|cause| {
-            Error::failed(format!(
-                "Cannot read {}: {}.",
-                directory.display(),
-                cause.message()
-            ))
-        })
+        open()
+            .map(|repository| Self {
+                repository,
+                format,
+                directory: directory.into(),
+                is_incomplete: OnceCell::new(),
+            })
+            .map_err(|cause| {
+                Error::failed(format!(
+                    "Cannot read {}: {}.",
+                    directory.display(),
+                    cause.message()
+                ))
+            })
     }
 
-    pub fn blob(&self, oid: Oid) -> Result<Vec<u8>, Missing> {
-        self.0
+    pub fn blob(&self, oid: Oid) -> Result<Vec<u8>, Unreadable> {
+        self.repository
             .odb()
             .and_then(|odb| odb.read(oid.0).map(|blob| blob.data().to_vec()))
-            .map_err(|_| Missing(oid))
+            .map_err(|cause| self.unreadable(oid, &cause))
     }
 
     /// A blob's text, or why it can't serve as text. One that is past `limit` is not read.
-    pub fn text(&self, oid: Oid, limit: Limit) -> Result<std::io::Result<String>, Missing> {
+    pub fn text(&self, oid: Oid, limit: Limit) -> Result<std::io::Result<String>, Unreadable> {
         Ok(match limit.admit(self.size(oid)?) {
             Ok(()) => limit.text(self.blob(oid)?),
             Err(too_large) => Err(too_large),
@@ -138,22 +174,53 @@ impl Objects {
     }
 
     /// An object's size, without reading it.
-    pub fn size(&self, oid: Oid) -> Result<usize, Missing> {
-        self.0
+    pub fn size(&self, oid: Oid) -> Result<usize, Unreadable> {
+        self.repository
             .odb()
             .and_then(|odb| odb.read_header(oid.0))
             .map(|(size, _)| size)
-            .map_err(|_| Missing(oid))
+            .map_err(|cause| self.unreadable(oid, &cause))
     }
 
-    /// The commit whose name begins with `hex`, if there is exactly one.
-    pub fn commit_named(&self, hex: &str) -> Option<Commit> {
-        self.commit(Oid(self.0.find_commit_by_prefix(hex).ok()?.id()))
-            .ok()
+    /// Whether the object is here. A damaged one is.
+    pub fn has(&self, oid: Oid) -> bool {
+        self.repository.odb().is_ok_and(|odb| odb.exists(oid.0))
     }
 
-    pub fn commit(&self, oid: Oid) -> Result<Commit, Missing> {
-        let commit = self.0.find_commit(oid.0).map_err(|_| Missing(oid))?;
+    fn unreadable(&self, oid: Oid, cause: &git2::Error) -> Unreadable {
+        let is_incomplete =
+            || self.directory.with_file_name("shallow").exists() || has_promisor(&self.directory);
+        if cause.code() == ErrorCode::NotFound && *self.is_incomplete.get_or_init(is_incomplete) {
+            Unreadable::Absent(oid)
+        } else {
+            Unreadable::Damaged(oid)
+        }
+    }
+
+    /// The commit whose name begins with `hex`, if there is exactly one. Any word may be given.
+    pub fn commit_named(&self, hex: &str) -> Result<Option<Commit>, Unreadable> {
+        let Ok(prefix) = git2::Oid::from_str_ext(hex, self.format) else {
+            return Ok(None);
+        };
+        let odb = self
+            .repository
+            .odb()
+            .map_err(|_| Unreadable::Damaged(Oid(prefix)))?;
+        let Ok(oid) = odb.exists_prefix(prefix, hex.len()) else {
+            return Ok(None);
+        };
+        match odb.read_header(oid) {
+            Ok((_, git2::ObjectType::Commit)) => self.commit(Oid(oid)).map(Some),
+            Ok(_) => Ok(None),
+            Err(cause) => Err(self.unreadable(Oid(oid), &cause)),
+        }
+    }
+
+    pub fn commit(&self, oid: Oid) -> Result<Commit, Unreadable> {
+        let commit = self
+            .repository
+            .find_commit(oid.0)
+            .map_err(|cause| self.unreadable(oid, &cause))?;
         let author = commit.author();
         Ok(Commit {
             oid,
@@ -166,25 +233,31 @@ impl Objects {
         })
     }
 
-    pub fn tree_of(&self, commit: Oid) -> Result<Oid, Missing> {
-        self.0
+    pub fn tree_of(&self, commit: Oid) -> Result<Oid, Unreadable> {
+        self.repository
             .find_commit(commit.0)
             .map(|commit| Oid(commit.tree_id()))
-            .map_err(|_| Missing(commit))
+            .map_err(|cause| self.unreadable(commit, &cause))
     }
 
-    fn tree(&self, oid: Oid) -> Result<git2::Tree<'_>, Missing> {
-        self.0.find_tree(oid.0).map_err(|_| Missing(oid))
+    fn tree(&self, oid: Oid) -> Result<git2::Tree<'_>, Unreadable> {
+        self.repository
+            .find_tree(oid.0)
+            .map_err(|cause| self.unreadable(oid, &cause))
     }
 
     /// One directory's entries, in git's order.
-    pub fn list(&self, tree: Oid) -> Result<Vec<(String, Entry)>, Missing> {
+    pub fn list(&self, tree: Oid) -> Result<Vec<(String, Entry)>, Unreadable> {
         let mut entries = Vec::new();
         self.each_entry(tree, |name, entry| entries.push((name.into(), entry)))?;
         Ok(entries)
     }
 
-    pub fn each_entry(&self, tree: Oid, mut visit: impl FnMut(&str, Entry)) -> Result<(), Missing> {
+    pub fn each_entry(
+        &self,
+        tree: Oid,
+        mut visit: impl FnMut(&str, Entry),
+    ) -> Result<(), Unreadable> {
         self.tree(tree)?.iter().for_each(|entry| {
             visit(
                 &String::from_utf8_lossy(entry.name_bytes()),
@@ -194,7 +267,7 @@ impl Objects {
         Ok(())
     }
 
-    pub fn lookup(&self, tree: Oid, path: &str) -> Result<Option<Entry>, Missing> {
+    pub fn lookup(&self, tree: Oid, path: &str) -> Result<Option<Entry>, Unreadable> {
         let mut found = Entry {
             oid: tree,
             mode: Mode::Directory,
@@ -216,7 +289,7 @@ impl Objects {
     }
 
     /// The directory at `path`, if there is one.
-    pub fn subtree(&self, tree: Oid, path: &str) -> Result<Option<Oid>, Missing> {
+    pub fn subtree(&self, tree: Oid, path: &str) -> Result<Option<Oid>, Unreadable> {
         Ok(self
             .lookup(tree, path)?
             .filter(|entry| entry.mode == Mode::Directory)
@@ -224,7 +297,7 @@ impl Objects {
     }
 
     /// Every file in `tree`, leaving out the directory `skip`.
-    pub fn files(&self, tree: Oid, skip: &str) -> Result<Vec<(String, Entry)>, Missing> {
+    pub fn files(&self, tree: Oid, skip: &str) -> Result<Vec<(String, Entry)>, Unreadable> {
         Ok(self
             .diff(None, Some(tree), skip)?
             .into_iter()
@@ -238,7 +311,7 @@ impl Objects {
         old: Option<Oid>,
         new: Option<Oid>,
         skip: &str,
-    ) -> Result<Vec<Change>, Missing> {
+    ) -> Result<Vec<Change>, Unreadable> {
         let mut changes = Vec::new();
         let mut pending = vec![(String::new(), old, new)];
         while let Some((prefix, old, new)) = pending.pop() {
@@ -287,7 +360,7 @@ impl Objects {
     }
 
     /// What `commit` changed against its first parent, leaving out the directory `skip`.
-    pub fn changes_of(&self, commit: &Commit, skip: &str) -> Result<Vec<Change>, Missing> {
+    pub fn changes_of(&self, commit: &Commit, skip: &str) -> Result<Vec<Change>, Unreadable> {
         let parent = commit
             .parents
             .first()

@@ -1,7 +1,7 @@
 //! Which commits a merge, a pick or a revert is combining.
 
-use super::{Objects, Oid, Repo};
-use crate::error::Result;
+use super::{Objects, Oid, Repo, Walk};
+use crate::error::{IoContext, Result, if_exists};
 
 /// What is being applied to HEAD.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,88 +15,86 @@ pub enum Incoming {
 impl Repo {
     /// What git may be merging while the driver runs, when `MERGE_HEAD` and its kin don't exist yet.
     /// `labels` are those for conflict markers. Each guess must be confirmed against the driver's input.
-    pub fn incoming_guesses(&self, objects: &Objects, labels: &[&str]) -> Vec<Incoming> {
+    pub fn incoming_guesses(&self, objects: &Objects, labels: &[&str]) -> Result<Vec<Incoming>> {
         let heads = std::env::vars_os()
             .filter_map(|(name, _)| Oid::parse(name.to_str()?.strip_prefix("GITHEAD_")?));
         let mut guesses: Vec<Incoming> = heads.map(Incoming::Merge).collect();
 
-        let [done, todo, applying] = [
-            "rebase-merge/done",
-            "sequencer/todo",
-            "rebase-apply/original-commit",
-        ]
-        .map(|name| self.state_file(name));
-        let lines = done
-            .lines()
-            .next_back()
-            .into_iter()
-            .chain(todo.lines().next())
-            .chain(applying.lines())
-            .chain(labels.iter().copied());
-        let named = |line: &str| {
-            line.split(' ')
-                .take(3)
-                .filter(|word| word.len() >= 4)
-                .find_map(|word| objects.commit_named(word))
-        };
-        for commit in lines.filter_map(named) {
-            for &parent in &commit.parents {
-                guesses.push(Incoming::Change {
-                    base: Some(parent),
-                    theirs: commit.oid,
-                });
-                guesses.push(Incoming::Change {
-                    base: Some(commit.oid),
-                    theirs: parent,
-                });
+        let done = self.state_file("rebase-merge/done")?;
+        let todo = self.state_file("sequencer/todo")?;
+        let applying = self.state_file("rebase-apply/original-commit")?;
+        let noted = [
+            done.lines().next_back(),
+            todo.lines().next(),
+            applying.lines().next(),
+        ];
+        for line in noted.into_iter().flatten().chain(labels.iter().copied()) {
+            // As in `pick 1a2b3c4 Subject` or `parent of 1a2b3c4 (Subject)`.
+            for word in line.split(' ').take(3).filter(|word| word.len() >= 4) {
+                let Some(commit) = objects.commit_named(word)? else {
+                    continue;
+                };
+                for &parent in &commit.parents {
+                    guesses.push(Incoming::Change {
+                        base: Some(parent),
+                        theirs: commit.oid,
+                    });
+                    guesses.push(Incoming::Change {
+                        base: Some(commit.oid),
+                        theirs: parent,
+                    });
+                }
+                if commit.parents.is_empty() {
+                    guesses.push(Incoming::Change {
+                        base: None,
+                        theirs: commit.oid,
+                    });
+                }
+                break;
             }
-            guesses.extend(commit.parents.is_empty().then_some(Incoming::Change {
-                base: None,
-                theirs: commit.oid,
-            }));
         }
-        guesses
+        Ok(guesses)
     }
 
     /// What the operation that has stopped was merging. Git does not record it for a stash or a patch, nor
     /// which parent of a picked merge was meant; and an octopus has more than two sides.
-    pub fn incoming(&self, objects: &Objects) -> Option<Incoming> {
-        let with_parent = |name| {
-            let commit = objects.commit(self.resolve(name)?).ok()?;
-            (commit.parents.len() < 2).then(|| (commit.oid, commit.parents.first().copied()))
-        };
-        let pick = |name| with_parent(name).map(|(theirs, base)| Incoming::Change { base, theirs });
-        if let [theirs] = self.state_file("MERGE_HEAD").lines().collect::<Vec<_>>()[..] {
-            return Oid::parse(theirs).map(Incoming::Merge);
+    pub fn incoming(&self, objects: &Objects) -> Result<Option<Incoming>> {
+        if let [theirs] = self.state_file("MERGE_HEAD")?.lines().collect::<Vec<_>>()[..] {
+            return Ok(Oid::parse(theirs).map(Incoming::Merge));
         }
-        pick("CHERRY_PICK_HEAD")
-            .or_else(|| {
-                with_parent("REVERT_HEAD").and_then(|(base, theirs)| {
-                    Some(Incoming::Change {
-                        base: Some(base),
-                        theirs: theirs?,
-                    })
-                })
-            })
-            .or_else(|| pick("REBASE_HEAD").filter(|_| self.is_rebasing()))
-            .or_else(|| self.squashed().map(Incoming::Merge))
-    }
-
-    /// The tip of the branch that `merge --squash` has staged.
-    fn squashed(&self) -> Option<Oid> {
-        self.state_file("SQUASH_MSG")
+        let with_parent = |name| -> Result<Option<(Oid, Option<Oid>)>> {
+            let Some(oid) = self.resolve(name)? else {
+                return Ok(None);
+            };
+            let parents = objects.commit(oid)?.parents;
+            Ok((parents.len() < 2).then(|| (oid, parents.first().copied())))
+        };
+        if let Some((theirs, base)) = with_parent("CHERRY_PICK_HEAD")? {
+            return Ok(Some(Incoming::Change { base, theirs }));
+        }
+        if let Some((reverted, Some(theirs))) = with_parent("REVERT_HEAD")? {
+            return Ok(Some(Incoming::Change {
+                base: Some(reverted),
+                theirs,
+            }));
+        }
+        // REBASE_HEAD outlives its rebase.
+        if self.is_rebasing()
+            && let Some((theirs, base)) = with_parent("REBASE_HEAD")?
+        {
+            return Ok(Some(Incoming::Change { base, theirs }));
+        }
+        // `merge --squash` lists the branch's commits in its message, the tip first.
+        let message = self.state_file("SQUASH_MSG")?;
+        Ok(message
             .lines()
             .find_map(|line| Oid::parse(line.strip_prefix("commit ")?))
+            .map(Incoming::Merge))
     }
 
     /// The tree, conflict markers and all, that the last merge wrote to the work tree.
-    pub fn auto_merge(&self) -> Option<Oid> {
-        Oid::parse(
-            &self
-                .git(&["rev-parse", "--verify", "--quiet", "AUTO_MERGE^{tree}"])
-                .text()
-                .ok()?,
-        )
+    pub fn auto_merge(&self) -> Result<Option<Oid>> {
+        self.object_named("AUTO_MERGE^{tree}")
     }
 
     /// The paths under `dir` that a commit of `side` has deleted since it parted from `other`.
@@ -111,12 +109,12 @@ impl Repo {
         let log = self
             .log(&only_deletions)
             .args(["--full-history", "--diff-merges=separate"]);
-        let paths = log.arg(format!("{other}..{side}")).paths([dir]).text()?;
+        let paths = Walk::between(other, side).onto(log).paths([dir]).text()?;
         Ok(paths.split_terminator('\0').map(String::from).collect())
     }
 
     /// Whether a remote-tracking branch holds `commit`.
-    pub fn is_published(&self, commit: Oid) -> bool {
+    pub fn is_published(&self, commit: Oid) -> Result<bool> {
         let git = self.git(&[
             "for-each-ref",
             "--count=1",
@@ -124,42 +122,50 @@ impl Repo {
             &commit.to_string(),
             "refs/remotes",
         ]);
-        git.text().is_ok_and(|found| !found.is_empty())
+        Ok(!git.text()?.is_empty())
+    }
+
+    pub fn is_merging(&self) -> bool {
+        self.git_dir.join("MERGE_HEAD").exists()
     }
 
     /// Whether a series of picks, or a merge, is under way.
     pub fn is_mid_operation(&self) -> bool {
-        self.is_rebasing()
-            || ["sequencer", "MERGE_HEAD"]
-                .iter()
-                .any(|name| self.git_dir.join(name).exists())
+        self.is_rebasing() || self.is_merging() || self.git_dir.join("sequencer").exists()
     }
 
+
     /// Where HEAD was before the merge or the rebase that is just ending.
-    pub fn head_before(&self) -> Option<Oid> {
+    pub fn head_before(&self) -> Result<Option<Oid>> {
         // A `git reset` in the middle of a rebase overwrites ORIG_HEAD.
-        self.rebased_tip().or_else(|| self.resolve("ORIG_HEAD"))
+        match self.rebased_tip()? {
+            None => self.resolve("ORIG_HEAD"),
+            tip => Ok(tip),
+        }
     }
 
     /// The old tip of the branch whose rebase is under way, or just ending.
-    pub fn rebased_tip(&self) -> Option<Oid> {
+    pub fn rebased_tip(&self) -> Result<Option<Oid>> {
         self.rebase_commit("orig-head")
     }
 
     /// What the rebase that is under way, or just ending, builds on.
-    pub fn rebase_onto(&self) -> Option<Oid> {
+    pub fn rebase_onto(&self) -> Result<Option<Oid>> {
         self.rebase_commit("onto")
     }
 
-    fn rebase_commit(&self, name: &str) -> Option<Oid> {
-        ["rebase-merge", "rebase-apply"]
-            .iter()
-            .find_map(|dir| Oid::parse(self.state_file(&format!("{dir}/{name}")).trim()))
+    fn rebase_commit(&self, name: &str) -> Result<Option<Oid>> {
+        let merging = self.state_file(&format!("rebase-merge/{name}"))?;
+        let applying = self.state_file(&format!("rebase-apply/{name}"))?;
+        Ok(Oid::parse(merging.trim()).or(Oid::parse(applying.trim())))
     }
 
     /// One of git's notes on what it is doing. Empty if there is none.
-    fn state_file(&self, name: &str) -> String {
-        String::from_utf8_lossy(&std::fs::read(self.git_dir.join(name)).unwrap_or_default())
-            .into_owned()
+    fn state_file(&self, name: &str) -> Result<String> {
+        let path = self.git_dir.join(name);
+        let bytes = if_exists(std::fs::read(&path)).on("read", &path)?;
+        Ok(bytes.map_or_else(String::new, |bytes| {
+            String::from_utf8_lossy(&bytes).into_owned()
+        }))
     }
 }

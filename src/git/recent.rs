@@ -95,9 +95,10 @@ impl Repo {
             .and_then(|mut known| {
                 let range = format!("{}...{tip}", known.tip);
                 // Only a whole walk gives git's order for the two sides of a merge.
-                self.rev_list(&["--merges", "-1", &range])
+                self.reading(&["rev-list", "--merges", "-1", &range, "--"])
+                    .text()
                     .ok()
-                    .filter(Vec::is_empty)?;
+                    .filter(String::is_empty)?;
                 let (gone, mut commits) = self.sides(&range, skipped).ok()?;
                 let complete = gone.len() + commits.len() < DEPTH;
                 // Of a history that was cut off, going far back would leave too little.
@@ -138,14 +139,10 @@ impl Repo {
                 range,
             ];
             let paths = ["--", &format!(":(exclude,literal){skipped}")];
-            self.log(&format)
-                .args(walk)
-                .args(paths)
-                .env("GIT_LITERAL_PATHSPECS", "0")
-                .text()
+            self.log(&format).args(walk).args(paths).text()
         };
         // A partial clone lacks the contents that finding an edited rename takes.
-        let log = log("-M").or_else(|_| log("-M100%"))?;
+        let log = log(if self.is_partial() { "-M100%" } else { "-M" })?;
         let (mut left, mut right) = (FxHashSet::default(), Vec::new());
         for entry in log.split("\0\u{1}") {
             match entry
@@ -162,7 +159,7 @@ impl Repo {
 
     /// The paths that `git diff RANGE` shows, a renamed file under both its names.
     pub fn paths_in_diff(&self, range: &str) -> Result<Vec<String>> {
-        let diff = self.git(&[
+        let diff = self.reading(&[
             "diff",
             "--name-only",
             "-z",

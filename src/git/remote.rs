@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::{Git, Objects, Oid, Repo};
+use super::{Git, Oid, Repo};
 use crate::error::{Error, IoContext, Result};
 
 const SCHEMES: [&str; 5] = ["https", "http", "ssh", "git", "file"];
@@ -73,24 +73,18 @@ pub fn is_path(address: &str) -> bool {
 
 /// The newest commit of another repository, with its trees and, where the server allows, no file.
 pub struct ThinClone {
-    directory: TempDir,
+    pub repo: Repo,
     pub head: Oid,
+    _directory: TempDir,
 }
 
 impl ThinClone {
-    pub fn objects(&self) -> Result<Objects> {
-        Objects::open(
-            &self.directory.path().join("objects"),
-            self.head.as_bytes().len() == 32,
-        )
-    }
-
     /// Downloads those of `blobs` that are not here, in one request.
     pub fn fetch(&self, blobs: impl IntoIterator<Item = Oid>) -> Result<()> {
-        let objects = self.objects()?;
+        let objects = self.repo.objects()?;
         let missing: String = blobs
             .into_iter()
-            .filter(|&oid| objects.size(oid).is_err())
+            .filter(|&oid| !objects.has(oid))
             .map(|oid| format!("{oid}\n"))
             .collect();
         if missing.is_empty() {
@@ -112,7 +106,7 @@ impl ThinClone {
             "--filter=blob:none",
             "--stdin",
         ];
-        online(self.directory.path(), &quietly)
+        online(self.repo.directory(), &quietly)
             .args(only_blobs)
             .arg("origin")
             .input(missing)
@@ -130,13 +124,13 @@ impl Repo {
         let own = self
             .config()?
             .get("remote.origin.url")
-            .and_then(|own| Url::parse(own, &self.root).ok());
+            .and_then(|own| Url::parse(own, self.directory()).ok());
         Ok(own.is_some_and(|own| own.essence() == url.essence()))
     }
 
     /// The commit of the default branch at `url`.
     pub fn remote_head(&self, url: &Url) -> Result<Oid> {
-        let listed = online(&self.root, &["ls-remote", "--", &url.0, "HEAD"]).text()?;
+        let listed = online(self.directory(), &["ls-remote", "--", &url.0, "HEAD"]).text()?;
         let head = listed
             .lines()
             .find_map(|line| Oid::parse(line.strip_suffix("\tHEAD")?));
@@ -156,31 +150,19 @@ impl Repo {
             "--no-tags",
             "--template=",
         ];
-        online(&self.root, &thin)
+        online(self.directory(), &thin)
             .args(["--origin=origin", "--", &url.0])
             .arg(directory.path())
             .run()?;
-        let head = Git::new(directory.path(), &["--git-dir=.", "rev-parse", "HEAD"])
-            .elsewhere()
-            .text()?;
-        let head =
-            Oid::parse(&head).ok_or_else(|| Error::failed("its default branch has no commit"))?;
-        Ok(ThinClone { directory, head })
-    }
-
-    /// Adds one more value of `key` to a file in git-config syntax.
-    pub fn add_setting(&self, file: &Path, key: &str, value: &str) -> Result<()> {
-        self.git(&["config", "--file"])
-            .arg(file)
-            .args(["--add", "--", key, value])
-            .run()
-    }
-
-    pub fn remove_setting(&self, file: &Path, key: &str, value: &str) -> Result<()> {
-        self.git(&["config", "--file"])
-            .arg(file)
-            .args(["--fixed-value", "--unset-all", "--", key, value])
-            .run()
+        let repo = Repo::bare(directory.path())?;
+        let head = repo
+            .head
+            .ok_or_else(|| Error::failed("its default branch has no commit"))?;
+        Ok(ThinClone {
+            repo,
+            head,
+            _directory: directory,
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The parts of a clone's configuration that `init` changes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Repo;
 use crate::error::Result;
@@ -13,9 +13,33 @@ impl Repo {
     }
 
     /// Removes a section from this clone's own config. Returns whether there was one.
-    pub fn remove_config_section(&self, section: &str) -> bool {
-        self.git(&["config", "--local", "--remove-section", section])
-            .succeeds()
+    pub fn remove_config_section(&self, section: &str) -> Result<bool> {
+        let own = self
+            .git(&["config", "--local", "--name-only", "--list"])
+            .text()?;
+        let is_there = own
+            .lines()
+            .any(|key| key.rsplit_once('.').is_some_and(|(own, _)| own == section));
+        if is_there {
+            self.git(&["config", "--local", "--remove-section", section])
+                .run()?;
+        }
+        Ok(is_there)
+    }
+
+    /// Adds one more value of `key` to a file in git-config syntax.
+    pub fn add_setting(&self, file: &Path, key: &str, value: &str) -> Result<()> {
+        self.git(&["config", "--file"])
+            .arg(file)
+            .args(["--add", "--", key, value])
+            .run()
+    }
+
+    pub fn remove_setting(&self, file: &Path, key: &str, value: &str) -> Result<()> {
+        self.git(&["config", "--file"])
+            .arg(file)
+            .args(["--fixed-value", "--unset-all", "--", key, value])
+            .run()
     }
 
     /// Where git looks for hooks.
@@ -26,11 +50,15 @@ impl Repo {
     }
 
     /// Whether this git runs hooks that are named in its config.
-    pub fn has_config_hooks(&self) -> bool {
+    pub fn has_config_hooks(&self) -> Result<bool> {
         const USAGE_ERROR: i32 = 129;
-        self.git(&["hook", "list", "pre-commit"])
-            .output()
-            .is_ok_and(|output| output.status.code() != Some(USAGE_ERROR))
+        let mut git = self.git(&["hook", "list", "pre-commit"]);
+        let output = git.output()?;
+        match output.status.code() {
+            Some(0 | 1) => Ok(true),
+            Some(USAGE_ERROR) => Ok(false),
+            _ => Err(git.failure(&output)),
+        }
     }
 
     /// Those of `paths` that the attributes don't route to the merge driver `driver`.
@@ -48,8 +76,11 @@ impl Repo {
             .collect())
     }
 
-    pub fn is_ignored(&self, path: &str) -> bool {
-        self.git(&["check-ignore", "--quiet", "--no-index", "--", path])
-            .succeeds()
+    /// Whether a rule ignores `path`, tracked or not.
+    pub fn is_ignored(&self, path: &str) -> Result<bool> {
+        Ok(self
+            .git(&["check-ignore", "--quiet", "--no-index", "--", path])
+            .answer()?
+            .is_some())
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Git;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{IoContext, Result};
 
 /// Merges three texts as git would, in the user's conflict style. Returns the result and whether it is clean.
 ///
@@ -29,15 +29,12 @@ pub fn merge_file(
         git = git.arg(path);
     }
     let output = git.output()?;
-    // The status is the number of conflicts, up to 127.
+    // The status is the number of conflicts, up to 127, and any conflict leaves some output.
     match output.status.code() {
-        Some(conflicts @ 0..=127) => Ok((
+        Some(conflicts @ 0..=127) if conflicts == 0 || !output.stdout.is_empty() => Ok((
             String::from_utf8_lossy(&output.stdout).into(),
             conflicts == 0,
         )),
-        _ => Err(Error::failed(format!(
-            "`git merge-file` failed: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        ))),
+        _ => Err(git.failure(&output)),
     }
 }

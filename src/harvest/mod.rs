@@ -1,15 +1,9 @@
 //! Facts that commit messages declare.
 
-mod reverts;
+pub mod amend;
+mod declared;
 mod trailers;
 
-pub use reverts::{REVERT_PHRASE, reverted};
-pub use trailers::{Declaration, Trailer, trailers, without_comments};
-
-/// The folder of the store that holds one empty file for each declaration ever written.
-pub const LEDGER: &str = ".harvested";
-
-/// The name, in the store, of the file that says that this fact has been written once.
-pub fn ledger_name(identity: &str) -> String {
-    format!("{LEDGER}/{identity}")
-}
+pub use declared::{Harvest, Objection, RECENT, Range, harvest, pending, screened};
+pub use trailers::without_comments;
+pub use trailers::{Trailer, trailers};

@@ -4,13 +4,13 @@
 //! and all but the last message of a squash.
 
 use crate::fact::{FactId, Kind, UnknownKind};
-use crate::text;
 use crate::time::Timestamp;
+use crate::{markdown, text};
 
 const PREFIXES: [&str; 2] = ["ptln-", "memory-"];
 const LINES_GIT_ADDS: [&str; 5] = [
     "(cherry picked from commit ",
-    super::REVERT_PHRASE,
+    "This reverts ",
     "# Conflicts:",
     "# This is ",
     "---",
@@ -37,22 +37,21 @@ pub enum Trailer {
 /// The trailers of ours in `message`. `mapped` are the team's own keys.
 pub fn trailers(message: &str, mapped: &[(String, Kind)]) -> Vec<Trailer> {
     let mut found = Vec::new();
-    let (mut fence, mut open): (Option<&str>, Option<usize>) = (None, None);
+    let mut open: Option<usize> = None;
     let message = text::clean(message);
+    // A squash indents the messages that it joins, fences and all.
+    let flush: String = message
+        .lines()
+        .flat_map(|line| [line.trim_start(), "\n"])
+        .collect();
+    let fences = markdown::fences(&flush);
+    let mut end = 0;
     for line in message.lines() {
         let trimmed = line.trim();
         let indent = line.len() - line.trim_start().len();
-        let marks = ["```", "~~~"].into_iter().find(|marks| {
-            trimmed
-                .strip_prefix(marks)
-                .is_some_and(|info| !info.contains(marks))
-        });
-        if fence.is_some() || marks.is_some() {
-            fence = if fence == marks {
-                None
-            } else {
-                fence.or(marks)
-            };
+        let start = end;
+        end += line.trim_start().len() + 1;
+        if fences.iter().any(|fence| fence.contains(&start)) {
             open = None;
             continue;
         }

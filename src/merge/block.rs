@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Merged, Sides};
+use crate::block::{self, Layout};
+use crate::config;
 use crate::error::Result;
-use crate::map::{self, Layout};
 use crate::text::{self, Eol};
 
 /// Stands in for the whole block while the prose merges.
@@ -42,7 +43,7 @@ pub fn merge_entries(blocks: Sides<&str>, bytes: usize) -> String {
                 .map(|entry| (id.clone(), entry.clone())),
         );
     }
-    if merged.style == map::Style::Pointer {
+    if merged.style == config::Style::Pointer {
         merged = Layout {
             style: merged.style,
             ..Layout::default()
@@ -60,7 +61,7 @@ pub fn merge_prose(
     merge_text: impl Fn(Sides<&str>) -> Result<Merged>,
 ) -> Result<Option<Merged>> {
     let Some(located) = files
-        .map(|file| map::locate(file).ok().map(|block| (file, block)))
+        .map(|file| block::locate(file).ok().map(|block| (file, block)))
         .transpose()
     else {
         return Ok(None);
@@ -99,7 +100,7 @@ pub fn merge_prose(
     let merged = merge_text(replaced(PLACEHOLDER).as_ref().map(String::as_str))?;
     let in_place = match merged.text.split_once(PLACEHOLDER) {
         Some((before, after)) => {
-            frame.is_some() && !after.contains(PLACEHOLDER) && !is_in_conflict(before)
+            frame.is_some() && !after.contains(PLACEHOLDER) && !crate::conflict::ends_inside(before)
         }
         None => frame.is_none(),
     };
@@ -145,14 +146,6 @@ pub fn merge_prose(
     Ok(Some(merged))
 }
 
-/// Whether `text` ends between a conflict's markers.
-pub fn is_in_conflict(text: &str) -> bool {
-    let is_marker = |line: &&str| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>");
-    text.lines()
-        .rfind(is_marker)
-        .is_some_and(|line| line.starts_with('<'))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -163,9 +156,12 @@ mod tests {
             .iter()
             .map(|&n| fact(n, Kind::ALL[n as usize % 3 + 1], "Some text"))
             .collect();
-        map::render(&facts.iter().collect::<Vec<_>>(), map::Options::default())
-            .layout
-            .to_string()
+        block::render(
+            &facts.iter().collect::<Vec<_>>(),
+            config::BlockSettings::default(),
+        )
+        .layout
+        .to_string()
     }
 
     fn merge(base: &str, ours: &str, theirs: &str) -> Merged {

@@ -1,6 +1,7 @@
 //! Writes conflicts the way git does.
 
 use super::Sides;
+use crate::conflict::Marker;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Merged {
@@ -99,25 +100,21 @@ impl Markers {
     }
 }
 
-/// Whether git could have written `line` to mark a conflict.
-pub fn is_marker(line: &str) -> bool {
-    ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
-        .iter()
-        .any(|marker| line.starts_with(marker))
-}
-
 /// A base that is itself a merge can hold conflicts. This gives it, in place of each, one line that no side
 /// has: so the sides must agree there, and the rest still serves as a base. In front matter it is a comment.
 pub fn without_conflicts(base: &str) -> String {
-    let mut depth = 0;
-    let line = |line| {
-        let outside = depth == 0;
-        if str::starts_with(line, "<<<<<<<") {
-            depth += 1;
-            return outside.then_some("# \u{e000}\n");
+    let (mut settled, mut depth) = (String::new(), 0);
+    for line in base.split_inclusive('\n') {
+        match (Marker::of(line), depth) {
+            (Some(Marker::Open), 0) => {
+                settled.push_str("# \u{e000}\n");
+                depth = 1;
+            }
+            (_, 0) => settled.push_str(line),
+            (Some(Marker::Open), _) => depth += 1,
+            (Some(Marker::Close), _) => depth -= 1,
+            _ => {}
         }
-        depth -= usize::from(!outside && line.starts_with(">>>>>>>"));
-        outside.then_some(line)
-    };
-    base.split_inclusive('\n').filter_map(line).collect()
+    }
+    settled
 }

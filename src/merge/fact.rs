@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::Sides;
 use super::conflict::{Chunk, Markers, Merged, without_conflicts};
 use super::lines::merge_lines;
+use crate::conflict;
 use crate::fact::{Document, Fact, Key};
 use crate::text::{self, BOM, Eol};
 
@@ -23,9 +24,10 @@ type Slot = (String, usize);
 impl<'a> Version<'a> {
     fn parse(source: &'a str) -> Option<Self> {
         let document = Document::parse(source).ok()??;
-        let fact = Fact::from_document(&document, "unnamed")
-            .ok()
-            .filter(|_| text::conflict_line(source).is_none())?;
+        if conflict::first_line(source).is_some() {
+            return None;
+        }
+        let fact = Fact::from_document(&document, "unnamed").ok()?;
         Some(Self { document, fact })
     }
 
@@ -113,7 +115,8 @@ pub fn merge_fact(files: Sides<&str>, later: Later, markers: &Markers) -> Option
     };
     let mut merged = markers.write(chunks);
     // Two sound changes can add up to no fact, as when each side deletes the line that the other kept.
-    if merged.clean && Version::parse(&merged.text).is_none() {
+    // And markers inside a code fence would pass for an example.
+    if merged.clean != Version::parse(&merged.text).is_some() {
         merged = markers.write([Chunk::Conflict(
             cleaned.as_ref().map(|file| file.to_string()),
         )]);
@@ -324,8 +327,8 @@ impl Rules<'_> {
             Key::Kind => by_value(|fact| fact.kind.to_string()),
             Key::Status => by_value(|fact| fact.status.as_str().into()),
             Key::Pinned => by_value(|fact| fact.pinned.to_string()),
-            Key::Agent => by_value(|fact| format!("{:?}", fact.agent)),
-            Key::Supersedes => by_value(|fact| format!("{:?}", fact.supersedes)),
+            Key::Agent => by_value(|fact| fact.agent.iter().cloned().collect()),
+            Key::Supersedes => by_value(|fact| fact.supersedes.join("\n")),
         }
     }
 

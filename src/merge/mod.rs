@@ -1,74 +1,24 @@
-//! Three-way merges of facts, blocks and whole stores. Pure: ancestry is passed in.
+//! Three-way merges of facts, blocks and whole stores.
+//!
+//! `fact`, `lines`, `block` and `store` are pure, and are told about ancestry. `integration` feeds
+//! them from commits, for the `driver` during a merge and for `resolve` after one that has stopped.
+//! `arrival` says what a finished merge brought.
 
+pub mod arrival;
 mod block;
 mod conflict;
+pub mod driver;
 mod fact;
+mod integration;
 mod lines;
 #[cfg(test)]
 mod properties;
+pub mod resolve;
+mod sides;
 mod store;
 
-pub use block::{is_in_conflict, merge_entries, merge_prose};
-pub use conflict::{Markers, Merged, is_marker};
+pub use block::{merge_entries, merge_prose};
+pub use conflict::{Markers, Merged};
 pub use fact::{Later, merge_fact};
+pub use sides::Sides;
 pub use store::{Fate, Files, merge_store};
-
-/// The three versions of something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sides<T> {
-    pub base: T,
-    pub ours: T,
-    pub theirs: T,
-}
-
-impl<T> Sides<T> {
-    pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Sides<U> {
-        Sides {
-            base: convert(self.base),
-            ours: convert(self.ours),
-            theirs: convert(self.theirs),
-        }
-    }
-
-    pub fn as_ref(&self) -> Sides<&T> {
-        Sides {
-            base: &self.base,
-            ours: &self.ours,
-            theirs: &self.theirs,
-        }
-    }
-
-    pub fn swapped(self) -> Self {
-        Self {
-            base: self.base,
-            ours: self.theirs,
-            theirs: self.ours,
-        }
-    }
-
-    /// Ours, the base and theirs, as git's commands take them.
-    pub fn in_git_order(self) -> [T; 3] {
-        [self.ours, self.base, self.theirs]
-    }
-}
-
-impl<T: PartialEq> Sides<T> {
-    /// The result, unless both sides changed it differently.
-    pub fn trivial(self) -> Option<T> {
-        if self.ours == self.base {
-            Some(self.theirs)
-        } else {
-            (self.theirs == self.base || self.theirs == self.ours).then_some(self.ours)
-        }
-    }
-}
-
-impl<T> Sides<Option<T>> {
-    pub fn transpose(self) -> Option<Sides<T>> {
-        Some(Sides {
-            base: self.base?,
-            ours: self.ours?,
-            theirs: self.theirs?,
-        })
-    }
-}

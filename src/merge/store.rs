@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Later, Markers, Sides, merge_fact};
-use crate::fact::{Fact, Status};
+use crate::fact::{Fact, Identity, Status};
 use crate::text;
 
 /// The contents of fact files, by file name.
@@ -90,11 +90,9 @@ fn renames<'a>(base: &'a Files, side: &'a Files) -> BTreeMap<&'a str, &'a str> {
         let files = one
             .iter()
             .filter(move |(name, _)| !other.contains_key(*name));
-        files.filter_map(|(name, file)| {
-            Some((parse(file, name)?.id.identity().to_owned(), name.as_str()))
-        })
+        files.filter_map(|(name, file)| Some((parse(file, name)?.id.identity(), name.as_str())))
     };
-    let added: BTreeMap<String, &str> = only_in(side, base).collect();
+    let added: BTreeMap<Identity, &str> = only_in(side, base).collect();
     only_in(base, side)
         .filter_map(|(identity, name)| Some((name, *added.get(&identity)?)))
         .collect()

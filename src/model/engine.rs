@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::Command;
 
 use super::Purpose;
+use crate::config::Personal;
 use crate::error::{Error, IoContext, Result};
-use crate::git::Config;
 use crate::{fact, text};
 
 /// Gemini has no flag for its tools, and its plan mode approves its own exit when run headless.
@@ -22,12 +22,8 @@ pub enum Engine<'a> {
 }
 
 impl<'a> Engine<'a> {
-    pub fn chosen(config: &'a Config) -> Self {
-        let Some(set) = config
-            .get("memory.model")
-            .map(str::trim)
-            .filter(|set| !set.is_empty())
-        else {
+    pub fn chosen(settings: Personal<'a>) -> Self {
+        let Some(set) = settings.model() else {
             return Self::Claude;
         };
         let known = [Self::Claude, Self::Codex, Self::Gemini];

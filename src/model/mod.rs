@@ -7,10 +7,11 @@ mod settings;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::config::Personal;
 use crate::error::{Error, IoContext, Result};
-use crate::git::Config;
 use crate::text;
 use engine::Engine;
+
 pub use settings::inert_path;
 
 /// Set for the model and all that it starts, so that our hooks there can tell and stay silent.
@@ -42,39 +43,32 @@ pub enum Purpose<'a> {
 }
 
 impl Purpose<'_> {
-    fn time_limit(self, config: &Config) -> Result<Duration> {
-        let seconds = match (config.get("memory.modelTimeout"), self) {
-            (None, Self::Overview { .. }) => 360,
-            (None, Self::Capture) => 90,
-            (Some(set), _) => set
-                .trim()
-                .parse::<u32>()
-                .ok()
-                .filter(|&seconds| seconds > 0)
-                .ok_or_else(|| {
-                    Error::failed(format!("`memory.modelTimeout` can't be `{set}`."))
-                        .hint("Give a whole number of seconds, such as 600.")
-                })?,
+    fn time_limit(self, settings: Personal) -> Result<Duration> {
+        let usual = match self {
+            Self::Overview { .. } => 360,
+            Self::Capture => 90,
         };
-        Ok(Duration::from_secs(seconds.into()))
+        Ok(settings
+            .model_timeout()?
+            .unwrap_or(Duration::from_secs(usual)))
     }
 }
 
 /// The engine or command that [`run`] would start.
-pub fn name(config: &Config) -> &str {
-    Engine::chosen(config).name()
+pub fn name(settings: Personal<'_>) -> &str {
+    Engine::chosen(settings).name()
 }
 
 /// Asks the model that `memory.model` names, and returns its answer: trimmed, and never empty.
 ///
-/// `config` is the user's own, from `Repo::config`: a committed file never names a program.
-pub fn run(config: &Config, purpose: Purpose, prompt: &str) -> Result<String> {
+/// The settings are the user's own: a committed file never names a program.
+pub fn run(settings: Personal, purpose: Purpose, prompt: &str) -> Result<String> {
     if std::env::var_os(IN_MODEL).is_some() {
         return Err(Error::refused(
             "A model that git-memory started can't start another.",
         ));
     }
-    let (engine, limit) = (Engine::chosen(config), purpose.time_limit(config)?);
+    let (engine, limit) = (Engine::chosen(settings), purpose.time_limit(settings)?);
     let scratch = tempfile::Builder::new()
         .prefix("git-memory-")
         .tempdir()

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{IoContext, Result};
 use crate::git::Repo;
+use crate::time::Timestamp;
 
 /// Writers hold the lock, so one name is enough, and what a killed writer left is easy to find.
 const SCRATCH: &str = ".git-memory.tmp";
@@ -20,9 +21,9 @@ pub struct Lock {
 impl Lock {
     /// Waits for the lock.
     pub fn take(repo: &Repo) -> Result<Self> {
-        let path = repo.state_dir().join("lock");
+        let path = crate::store::State::Lock.path(repo);
         let locked = |file: File| file.lock().map(|()| file);
-        let created = fs::create_dir_all(repo.state_dir())
+        let created = fs::create_dir_all(crate::store::State::folder(repo))
             .and_then(|()| File::options().append(true).create(true).open(&path));
         // Agents' sandboxes often make the git directory read-only, and locking needs no write access.
         let file = created.or_else(|_| File::open(&path)).and_then(locked);
@@ -85,26 +86,13 @@ fn scratch_for(path: &Path) -> PathBuf {
     path.with_file_name(SCRATCH)
 }
 
-/// Replaces a file of our own state without the lock. Of two writers at once, the last wins.
-pub fn replace_unlocked(path: &Path, content: &[u8]) -> io::Result<()> {
-    let directory = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(directory)?;
-    let mut file = tempfile::NamedTempFile::new_in(directory)?;
-    io::Write::write_all(&mut file, content)?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
-}
-
-/// Turns "no such file" into `None`.
-pub fn if_exists<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(cause)
-            if matches!(
-                cause.kind(),
-                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-            ) =>
-        {
-            Ok(None)
-        }
-        other => other.map(Some),
-    }
+/// When a file last changed.
+pub fn modified(path: &Path) -> Option<Timestamp> {
+    let age = fs::metadata(path)
+        .ok()?
+        .modified()
+        .ok()?
+        .duration_since(std::time::UNIX_EPOCH)
+        .ok()?;
+    Some(Timestamp::from_seconds(age.as_secs().try_into().ok()?))
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::fact::{self, Fact, FactId, ParseError, Status};
-use crate::{limits, map, text};
+use crate::fact::{self, Fact, FactId, Identity, ParseError, Status};
+use crate::{limits, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -206,9 +206,9 @@ impl Store {
                 .map(|record| &record.fact)
                 .collect::<Vec<_>>(),
         );
-        self.records
-            .iter_mut()
-            .for_each(|record| record.superseded_by.clear());
+        for record in &mut self.records {
+            record.superseded_by.clear();
+        }
         for (old, new) in successors {
             // What one clone keeps to itself can't retire a fact of the team's.
             let counts =
@@ -223,24 +223,32 @@ impl Store {
         }
     }
 
+    /// Every fact, whatever its standing.
+    pub fn facts(&self) -> impl Iterator<Item = &Fact> {
+        self.records.iter().map(|record| &record.fact)
+    }
+
     pub fn live(&self) -> impl DoubleEndedIterator<Item = &Record> {
         self.records.iter().filter(|record| record.is_live())
     }
 
-    pub fn render(&self, options: map::Options) -> map::Rendered {
-        let for_everyone = self
-            .live()
-            .filter(|record| record.scope == Scope::Shared && record.fact.agent.is_none());
-        map::render(
-            &for_everyone.map(|record| &record.fact).collect::<Vec<_>>(),
-            options,
-        )
+    /// The live facts that are the team's and for no one agent. The block is made of these.
+    pub fn for_everyone(&self) -> impl Iterator<Item = &Record> {
+        self.live()
+            .filter(|record| record.scope == Scope::Shared && record.fact.agent.is_none())
     }
 
-    pub fn by_identity(&self, identity: &str) -> Option<&Record> {
+    /// The overview that the block shows.
+    pub fn overview(&self) -> Option<&Record> {
+        let overview = fact::overview(self.for_everyone().map(|record| &record.fact))?;
+        self.for_everyone()
+            .find(|record| record.fact.id == overview.id)
+    }
+
+    pub fn by_identity(&self, identity: &Identity) -> Option<&Record> {
         self.records
             .iter()
-            .find(|record| record.fact.id.identity() == identity)
+            .find(|record| record.fact.id.identity() == *identity)
     }
 
     /// The fact that an id argument means: any unique prefix of its id or hex part, or its file.

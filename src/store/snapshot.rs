@@ -1,4 +1,5 @@
-//! Settings, facts and map files as a commit or the index has them.
+//! Settings and facts as a commit or the index has them: the one reader of stores in trees.
+//! It needs no work tree.
 
 use std::io;
 
@@ -8,9 +9,8 @@ use super::cache::Cache;
 use super::{FactFile, Scope, Store, is_fact_name};
 use crate::config::{self, Settings};
 use crate::error::{IoContext, Result};
-use crate::git::{Entry, Missing, Mode, Objects, Oid, Repo};
+use crate::git::{Change, Entry, Mode, Objects, Oid, Repo, Unreadable};
 use crate::limits::{self, Limit};
-use crate::map::{self, Node, Target};
 
 pub(super) const NOT_A_FILE: &str =
     "it is a link or a special file, and those are never followed; put the fact itself here";
@@ -21,8 +21,8 @@ const WORTH_CACHING: usize = 100;
 const WORTH_REWRITING: usize = 32;
 
 pub struct Snapshot<'a> {
-    repo: &'a Repo,
-    objects: &'a Objects,
+    pub repo: &'a Repo,
+    pub objects: &'a Objects,
     pub tree: Oid,
     pub settings: Settings,
 }
@@ -35,7 +35,7 @@ impl<'a> Snapshot<'a> {
     pub fn of_tree(repo: &'a Repo, objects: &'a Objects, tree: Oid) -> Result<Self> {
         let mut snapshot = Self::with_settings(repo, objects, tree, Settings::default());
         if let Some(content) = snapshot.read(config::FILE)? {
-            snapshot.settings = Settings::parse(&repo.root, &content)?;
+            snapshot.settings = Settings::parse(repo, &content)?;
         }
         Ok(snapshot)
     }
@@ -76,39 +76,38 @@ impl<'a> Snapshot<'a> {
         Ok(files)
     }
 
+    /// The fact files that are added, changed or removed since the commit `old`, by path.
+    pub fn changed_since(&self, old: Option<Oid>) -> Result<Vec<Change>> {
+        let before = match old {
+            Some(old) => self
+                .objects
+                .subtree(self.objects.tree_of(old)?, &self.settings.dir)?,
+            None => None,
+        };
+        let mut changes = self.objects.diff(before, self.store_tree()?, "")?;
+        changes.retain(|change| !change.path.contains('/') && is_fact_name(&change.path));
+        for change in &mut changes {
+            change.path = self.settings.in_store(&change.path);
+        }
+        Ok(changes)
+    }
+
     pub fn store(&self) -> Result<Store> {
         Ok(Store::new(self.fact_files(self.fact_entries()?)?))
     }
 
-    /// The block that the facts give, and whether there are any. Most commits change no fact, so it is cached.
-    pub fn block(&self) -> Result<(String, bool)> {
-        let cache = Cache::named(self.repo, "block");
-        let inputs = format!("{:?} {:?}", self.store_tree()?, self.settings.map);
-        if let Some((_, block)) = cache
-            .load::<(String, _)>()
-            .filter(|(cached_for, _)| *cached_for == inputs)
-        {
-            return Ok(block);
-        }
-        let store = self.store()?;
-        let block = (
-            store.render(self.settings.map).layout.to_string(),
-            !store.records.is_empty(),
-        );
-        cache.save(&(inputs, &block));
-        Ok(block)
-    }
-
     /// Parses the given files. Texts are cached by blob, so the cache can't go out of date.
     pub fn fact_files(&self, entries: Vec<(String, Entry)>) -> Result<Vec<FactFile>> {
-        let cache = (entries.len() >= WORTH_CACHING).then(|| Cache::named(self.repo, "texts"));
+        let cache = (entries.len() >= WORTH_CACHING).then(|| Cache::new(self.repo, "texts", ()));
         let mut texts: FxHashMap<Oid, String> =
             cache.as_ref().and_then(Cache::load).unwrap_or_default();
         let mut files = Vec::with_capacity(entries.len());
         let mut fresh = 0;
         let used: Vec<Oid> = entries.iter().map(|(_, entry)| entry.oid).collect();
         for (path, entry) in entries {
-            if let Some(text) = texts.get(&entry.oid).filter(|_| entry.mode.is_file()) {
+            if entry.mode.is_file()
+                && let Some(text) = texts.get(&entry.oid)
+            {
                 files.push(FactFile::new(path, Scope::Shared, Ok::<_, io::Error>(text)));
                 continue;
             }
@@ -117,7 +116,9 @@ impl<'a> Snapshot<'a> {
             texts.extend(content.ok().map(|text| (entry.oid, text)));
             fresh += 1;
         }
-        if let Some(cache) = cache.filter(|_| fresh >= WORTH_REWRITING) {
+        if let Some(cache) = cache
+            && fresh >= WORTH_REWRITING
+        {
             cache.save(
                 &used
                     .iter()
@@ -138,21 +139,6 @@ impl<'a> Snapshot<'a> {
             .map(|entry| read_blob(self.objects, entry, limits::MAP_FILE)?.on("read", path))
             .transpose()
     }
-
-    /// The files that hold the block.
-    pub fn map_targets(&self) -> Result<Vec<Target>> {
-        map::targets(&self.settings.map_files, |path| {
-            match self.objects.lookup(self.tree, path)? {
-                Some(Entry {
-                    oid,
-                    mode: Mode::Link,
-                }) => Ok(Node::Link(
-                    String::from_utf8_lossy(&self.objects.blob(oid)?).into(),
-                )),
-                _ => Ok(self.read(path)?.map_or(Node::Missing, Node::File)),
-            }
-        })
-    }
 }
 
 /// A blob's text, or why it can't serve as text.
@@ -160,7 +146,7 @@ pub(super) fn read_blob(
     objects: &Objects,
     entry: Entry,
     limit: Limit,
-) -> Result<io::Result<String>, Missing> {
+) -> Result<io::Result<String>, Unreadable> {
     if !entry.mode.is_file() {
         return Ok(Err(io::Error::other(NOT_A_FILE)));
     }

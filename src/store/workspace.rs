@@ -4,21 +4,24 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::disk::if_exists;
 use super::snapshot::read_blob;
-use super::{FactFile, Scope, Store, fact_folder, is_fact_name};
+use super::{FactFile, Scope, State, Store, fact_folder, is_fact_name};
 use crate::config::{self, Settings};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Result, if_exists};
 use crate::fact::Fact;
-use crate::git::{Entry, Repo};
+use crate::git::{self, Entry, Repo, Unreadable, WorkTree};
 use crate::limits::{self, Limit};
-use crate::map::{self, Node, Target};
+use crate::path::TreePath;
 
 /// Below this many files, starting a thread costs more than it saves.
 const FILES_PER_THREAD: usize = 200;
 
 pub struct Workspace {
     pub repo: Repo,
+    /// The top of the work tree.
+    pub root: PathBuf,
+    /// The starting directory from `root`: empty, or ending in a slash.
+    pub prefix: String,
     pub settings: Settings,
     /// Our files that are tracked but left out of a sparse checkout.
     absent: BTreeMap<String, Entry>,
@@ -31,8 +34,11 @@ impl Workspace {
     }
 
     pub fn of(repo: Repo) -> Result<Self> {
+        let WorkTree { root, prefix } = repo.work_tree.clone().ok_or_else(git::no_work_tree)?;
         let mut workspace = Self {
             repo,
+            root,
+            prefix,
             settings: Settings::default(),
             absent: BTreeMap::new(),
         };
@@ -45,7 +51,7 @@ impl Workspace {
             None => workspace.read(config::FILE, limits::MAP_FILE)?,
         };
         if let Some(content) = content {
-            workspace.settings = Settings::parse(&workspace.repo.root, &content)?;
+            workspace.settings = Settings::parse(&workspace.repo, &content)?;
         }
         let settings = workspace.settings.clone();
         workspace.note_absent(&[settings.map_names(), vec![&settings.dir]].concat())?;
@@ -59,7 +65,7 @@ impl Workspace {
                 .index_entries(paths)?
                 .into_iter()
                 .filter(|entry| entry.skipped);
-            let absent = skipped.filter(|entry| !self.repo.root.join(&entry.path).exists());
+            let absent = skipped.filter(|entry| !self.root.join(&entry.path).exists());
             self.absent
                 .extend(absent.map(|entry| (entry.path, entry.entry)));
         }
@@ -80,24 +86,24 @@ impl Workspace {
     }
 
     pub fn has_store(&self) -> bool {
-        self.repo.root.join(&self.settings.dir).is_dir() || self.absent_facts().next().is_some()
+        self.root.join(&self.settings.dir).is_dir() || self.absent_facts().next().is_some()
     }
 
     /// Where this clone's own facts are.
     pub fn local_dir(&self) -> PathBuf {
-        self.repo.state_dir().join("local")
+        State::LocalFacts.path(&self.repo)
     }
 
     /// The real place of a path in the work tree. Refuses one that a link leads elsewhere.
     pub fn locate(&self, path: &str) -> Result<PathBuf> {
-        let full = self.repo.root.join(path);
+        let full = self.root.join(path);
         let is_link = |step: &Path| {
             step.symlink_metadata()
                 .is_ok_and(|found| found.is_symlink())
         };
         if !full
             .ancestors()
-            .take_while(|step| *step != self.repo.root)
+            .take_while(|step| *step != self.root)
             .any(is_link)
         {
             return Ok(full);
@@ -125,69 +131,46 @@ impl Workspace {
     }
 
     /// An absolute path as git names it, if it is in the work tree.
-    pub fn inside(&self, path: &Path) -> Option<String> {
-        let relative = match path.strip_prefix(&self.repo.root) {
+    pub fn inside(&self, path: &Path) -> Option<TreePath> {
+        let relative = match path.strip_prefix(&self.root) {
             Ok(relative) => relative.to_owned(),
             Err(_) => path
                 .canonicalize()
                 .ok()?
-                .strip_prefix(self.repo.root.canonicalize().ok()?)
+                .strip_prefix(self.root.canonicalize().ok()?)
                 .ok()?
                 .to_owned(),
         };
-        map::within_tree("", &relative.to_string_lossy())
+        TreePath::join("", &relative.to_string_lossy())
     }
 
-    /// A path that the user typed, as git names it: from the top of the work tree.
-    pub fn typed_path(&self, typed: &str) -> Result<String> {
-        let path = match Path::new(typed).is_absolute() {
-            true => self.inside(Path::new(typed)),
-            false => map::within_tree(&self.repo.prefix, typed),
+    /// A path that the user typed, as git names it.
+    pub fn typed_path(&self, typed: &str) -> Result<TreePath> {
+        let as_typed = if Path::new(typed).is_absolute() {
+            self.inside(Path::new(typed))
+        } else {
+            TreePath::join(&self.prefix, typed)
         };
-        // Agents give paths from the top wherever they stand.
-        let exists = |path: &String| {
-            self.repo
-                .root
+        let exists = |path: &TreePath| {
+            self.root
                 .join(crate::fact::source::without_line(path))
                 .exists()
         };
-        let from_top = map::within_tree("", typed).filter(exists);
-        path.clone()
-            .filter(exists)
-            .or(from_top)
-            .or(path)
-            .ok_or_else(|| {
-                Error::refused(format!("{typed} is outside the work tree."))
-                    .hint("Give a path inside this repository.")
-            })
+        // Agents give paths from the top wherever they stand.
+        let path = match (as_typed, TreePath::join("", typed)) {
+            (Some(path), _) if exists(&path) => Some(path),
+            (_, Some(from_top)) if exists(&from_top) => Some(from_top),
+            (path, _) => path,
+        };
+        path.ok_or_else(|| {
+            Error::refused(format!("{typed} is outside the work tree."))
+                .hint("Give a path inside this repository.")
+        })
     }
 
     /// The text of a file in the work tree, if there is one.
     pub fn read(&self, path: &str, limit: Limit) -> Result<Option<String>> {
         if_exists(File::open(self.locate(path)?).and_then(|file| limit.read(file))).on("read", path)
-    }
-
-    /// The files that hold the block.
-    pub fn map_targets(&self) -> Result<Vec<Target>> {
-        map::targets(&self.settings.map_files, |path| {
-            if self.is_absent(path) {
-                return Ok(Node::Absent);
-            }
-            let Ok(destination) = fs::read_link(self.repo.root.join(path)) else {
-                return Ok(self
-                    .read(path, limits::MAP_FILE)?
-                    .map_or(Node::Missing, Node::File));
-            };
-            let from_top = destination
-                .is_absolute()
-                .then(|| self.inside(&destination))
-                .flatten();
-            let up = "../".repeat(path.matches('/').count());
-            Ok(Node::Link(from_top.map_or_else(
-                || destination.to_string_lossy().into(),
-                |path| up + &path,
-            )))
-        })
     }
 
     /// The shared and the local facts, as the files are now.
@@ -200,12 +183,15 @@ impl Workspace {
         if self.absent_facts().next().is_some() {
             let objects = self.repo.objects()?;
             for (path, entry) in self.absent_facts() {
-                let content = read_blob(&objects, *entry, limits::FACT_FILE).map_err(|_| {
-                    Error::failed(format!(
-                        "This partial clone has not fetched {path}, which it leaves out."
-                    ))
-                    .hint(format!("Run `{}`.", self.widening().unwrap_or_default()))
-                })?;
+                let content = read_blob(&objects, *entry, limits::FACT_FILE).map_err(
+                    |unreadable| match (unreadable, self.widening()) {
+                        (Unreadable::Absent(_), Some(command)) => Error::failed(format!(
+                            "This partial clone has not fetched {path}, which it leaves out."
+                        ))
+                        .hint(format!("Run `{command}`.")),
+                        _ => unreadable.into(),
+                    },
+                )?;
                 files.push(FactFile::new(
                     path.clone(),
                     Scope::Shared,

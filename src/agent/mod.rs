@@ -1,4 +1,0 @@
-//! The front ends that coding agents call.
-
-pub mod hook;
-pub mod mcp;

@@ -1,0 +1,183 @@
+//! The lines of a block. They are part of the stored format: changing them needs a `map.version`.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use crate::config::Style;
+use crate::fact::{Fact, Kind};
+
+/// Prettier would re-escape and re-wrap people's text, and so put the block out of date.
+const OPENING: &str = "<!-- prettier-ignore-start -->\n\n## Repository memory\n\n";
+const CLOSING: &str = "\n<!-- prettier-ignore-end -->\n";
+
+const INLINE: &str = "\
+Generated from this repository's facts: change them with `git memory`, not here. Trust them unless the code disagrees.
+More exist: run `git memory brief \"TASK\"` before a task, `git memory search WORDS`, or `git memory show ID` for a whole entry.
+";
+const POINTER: &str = "\
+This repository keeps its decisions, constraints and gotchas as facts. Trust them unless the code disagrees.
+Run `git memory brief \"TASK\"` before a task, `git memory search WORDS`, or `git memory show ID` for a whole fact.
+";
+const RECORDING: &str = "\
+Record a durable decision with its reason, cost and evidence: `git memory add decision \"TEXT\" --source file:PATH` (also constraint, contract, gotcha).
+Add a `question` instead of guessing. Leave committing to the person.
+";
+
+const OVERVIEW: &str = "### Overview";
+const ID_MARK: &str = " id:";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Architecture,
+    Contracts,
+    Constraints,
+    Decisions,
+    Gotchas,
+    Questions,
+}
+
+impl Section {
+    pub const ALL: [Self; 6] = [
+        Self::Architecture,
+        Self::Contracts,
+        Self::Constraints,
+        Self::Decisions,
+        Self::Gotchas,
+        Self::Questions,
+    ];
+
+    /// The overview has none.
+    pub fn of(fact: &Fact) -> Option<Self> {
+        Some(match fact.kind {
+            Kind::Overview => return None,
+            Kind::Question => Self::Questions,
+            _ if fact.has_tag("architecture") => Self::Architecture,
+            Kind::Contract => Self::Contracts,
+            Kind::Constraint => Self::Constraints,
+            Kind::Decision => Self::Decisions,
+            Kind::Gotcha => Self::Gotchas,
+        })
+    }
+
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Architecture => "### Architecture",
+            Self::Contracts => "### Contracts",
+            Self::Constraints => "### Constraints",
+            Self::Decisions => "### Decisions",
+            Self::Gotchas => "### Gotchas",
+            Self::Questions => "### Open questions",
+        }
+    }
+}
+
+/// A block's content. Displays as the text between the markers, with LF endings.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    pub style: Style,
+    /// Quoted lines.
+    pub overview: Vec<String>,
+    /// Whole lines by short id, so that two branches rarely insert at the same place.
+    pub entries: BTreeMap<String, (Section, String)>,
+}
+
+impl Layout {
+    /// Reads a block back. Lines that we would not have written are left out.
+    pub fn parse(block: &str) -> Self {
+        let mut layout = Self::default();
+        let (mut section, mut in_overview) = (None, false);
+        for line in block.lines() {
+            if line.starts_with('#') {
+                section = Section::ALL
+                    .into_iter()
+                    .find(|section| section.heading() == line);
+                in_overview = line == OVERVIEW;
+            } else if POINTER.lines().next() == Some(line) {
+                layout.style = Style::Pointer;
+            } else if in_overview && line.starts_with('>') {
+                layout.overview.push(line.into());
+            } else if let Some((section, id)) = section.zip(entry_id(line)) {
+                layout.entries.insert(id.into(), (section, line.into()));
+            }
+        }
+        layout
+    }
+
+    /// The most bytes that the block can take in a file: with markers of either kind, and CRLF endings.
+    pub fn size(&self) -> usize {
+        const MARKERS: usize = 200;
+        let text = self.to_string();
+        MARKERS + text.len() + text.lines().count()
+    }
+
+    /// Drops entries from the fullest sections until the block is within `bytes`.
+    pub fn shrink_to(&mut self, bytes: usize) {
+        while self.size() > bytes {
+            let ids = |wanted| {
+                self.entries
+                    .iter()
+                    .filter(move |(_, (section, _))| *section == wanted)
+                    .map(|(id, _)| id)
+            };
+            let fullest = Section::ALL
+                .into_iter()
+                .max_by_key(|&section| ids(section).count());
+            let Some(id) = fullest
+                .and_then(|section| ids(section).next_back())
+                .cloned()
+            else {
+                return;
+            };
+            self.entries.remove(&id);
+        }
+    }
+}
+
+impl Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{OPENING}{}{RECORDING}",
+            if self.style == Style::Inline {
+                INLINE
+            } else {
+                POINTER
+            }
+        )?;
+        if !self.overview.is_empty() {
+            writeln!(f, "\n{OVERVIEW}\n\n{}", self.overview.join("\n"))?;
+        }
+        for wanted in Section::ALL {
+            let mut lines = self
+                .entries
+                .values()
+                .filter(|(section, _)| *section == wanted)
+                .peekable();
+            if lines.peek().is_some() {
+                writeln!(f, "\n{}\n", wanted.heading())?;
+            }
+            lines.try_for_each(|(_, line)| writeln!(f, "{line}"))?;
+        }
+        f.write_str(CLOSING)
+    }
+}
+
+pub fn entry_line(text: &str, short_id: &str) -> String {
+    format!("- {text}{ID_MARK}{short_id}")
+}
+
+pub fn entry_id(line: &str) -> Option<&str> {
+    line.strip_prefix("- ")?
+        .rsplit_once(ID_MARK)
+        .map(|(_, id)| id)
+}
+
+/// Whether every block may have `line`, whatever the facts are.
+pub fn is_fixed(line: &str) -> bool {
+    let fixed = [OPENING, CLOSING, INLINE, POINTER, RECORDING, OVERVIEW];
+    let mut lines = fixed
+        .into_iter()
+        .chain(Section::ALL.map(Section::heading))
+        .flat_map(str::lines);
+    lines.any(|fixed| fixed == line.trim())
+}

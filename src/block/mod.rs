@@ -1,0 +1,21 @@
+//! The generated block that carries facts to agents, and the map files that hold it.
+//!
+//! `layout`, `line`, `markers`, `render`, `targets` and `typed` are pure. `sources` feeds them from a
+//! work tree or a commit, `update` writes working files, and `staged` the index.
+
+mod layout;
+mod line;
+mod markers;
+mod render;
+mod sources;
+pub mod staged;
+mod targets;
+pub mod typed;
+mod update;
+
+pub use layout::Layout;
+pub use line::inert;
+pub use markers::{MarkerError, locate, splice};
+pub use render::render;
+pub use sources::{render_snapshot, render_store, snapshot_targets, work_tree_targets};
+pub use update::{FileUpdate, MapPlan, MapReport, Refreshed, commit, refresh, updates};

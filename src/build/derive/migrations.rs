@@ -1,0 +1,146 @@
+//! Where migrations are kept, and the tool whose layout they follow.
+
+use std::collections::BTreeMap;
+
+use super::{Derived, Tree, code, is_aside};
+use crate::fact::Source;
+
+const HEADING: &str = "Migrations are kept in:";
+const MOST_FOLDERS: usize = 8;
+const FOLDERS: [&str; 5] = [
+    "migrations",
+    "migration",
+    "migrate",
+    "drizzle",
+    "db/changelog",
+];
+const LANGUAGES: [&str; 16] = [
+    "sql", "py", "rb", "js", "cjs", "mjs", "ts", "go", "rs", "php", "cs", "exs", "java", "kt",
+    "xml", "yaml",
+];
+
+pub fn derive(tree: &Tree) -> Derived {
+    // The first file stands for its folder: later migrations sort after it, so they change nothing.
+    let mut folders = BTreeMap::new();
+    for path in &tree.paths {
+        if let Some(folder) = folder_of(tree, path) {
+            folders.entry(folder).or_insert(path);
+        }
+    }
+    let mut derived = Derived::default();
+    for (folder, first) in folders.iter().take(MOST_FOLDERS) {
+        let tool = tool(tree, folder, first)
+            .map(|tool| format!(" ({tool})"))
+            .unwrap_or_default();
+        derived.state(HEADING, &format!("{}{tool}", code(folder)));
+    }
+    if folders.len() > MOST_FOLDERS {
+        derived.state(HEADING, "more folders like these");
+    }
+    derived
+        .sources
+        .extend((!folders.is_empty()).then(|| Source::stored("scan:migrations")));
+    derived
+}
+
+/// The folder of migrations that the file is one of, ending in a slash.
+///
+/// A name is not enough, since code that runs migrations and guides to upgrading live in such folders too.
+fn folder_of<'a>(tree: &Tree, path: &'a str) -> Option<&'a str> {
+    path.rsplit_once('.')
+        .filter(|(_, extension)| LANGUAGES.contains(extension))?;
+    let mut end = 0;
+    for name in path.split('/').take_while(|name| !is_aside(name)) {
+        end += name.len() + 1;
+        let (folder, rest) = path.split_at_checked(end)?;
+        let is_named = |known: &&str| {
+            let start = (end - 1)
+                .checked_sub(known.len())
+                .filter(|&at| at == 0 || path.as_bytes()[at - 1] == b'/');
+            start.is_some_and(|start| path[start..end - 1].eq_ignore_ascii_case(known))
+        };
+        let holds_steps = || {
+            path.ends_with(".sql") || rest.split('/').any(is_numbered) || rest.contains("changelog")
+        };
+        if (FOLDERS.iter().any(is_named)
+            && holds_steps()
+            && !is_alembic(tree, &format!("{folder}versions/")))
+            || is_alembic(tree, folder)
+        {
+            return Some(folder);
+        }
+    }
+    None
+}
+
+/// `0001_initial.py`, `V2__users.sql`, `m20260101_users.rs`, `Version20260101.php`.
+fn is_numbered(name: &str) -> bool {
+    ["", "V", "m", "Version"].iter().any(|prefix| {
+        name.strip_prefix(prefix)
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    })
+}
+
+fn is_alembic(tree: &Tree, folder: &str) -> bool {
+    folder
+        .strip_suffix("versions/")
+        .is_some_and(|above| tree.has(&format!("{above}env.py")))
+}
+
+fn tool(tree: &Tree, folder: &str, first: &str) -> Option<&'static str> {
+    let has = |name: &str| tree.has(&format!("{folder}{name}"));
+    let name = first.rsplit('/').next()?;
+    let content = if name.ends_with(".sql") {
+        String::new()
+    } else {
+        tree.read(first).unwrap_or_default()
+    };
+    let signs = [
+        (is_alembic(tree, folder), "Alembic"),
+        (has("migration_lock.toml"), "Prisma"),
+        (has("meta/_journal.json"), "Drizzle"),
+        (content.contains("django.db"), "Django"),
+        (content.contains("ActiveRecord::Migration"), "Active Record"),
+        (content.contains("Ecto.Migration"), "Ecto"),
+        (content.contains("Illuminate\\Database"), "Laravel"),
+        (content.contains("databaseChangeLog"), "Liquibase"),
+        (
+            name.starts_with('V') && name.contains("__"),
+            "named as Flyway expects",
+        ),
+    ];
+    signs
+        .into_iter()
+        .find(|(seen, _)| *seen)
+        .map(|(_, tool)| tool)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::build::derive::{Topic, derive_from};
+
+    #[test]
+    fn folders_of_numbered_steps_count_and_one_more_step_changes_nothing() {
+        let mut files = vec![
+            ("api/migrations/env.py", ""),
+            ("api/migrations/versions/1b2c_users.py", ""),
+            (
+                "db/migrate/20260101_users.rb",
+                "class Users < ActiveRecord::Migration[8.0]",
+            ),
+            ("prisma/migrations/01_init/migration.sql", ""),
+            ("prisma/migrations/migration_lock.toml", ""),
+            ("cmd/migrate/main.go", ""),
+            ("guide/migration/2.0.md", ""),
+            ("shop/migrations/__init__.py", ""),
+            ("tests/migrations/0001_fake.py", ""),
+            ("用户/é/1.sql", ""),
+        ];
+        let derived = derive_from(Topic::Migrations, &files);
+        let expected = "Migrations are kept in:\n\n- `api/migrations/versions/` (Alembic)\n\
+                        - `db/migrate/` (Active Record)\n- `prisma/migrations/` (Prisma)";
+        assert_eq!(derived.text, expected);
+        files.push(("db/migrate/20260202_orders.rb", ""));
+        assert_eq!(derive_from(Topic::Migrations, &files), derived);
+    }
+}

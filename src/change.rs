@@ -1,0 +1,216 @@
+//! `edit`, `append`, `verify`, `pin`, `unpin` and `rm`: change facts that exist.
+
+use crate::block::MapReport;
+use crate::error::{Error, Result};
+use crate::fact::screen::Wording;
+use crate::fact::{self, Document, Fact, FactId, Key, Kind, Source};
+use crate::store::writer::Writer;
+use crate::store::{Record, Store, Workspace};
+use crate::text;
+use crate::time::Timestamp;
+
+/// What to replace. `None` keeps what is there.
+#[derive(Clone, Debug, Default)]
+pub struct Edit {
+    pub text: Option<String>,
+    pub kind: Option<Kind>,
+    pub tags: Option<Vec<String>>,
+    pub sources: Option<Vec<String>>,
+    pub contexts: Option<Vec<String>>,
+}
+
+/// The facts that a command changed, as they were before.
+pub struct Changed {
+    pub before: Vec<Record>,
+    pub map: MapReport,
+}
+
+pub fn edit(workspace: &Workspace, id: &str, edit: &Edit, wording: Wording) -> Result<Changed> {
+    let tags = edit.tags.as_deref().map(fact::tags);
+    let sources = edit
+        .sources
+        .as_deref()
+        .map(|typed| sources(workspace, typed))
+        .transpose()?;
+    let slugs = |names: &[String]| {
+        fact::tags(names)
+            .iter()
+            .map(|name| fact::slug(name))
+            .collect::<Result<Vec<_>>>()
+    };
+    let contexts = edit.contexts.as_deref().map(slugs).transpose()?;
+    each(workspace, &[id], |writer, fact| {
+        writer.update(&fact.id, wording, |document| {
+            if let Some(new) = edit
+                .text
+                .as_deref()
+                .filter(|new| text::clean(new).trim() != document.text())
+            {
+                // Rewrapping is not a new claim.
+                if text::one_line(new) != text::one_line(&fact.text) {
+                    mark_updated(document, fact);
+                }
+                document.set_text(new);
+            }
+            if let Some(kind) = edit.kind.filter(|&kind| kind != fact.kind) {
+                document.set(Key::Kind, kind.as_str());
+            }
+            if let Some(tags) = tags.as_ref().filter(|&tags| *tags != fact.tags) {
+                document.set_list(Key::Tags, tags);
+            }
+            if let Some(sources) = sources.as_ref().filter(|&sources| *sources != fact.sources) {
+                document.set_list(
+                    Key::Sources,
+                    &sources.iter().map(Source::as_str).collect::<Vec<_>>(),
+                );
+            }
+            if let Some(contexts) = contexts
+                .as_ref()
+                .filter(|&contexts| *contexts != fact.contexts)
+            {
+                document.set_list(Key::Contexts, contexts);
+            }
+        })
+    })
+}
+
+pub fn append(workspace: &Workspace, id: &str, more: &str, wording: Wording) -> Result<Changed> {
+    if more.trim().is_empty() {
+        return Err(Error::refused("There is no text to append.")
+            .hint("Give it as an argument, or as `-` on stdin."));
+    }
+    each(workspace, &[id], |writer, fact| {
+        writer.update(&fact.id, wording, |document| {
+            mark_updated(document, fact);
+            document.append_text(more);
+        })
+    })
+}
+
+/// Records that a person is about to change the text.
+fn mark_updated(document: &mut Document, fact: &Fact) {
+    document.set(Key::Updated, &Timestamp::now().to_string());
+    if fact.is_derived() && fact.digest.is_none() {
+        document.set(
+            Key::Digest,
+            &crate::fact::digest(&text::one_line(&fact.text)),
+        );
+    }
+}
+
+pub fn verify(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<Changed> {
+    let head = workspace.repo.head.ok_or_else(|| {
+        Error::refused("There is no commit to verify a fact against.")
+            .hint("Make the first commit, then run `verify` again.")
+    })?;
+    each(workspace, ids, |writer, fact| {
+        writer.update(&fact.id, Wording::Skipped, |document| {
+            document.set(Key::Verified, &head.to_string())
+        })
+    })
+}
+
+pub fn set_pinned(workspace: &Workspace, ids: &[impl AsRef<str>], pinned: bool) -> Result<Changed> {
+    each(workspace, ids, |writer, fact| match fact.pinned == pinned {
+        true => Ok(()),
+        false => writer.update(&fact.id, Wording::Skipped, |document| {
+            document.set_flag(Key::Pinned, pinned)
+        }),
+    })
+}
+
+/// Also returns the facts that are live again because their successor is gone.
+pub fn remove(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<(Changed, Vec<FactId>)> {
+    let mut uncovered: Vec<FactId> = Vec::new();
+    let changed = each(workspace, ids, |writer, fact| {
+        uncovered.retain(|id| *id != fact.id);
+        let only_successor = writer
+            .store()
+            .records
+            .iter()
+            .filter(|record| record.superseded_by == [fact.id.clone()]);
+        uncovered.extend(only_successor.map(|record| record.fact.id.clone()));
+        writer.remove(&fact.id)
+    })?;
+    Ok((changed, uncovered))
+}
+
+/// The fact that `id` names, if it is this repository's to change.
+pub fn find_own<'a>(workspace: &Workspace, store: &'a Store, id: &str) -> Result<&'a Record> {
+    store.find(id).map_err(|unknown| {
+        let origin = crate::context::store(workspace)
+            .ok()
+            .and_then(|(all, _)| all.find(id).ok()?.origin.clone());
+        origin.map_or(unknown, |origin| {
+            Error::refused(format!(
+                "`{id}` belongs to {origin}, and is read-only here."
+            ))
+            .hint("Change it in that repository.")
+        })
+    })
+}
+
+/// Applies `change` to the facts that `ids` name: to all of them, or on any error to none.
+pub fn each(
+    workspace: &Workspace,
+    ids: &[impl AsRef<str>],
+    mut change: impl FnMut(&mut Writer, &Fact) -> Result<()>,
+) -> Result<Changed> {
+    let mut writer = Writer::begin(workspace)?;
+    let mut before: Vec<Record> = Vec::new();
+    for id in ids {
+        let record = find_own(workspace, writer.store(), id.as_ref())?;
+        if !before.iter().any(|known| known.paths == record.paths) {
+            before.push(record.clone());
+        }
+    }
+    for record in &before {
+        change(&mut writer, &record.fact)?;
+    }
+    Ok(Changed {
+        before,
+        map: crate::block::commit(writer)?,
+    })
+}
+
+/// Checks typed sources. Paths become paths from the top of the work tree, and a file needs no `file:`.
+pub fn sources(workspace: &Workspace, typed: &[String]) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    for source in typed
+        .iter()
+        .map(|source| source.trim())
+        .filter(|source| !source.is_empty())
+    {
+        let existing = || {
+            let path = workspace
+                .typed_path(source)
+                .ok()
+                .filter(|path| !path.is_empty())?;
+            workspace
+                .root
+                .join(crate::fact::source::without_line(&path))
+                .exists()
+                .then_some(path)
+        };
+        let source = match (source.split_once(':'), existing()) {
+            (Some((system, path)), _) if system.eq_ignore_ascii_case("file") => {
+                Source::file(&workspace.typed_path(path.trim())?)
+            }
+            (_, Some(path)) => Source::file(&path),
+            (Some((system, id)), _) if fact::slug(system).is_ok() && !id.is_empty() => {
+                Source::stored(text::one_line(source))
+            }
+            _ => {
+                return Err(Error::refused(format!(
+                    "`{}` is not a source.",
+                    crate::fact::redact(source)
+                ))
+                .hint("Write it as `system:id`, such as `file:src/a.rs` or `jira:OPS-12`."));
+            }
+        };
+        if !sources.contains(&source) {
+            sources.push(source);
+        }
+    }
+    Ok(sources)
+}

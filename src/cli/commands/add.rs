@@ -1,0 +1,125 @@
+//! `add`, and the arguments that `propose` shares with it.
+
+use clap::Args;
+
+use crate::add::{self, Request};
+use crate::cli::ui::{Outcome, Ui};
+use crate::cli::{common, print};
+use crate::error::Result;
+use crate::fact::Kind;
+use crate::store::writer::Added;
+use crate::store::{Scope, Workspace};
+
+/// Record a fact, and print its id
+///
+/// The text is screened: it must be at least 25 characters, hold no credential, and be worded to last
+/// (no machine state, work-item status, "currently" or chatter). A text that is already known prints
+/// the existing id.
+#[derive(Args)]
+pub struct AddArgs {
+    #[command(flatten)]
+    fact: NewFact,
+    /// Cite where it comes from: file:PATH, or any system:id such as jira:OPS-12
+    #[arg(long = "source", value_name = "SOURCE")]
+    sources: Vec<String>,
+    /// Keep it in the block, unclipped
+    #[arg(long)]
+    pin: bool,
+    /// Attach it to a context, so that the other member repositories find it
+    #[arg(long = "context", value_name = "NAME")]
+    contexts: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct NewFact {
+    /// decision, constraint, contract, gotcha, question or overview
+    kind: Kind,
+    /// The fact, or - for stdin; without it, git's editor opens
+    text: Option<String>,
+    /// Tag it (comma-separated)
+    #[arg(long, alias = "tag", value_name = "TAGS")]
+    tags: Vec<String>,
+    /// Replace an older fact, which is kept but no longer delivered
+    #[arg(long, value_name = "ID")]
+    supersedes: Vec<String>,
+    /// Keep it in this clone's git directory, out of the store and the block
+    #[arg(long)]
+    local: bool,
+    /// Deliver it only to this agent
+    #[arg(long, value_name = "SLUG")]
+    agent: Option<String>,
+    /// Skip the wording rules (not those for length, credentials or duplicates)
+    #[arg(long)]
+    force: bool,
+    /// Print {id, outcome} as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl NewFact {
+    fn request(&self, text: String) -> Request {
+        Request {
+            tags: self.tags.clone(),
+            supersedes: self.supersedes.clone(),
+            agent: self.agent.clone(),
+            scope: if self.local {
+                Scope::Local
+            } else {
+                Scope::Shared
+            },
+            wording: common::wording(self.force),
+            ..Request::new(self.kind, text)
+        }
+    }
+}
+
+pub fn cmd_add(ui: &mut Ui, args: AddArgs) -> Result<Outcome> {
+    let workspace = common::open(ui)?;
+    record(ui, &workspace, &args.fact, |request| Request {
+        sources: args.sources,
+        pinned: args.pin,
+        contexts: args.contexts,
+        ..request
+    })
+}
+
+pub fn record(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    fact: &NewFact,
+    complete: impl FnOnce(Request) -> Request,
+) -> Result<Outcome> {
+    let (request, (added, map)) = common::with_text(workspace, fact.text.clone(), "", |text| {
+        let request = complete(fact.request(text));
+        add::add(workspace, &request).map(|done| (request, done))
+    })?;
+    print::map_changes(ui, &map);
+    let outcome = match &added {
+        Added::New(_) => {
+            add::cautions(workspace, &request)
+                .iter()
+                .for_each(|caution| ui.warn(caution));
+            "added"
+        }
+        Added::Known(id) => {
+            ui.remark(format!("That is already known, as {}", id.short()));
+            if request.pinned || !request.tags.is_empty() || !request.sources.is_empty() {
+                ui.remark("It is left as it was. `git memory edit` and `pin` change it.");
+            }
+            "known"
+        }
+        Added::Rejected(id) => {
+            ui.remark(format!(
+                "That is already known: it was proposed before and rejected, as {}",
+                id.short()
+            ));
+            "rejected"
+        }
+    };
+    if fact.json {
+        ui.json(&serde_json::json!({ "id": added.id(), "outcome": outcome }))
+    } else {
+        ui.out(added.id())
+    }
+    Ok(Outcome::Success)
+}

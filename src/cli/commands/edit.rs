@@ -1,0 +1,82 @@
+//! `edit`.
+
+use clap::Args;
+
+use crate::change::{self, Edit};
+use crate::cli::ui::{Outcome, Ui};
+use crate::cli::{common, print};
+use crate::error::Result;
+use crate::fact::Kind;
+use crate::text;
+
+/// Change a fact's text, kind, tags or sources
+///
+/// With only an id, git's editor opens on the text. Other lines of the file stay as they are.
+#[derive(Args)]
+pub struct EditArgs {
+    /// Any unique prefix of the id or of its hex part
+    id: String,
+    /// The new text, or - for stdin
+    text: Option<String>,
+    /// Change the kind
+    #[arg(long)]
+    kind: Option<Kind>,
+    /// Replace the tags (comma-separated; "" for none)
+    #[arg(long, alias = "tag", value_name = "TAGS")]
+    tags: Option<Vec<String>>,
+    /// Replace the sources ("" for none)
+    #[arg(long = "source", value_name = "SOURCE")]
+    sources: Option<Vec<String>>,
+    /// Replace the contexts ("" for none)
+    #[arg(long = "context", value_name = "NAME")]
+    contexts: Option<Vec<String>>,
+    /// Skip the wording rules
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn cmd_edit(ui: &mut Ui, args: EditArgs) -> Result<Outcome> {
+    let workspace = common::open(ui)?;
+    let keys_only = args.text.is_none()
+        && (args.kind.is_some()
+            || args.tags.is_some()
+            || args.sources.is_some()
+            || args.contexts.is_some());
+    let edit = Edit {
+        text: None,
+        kind: args.kind,
+        tags: args.tags,
+        sources: args.sources,
+        contexts: args.contexts,
+    };
+    let mut given = None;
+    let apply = |text| {
+        change::edit(
+            &workspace,
+            &args.id,
+            &Edit { text, ..edit },
+            common::wording(args.force),
+        )
+    };
+    let changed = if keys_only {
+        apply(None)?
+    } else {
+        let start = if args.text.is_none() {
+            workspace.store()?.find(&args.id)?.fact.text.clone()
+        } else {
+            String::new()
+        };
+        common::with_text(&workspace, args.text, &start, |text| {
+            apply(Some(given.insert(text).clone()))
+        })?
+    };
+    for fact in changed.before.iter().map(|record| &record.fact) {
+        if given.as_deref().map(text::one_line) == Some(text::one_line(&fact.text)) {
+            ui.remark(format!(
+                "The words are the same, which clears no drift. `git memory verify {}` does.",
+                fact.id.argument()
+            ));
+        }
+    }
+    Ok(print::confirm(ui, "Edited", &changed))
+}

@@ -1,0 +1,138 @@
+//! `hook`.
+
+use clap::Args;
+
+use crate::cli::ui::Ui;
+use crate::cli::{Outcome, print};
+use crate::drift::Finding;
+use crate::fact::Fact;
+use crate::githooks::{self, Event, Hook, Notice};
+use crate::text;
+
+/// Run one of the git hooks (called by git or a hook manager)
+///
+/// Exits 1 only from pre-commit, for conflict markers or a credential in a staged fact. A failure is a warning.
+#[derive(Args)]
+pub struct HookArgs {
+    /// The hook
+    name: Hook,
+    /// Git's arguments to it
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+    args: Vec<std::ffi::OsString>,
+}
+
+const MOST_NAMED: usize = 5;
+
+pub fn cmd_hook(ui: &mut Ui, args: &HookArgs) -> Outcome {
+    ui.sign_remarks();
+    let notices = githooks::run(args.name, &args.args);
+    for notice in &notices {
+        tell(ui, notice);
+    }
+    Outcome::finding_if(
+        notices
+            .iter()
+            .any(|notice| matches!(notice, Notice::Hazards(_))),
+    )
+}
+
+fn tell(ui: &mut Ui, notice: &Notice) {
+    match notice {
+        Notice::Hazards(hazards) => {
+            for hazard in hazards {
+                ui.remark(format!("{}:{} holds {}.", hazard.path, hazard.line, hazard.what));
+            }
+            ui.remark("The commit is stopped. Edit the file and stage it again.");
+        }
+        Notice::Failure(error) => ui.warn(error),
+        Notice::Rewrote(report) => print::map_changes(ui, report),
+        Notice::BlockToStage(files) => {
+            ui.remark(format!("Updated the block in {}. Stage it and commit again.", files.join(" and ")));
+        }
+        Notice::BlockUpdated(files) => {
+            ui.remark(format!("Updated the block in {}; your next commit will include it.", files.join(" and ")));
+        }
+        Notice::BlockBehind(files) => ui.remark(format!(
+            "The block in {} is out of date. Your next commit mends it, or run `git memory map`.",
+            files.join(" and ")
+        )),
+        Notice::UnstagedFacts { store } => ui.remark(format!(
+            "Some changes to facts are not part of this commit, so its block leaves them out. \
+             `git add {}` stages them.",
+            text::shell_word(store)
+        )),
+        Notice::Stale(event, stale) => name_stale(ui, *event, stale),
+        Notice::Rivals(sentence) => ui.remark(sentence),
+        Notice::Revived(event, id) => ui.remark(format!(
+            "{} brought back a fact that one side had removed. To remove it again: git memory rm {}",
+            subject(*event),
+            id.argument()
+        )),
+        Notice::BadTrailer(objection) => {
+            ui.warn(format!("Harvest will refuse a trailer of this commit. {}", objection.error));
+            if objection.leaks {
+                ui.detail("Take it out with `git commit --amend` before you push.");
+            }
+        }
+        Notice::Unharvested(event, facts) => name_unharvested(ui, *event, *facts),
+        Notice::Amended { added, dropped } => {
+            for (verb, facts) in [("Added", *added), ("Dropped", *dropped)] {
+                if facts > 0 {
+                    ui.remark(format!("{verb} {} by amending this commit.", text::count(facts, "declared fact")));
+                }
+            }
+        }
+    }
+}
+
+fn subject(event: Event) -> &'static str {
+    match event {
+        Event::Commit => "This change",
+        Event::Merge => "This merge",
+        Event::Squash => "This squash",
+        Event::Rebase => "This rebase",
+    }
+}
+
+fn name_unharvested(ui: &mut Ui, event: Event, facts: usize) {
+    let facts = text::count(facts, "fact");
+    ui.remark(match event {
+        Event::Commit => {
+            format!("This commit declares {facts}. Run `git memory harvest`, with --amend to put it in this commit.")
+        }
+        _ => format!("{} brought commits that declare {facts}. Run `git memory harvest`.", subject(event)),
+    });
+}
+
+fn name_stale(ui: &mut Ui, event: Event, stale: &[(Fact, Finding)]) {
+    if stale.is_empty() {
+        return;
+    }
+    let verb = if event == Event::Commit {
+        "makes"
+    } else {
+        "made"
+    };
+    ui.remark(format!(
+        "{} {verb} {} stale:",
+        subject(event),
+        text::count(stale.len(), "fact")
+    ));
+    for (fact, finding) in stale.iter().take(MOST_NAMED) {
+        ui.detail(format!(
+            "{}  {}",
+            fact.id.short(),
+            text::clip(&fact.text, 90)
+        ));
+        if let Some(reason) = finding.reasons.first() {
+            ui.detail(format!("  {reason}"));
+        }
+    }
+    match stale {
+        [(fact, _)] => ui.detail(format!(
+            "Next: git memory edit {0}, or git memory rm {0}, or git memory verify {0}",
+            fact.id.argument()
+        )),
+        _ => ui.detail("`git memory drift` lists them all; `edit`, `rm` or `verify` settles each."),
+    }
+}

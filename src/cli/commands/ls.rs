@@ -1,0 +1,104 @@
+//! `ls`, and the filters that `search` shares with it.
+
+use clap::Args;
+
+use crate::cli::common;
+use crate::cli::ui::{Outcome, Ui};
+use crate::error::Result;
+use crate::fact::{Kind, Status};
+use crate::recall::filter::Filter;
+use crate::store::{Record, Workspace};
+use crate::text;
+
+#[derive(Args)]
+pub struct LsArgs {
+    #[command(flatten)]
+    filter: FilterArgs,
+    /// Print an array of facts as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub struct FilterArgs {
+    /// Include superseded, proposed and rejected facts
+    #[arg(long)]
+    all: bool,
+    /// Only facts of this kind
+    #[arg(long, value_delimiter = ',')]
+    kind: Vec<Kind>,
+    /// Only facts with this tag
+    #[arg(long, value_delimiter = ',')]
+    tag: Vec<String>,
+    /// Only accepted, proposed or rejected facts
+    #[arg(long, value_delimiter = ',')]
+    status: Vec<Status>,
+    /// Only facts whose author's name holds this
+    #[arg(long, value_name = "NAME")]
+    by: Vec<String>,
+    /// Only facts that cite this file or directory
+    #[arg(long, value_name = "PATH")]
+    file: Vec<String>,
+    /// Only shared, local or context facts, or those of one context, member or agent by name
+    #[arg(long, value_delimiter = ',')]
+    scope: Vec<String>,
+}
+
+impl FilterArgs {
+    pub fn filter(&self, workspace: &Workspace) -> Result<Filter> {
+        Ok(Filter {
+            kinds: self.kind.clone(),
+            tags: self.tag.clone(),
+            statuses: self.status.clone(),
+            authors: self.by.clone(),
+            files: self
+                .file
+                .iter()
+                .map(|path| workspace.typed_path(path).map(String::from))
+                .collect::<Result<_>>()?,
+            scopes: self
+                .scope
+                .iter()
+                .map(|scope| scope.as_str().into())
+                .collect(),
+            all: self.all,
+        })
+    }
+}
+
+pub fn cmd_ls(ui: &mut Ui, args: &LsArgs) -> Result<Outcome> {
+    let workspace = common::open(ui)?;
+    let filter = args.filter.filter(&workspace)?;
+    // Other repositories' facts are listed only on request.
+    let store = if filter.scopes.is_empty() {
+        common::load(ui, &workspace)?
+    } else {
+        common::load_with_contexts(ui, &workspace)?
+    };
+    let listed: Vec<&Record> = store
+        .records
+        .iter()
+        .rev()
+        .filter(|record| filter.admits(record))
+        .collect();
+    if args.json {
+        ui.json(&listed);
+        return Ok(Outcome::Success);
+    }
+    listed
+        .iter()
+        .for_each(|record| crate::cli::print::record(ui, record, &[]));
+    let is_proposal = |record: &&Record| record.fact.status == Status::Proposed;
+    let waiting = store.records.iter().filter(is_proposal).count();
+    if store.records.is_empty() && !workspace.has_store() {
+        ui.remark("There are no facts here yet. Start with `git memory init`.");
+    } else if store.records.is_empty() {
+        ui.remark("There are no facts yet. Record one with `git memory add KIND TEXT`.");
+    } else if waiting > 0 && !listed.iter().any(is_proposal) {
+        ui.remark(format!(
+            "{} to look at: git memory review",
+            text::count(waiting, "proposal")
+        ));
+    }
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,37 @@
+//! One file for each command, named after it.
+
+pub mod accept;
+pub mod add;
+pub mod agent_hook;
+pub mod append;
+pub mod brief;
+pub mod build;
+pub mod check;
+pub mod completions;
+pub mod context;
+pub mod doctor;
+pub mod drift;
+pub mod edit;
+pub mod handoff;
+pub mod harvest;
+pub mod hook;
+pub mod hooks;
+pub mod import;
+pub mod init;
+pub mod ls;
+pub mod man;
+pub mod map;
+pub mod mcp;
+pub mod merge_driver;
+pub mod pin;
+pub mod propose;
+pub mod reject;
+pub mod resolve;
+pub mod review;
+pub mod rm;
+pub mod search;
+pub mod show;
+pub mod tidy;
+pub mod uninstall;
+pub mod verify;
+pub mod r#where;

@@ -1,0 +1,81 @@
+//! `tidy`.
+
+use clap::Args;
+
+use crate::cli::ui::{self, Outcome, Ui};
+use crate::cli::{common, print};
+use crate::error::Result;
+use crate::text;
+use crate::tidy::{self, Reason, Step};
+
+/// Fold duplicates, and drop captured facts that are stale or too many
+///
+/// Prints a plan, which --apply carries out. At most 50 machine-made local facts are kept. Pinned and
+/// rejected facts are never touched, and for what a person wrote there are only suggestions.
+#[derive(Args)]
+pub struct TidyArgs {
+    /// Carry out the plan
+    #[arg(long)]
+    apply: bool,
+    /// Print {applied, steps, suggestions} as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn cmd_tidy(ui: &mut Ui, args: &TidyArgs) -> Result<Outcome> {
+    let workspace = common::open(ui)?;
+    let store = common::load(ui, &workspace)?;
+    let (plan, map) = ui.progress("Looking for what to tidy", || match args.apply {
+        true => tidy::apply(&workspace),
+        false => Ok((tidy::plan(&workspace, &store)?, Default::default())),
+    })?;
+    print::map_changes(ui, &map);
+    if args.json {
+        ui.json(&serde_json::json!({ "applied": args.apply, "steps": plan.steps, "suggestions": plan.suggestions }));
+        return Ok(Outcome::Success);
+    }
+    for step in &plan.steps {
+        let verb = if matches!(step.reason, Reason::Stale | Reason::OverCap) {
+            "drop"
+        } else {
+            "fold"
+        };
+        row(ui, verb, step);
+    }
+    for step in &plan.suggestions {
+        row(ui, "suggest", step);
+        let id = step.id.argument();
+        let advice = match &step.reason {
+            Reason::Twins { paths } => format!("compare {}, and keep one", paths.join(" with ")),
+            Reason::Duplicate { .. } | Reason::OverCap => format!("git memory rm {id}"),
+            Reason::Stale => format!("git memory edit, verify or rm {id}"),
+        };
+        ui.row(&[(ui::QUIET, &format!("{:9}{advice}", ""))]);
+    }
+    ui.remark(match (text::count(plan.steps.len(), "fact"), args.apply) {
+        _ if plan.steps.is_empty() && plan.suggestions.is_empty() => {
+            "There is nothing to tidy.".into()
+        }
+        _ if plan.steps.is_empty() => {
+            "Nothing was changed: the suggestions are left to you.".into()
+        }
+        (facts, true) => format!("Tidied {facts}."),
+        (facts, false) => format!("Nothing was changed. To tidy {facts}: git memory tidy --apply"),
+    });
+    Ok(Outcome::Success)
+}
+
+fn row(ui: &mut Ui, verb: &str, step: &Step) {
+    let why = match &step.reason {
+        Reason::Twins { paths } => format!("{} files", paths.len()),
+        Reason::Duplicate { of } => format!("same as {}", of.short()),
+        Reason::Stale => "stale".into(),
+        Reason::OverCap => format!("past the newest {}", tidy::CAP),
+    };
+    ui.row(&[
+        (ui::LABEL, &format!("{verb:9}")),
+        (ui::ID, &format!("{:8}  ", step.id.short())),
+        (ui::STRONG, &format!("[{why}] ")),
+        (ui::PLAIN, &text::clip(&step.text, 70)),
+    ]);
+}

@@ -1,0 +1,118 @@
+//! The one way to print a fact, and what many commands say about facts and the block.
+
+use super::ui::{self, Outcome, Ui};
+use crate::block::MapReport;
+use crate::block::typed::Typed;
+use crate::change::Changed;
+use crate::fact::{FactId, Kind, Status};
+use crate::store::{Record, Scope};
+use crate::text;
+
+const ROW_CHARS: usize = 100;
+
+/// One fact on one line: `9f2c41d0  gotcha      [pinned] Its text`.
+pub fn row(ui: &mut Ui, id: &FactId, kind: Kind, marks: &[String], words: &str) {
+    let marks: String = marks.iter().map(|mark| format!("[{mark}] ")).collect();
+    ui.row(&[
+        (ui::ID, &format!("{:8}  ", id.short())),
+        (ui::LABEL, &format!("{kind:10}  ")),
+        (ui::STRONG, &marks),
+        (ui::PLAIN, &text::clip(words, ROW_CHARS)),
+    ]);
+}
+
+/// The row of a stored fact, marked with the `notes` and whatever else sets it apart.
+pub fn record(ui: &mut Ui, record: &Record, notes: &[&str]) {
+    let fact = &record.fact;
+    let own = [
+        (fact.status != Status::Accepted).then(|| fact.status.as_str().into()),
+        (!record.superseded_by.is_empty()).then(|| "superseded".into()),
+        fact.pinned.then(|| "pinned".into()),
+        (record.scope == Scope::Local).then(|| "local".into()),
+        fact.agent.as_ref().map(|agent| format!("for {agent}")),
+        record
+            .origin
+            .as_ref()
+            .map(|origin| format!("from {origin}")),
+    ];
+    let notes = notes.iter().map(|note| (*note).to_owned());
+    let marks: Vec<String> = notes.chain(own.into_iter().flatten()).collect();
+    row(ui, &fact.id, fact.kind, &marks, &fact.text);
+}
+
+/// A fact with every field that it has.
+pub fn whole(ui: &mut Ui, record: &Record) {
+    fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
+        items
+            .into_iter()
+            .map(|item| item.to_string())
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+    let fact = &record.fact;
+    ui.row(&[
+        (ui::LABEL, fact.kind.as_str()),
+        (ui::PLAIN, " "),
+        (ui::ID, fact.id.as_str()),
+    ]);
+    let fields = [
+        ("by", fact.by.clone()),
+        ("at", joined(fact.at)),
+        ("updated", joined(fact.updated)),
+        ("tags", joined(&fact.tags)),
+        ("sources", joined(&fact.sources)),
+        ("supersedes", joined(&fact.supersedes)),
+        ("superseded by", joined(&record.superseded_by)),
+        ("commit", joined(&fact.commit)),
+        ("verified", joined(&fact.verified)),
+        (
+            "status",
+            joined((fact.status != Status::Accepted).then(|| fact.status.as_str())),
+        ),
+        ("pinned", joined(fact.pinned.then_some(true))),
+        (
+            "scope",
+            joined((record.scope == Scope::Local).then_some("local")),
+        ),
+        ("agent", joined(&fact.agent)),
+        ("contexts", joined(&fact.contexts)),
+        ("from", joined(&record.origin)),
+        ("file", joined(&record.paths)),
+    ];
+    for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {
+        ui.row(&[(ui::QUIET, &format!("{name}: ")), (ui::PLAIN, value)]);
+    }
+    ui.out(format!("\n{}", fact.text));
+}
+
+/// Says which facts a command changed.
+pub fn confirm(ui: &mut Ui, verb: &str, changed: &Changed) -> Outcome {
+    map_changes(ui, &changed.map);
+    for record in &changed.before {
+        ui.remark(format!(
+            "{verb} {} {}",
+            record.fact.kind,
+            record.fact.id.short()
+        ));
+    }
+    Outcome::Success
+}
+
+/// Prints the lines that someone typed into a block, since they are about to be gone.
+pub fn typed_lines(ui: &mut Ui, path: &str, typed: &Typed) {
+    if !typed.lines().is_empty() {
+        ui.warn(format!(
+            "No fact gives these lines of the block in {path}. To keep one, put it outside the markers \
+             or `git memory add` it:"
+        ));
+    }
+    for line in typed.lines() {
+        ui.detail(line);
+    }
+}
+
+pub fn map_changes(ui: &mut Ui, report: &MapReport) {
+    for (path, typed) in &report.typed {
+        typed_lines(ui, path, typed);
+    }
+}

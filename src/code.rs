@@ -1,0 +1,102 @@
+//! Which files of a repository are its code, rather than prose, media or notes. Pure.
+
+use crate::config::Settings;
+use crate::path::{file_name, is_within};
+
+const PROSE: [&str; 10] = [
+    "md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "org", "log", "jsonl",
+];
+
+const MEDIA: [&str; 13] = [
+    "png", "jpg", "jpeg", "gif", "ico", "webp", "svg", "pdf", "zip", "gz", "woff", "woff2", "map",
+];
+
+const LOCK_FILES: [&str; 5] = [
+    "package-lock.json",
+    "npm-shrinkwrap.json",
+    "pnpm-lock.yaml",
+    "go.sum",
+    "packages.lock.json",
+];
+
+const NOTE_STORES: [&str; 10] = [
+    ".mulch",
+    ".beads",
+    ".seeds",
+    ".canopy",
+    ".pi",
+    ".apc",
+    ".lpm",
+    ".specstory",
+    ".serena",
+    ".changeset",
+];
+
+const BARE_PROSE: [&str; 8] = [
+    "readme",
+    "changelog",
+    "changes",
+    "news",
+    "license",
+    "authors",
+    ".cursorrules",
+    ".clinerules",
+];
+
+/// Whether `path` is ours or another tool's notes, which say nothing about the code.
+pub fn is_bookkeeping(path: &str, settings: &Settings) -> bool {
+    is_within(path, &settings.dir)
+        || crate::config::DEFAULT_MAP_FILES.contains(&path)
+        || settings.map_files.iter().any(|file| file == path)
+        || path == crate::config::FILE
+        || path
+            .split('/')
+            .any(|part| part.starts_with('.') && NOTE_STORES.contains(&part))
+}
+
+pub fn is_lock_file(path: &str) -> bool {
+    path.ends_with(".lock") || path.ends_with(".lockb") || LOCK_FILES.contains(&file_name(path))
+}
+
+/// Whether a name that appears in this file is in the code.
+pub fn is_code(path: &str, settings: &Settings) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_prose = (PROSE.contains(&extension)
+        && name != "cmakelists.txt"
+        && !name.starts_with("requirements"))
+        || BARE_PROSE.contains(&name.as_str());
+    !is_prose
+        && !MEDIA.contains(&extension)
+        && !is_lock_file(path)
+        && !is_bookkeeping(path, settings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_locks_and_notes_are_not_code() {
+        let settings = Settings::default();
+        for path in [
+            "README",
+            "docs/a.MD",
+            "yarn.lock",
+            "web/package-lock.json",
+            "memory/x.rs",
+            "AGENTS.md",
+            ".mulch/config.yaml",
+        ] {
+            assert!(!is_code(path, &settings), "{path}");
+        }
+        for path in [
+            "src/memory/a.rs",
+            "Makefile",
+            "CMakeLists.txt",
+            ".github/workflows/ci.yml",
+        ] {
+            assert!(is_code(path, &settings), "{path}");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! One person's settings: `memory.*` in git config, and the environment.
+//!
+//! Each is checked when it is asked for, so a typo in one stops only what depends on it.
+
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::git::{Config, Repo};
+
+#[derive(Clone, Copy)]
+pub struct Personal<'a>(&'a Config);
+
+impl<'a> Personal<'a> {
+    pub fn of(repo: &'a Repo) -> Result<Self> {
+        repo.config().map(Self)
+    }
+
+    /// Whether post-commit puts the facts that a commit declares into that commit.
+    pub fn auto_harvest(self) -> bool {
+        self.0.is_on("memory.autoHarvest")
+    }
+
+    /// Whether a model may propose local facts at the end of an agent's turn.
+    pub fn capture(self) -> bool {
+        self.0.is_on("memory.capture")
+    }
+
+    /// The engine or the command line that answers our prompts.
+    pub fn model(self) -> Option<&'a str> {
+        self.0
+            .get("memory.model")
+            .map(str::trim)
+            .filter(|set| !set.is_empty())
+    }
+
+    pub fn model_timeout(self) -> Result<Option<Duration>> {
+        let seconds = |value: &str| value.parse::<u32>().ok().filter(|&seconds| seconds > 0);
+        let seconds = self.parsed(
+            "memory.modelTimeout",
+            seconds,
+            "Give a whole number of seconds, such as 600.",
+        )?;
+        Ok(seconds.map(|seconds| Duration::from_secs(seconds.into())))
+    }
+
+    /// How long capture waits before it tidies the local facts again.
+    pub fn tidy_hours(self) -> Result<f64> {
+        let hours = |value: &str| value.parse().ok().filter(|hours| *hours >= 0.0);
+        Ok(self
+            .parsed(
+                "memory.tidyHours",
+                hours,
+                "Give a number of hours, such as 3.",
+            )?
+            .unwrap_or(3.0))
+    }
+
+    fn parsed<T>(
+        self,
+        key: &str,
+        parse: impl Fn(&str) -> Option<T>,
+        wanted: &str,
+    ) -> Result<Option<T>> {
+        let Some(value) = self.0.get(key) else {
+            return Ok(None);
+        };
+        match parse(value.trim()) {
+            None => Err(Error::failed(format!("`{key}` can't be `{value}`.")).hint(wanted)),
+            parsed => Ok(parsed),
+        }
+    }
+}
+
+/// Who is writing: `user.name`, else the author that git would record.
+pub fn author(repo: &Repo) -> Result<String> {
+    if let Some(name) = repo
+        .config()?
+        .get("user.name")
+        .filter(|name| !name.is_empty())
+    {
+        return Ok(name.into());
+    }
+    repo.author_name()?.ok_or_else(|| {
+        Error::failed("Git does not know who you are.")
+            .hint("Run `git config --global user.name \"Your Name\"`.")
+    })
+}
+
+/// The agent that is reading: the one `named`, else the one in the environment.
+pub fn reading_agent(named: Option<String>) -> Option<String> {
+    named
+        .or_else(|| std::env::var("GIT_MEMORY_AGENT").ok())
+        .filter(|slug| !slug.is_empty())
+}

@@ -1,0 +1,160 @@
+//! The team's settings in `.gitmemory`.
+
+use std::collections::BTreeMap;
+
+use crate::error::{Error, Result};
+use crate::fact::Kind;
+use crate::git::{BadLine, Config, Repo};
+use crate::{limits, path, text};
+
+pub const FILE: &str = ".gitmemory";
+pub const DEFAULT_DIR: &str = "memory";
+
+pub const DEFAULT_MAP_FILES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
+
+/// Room for the block's fixed lines and one entry.
+const SMALLEST_MAP: usize = 1 << 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Style {
+    #[default]
+    Inline,
+    /// Only the fixed lines.
+    Pointer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlockSettings {
+    pub style: Style,
+    pub bytes: usize,
+}
+
+impl Default for BlockSettings {
+    fn default() -> Self {
+        Self {
+            style: Style::Inline,
+            bytes: 8 << 10,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// The store, from the top of the work tree.
+    pub dir: String,
+    /// Empty means the default files.
+    pub map_files: Vec<String>,
+    pub map: BlockSettings,
+    /// Trailer keys that declare a fact, besides the built-in ones.
+    pub trailers: Vec<(String, Kind)>,
+    /// Each context's member repositories.
+    pub contexts: BTreeMap<String, Vec<String>>,
+    /// Keys that are misspelt, personal or of a later release. They have no effect.
+    pub unknown_keys: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            dir: DEFAULT_DIR.into(),
+            map_files: Vec::new(),
+            map: BlockSettings::default(),
+            trailers: Vec::new(),
+            contexts: BTreeMap::new(),
+            unknown_keys: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// Reads the content of a `.gitmemory`. Git parses it.
+    pub fn parse(repo: &Repo, content: &str) -> Result<Self> {
+        let config = Config::parse(repo, &text::clean(content).replace('\r', "\n"))?.map_err(|BadLine(line)| {
+            Error::failed(format!("{FILE}:{line}: this is not git-config syntax."))
+                .hint("Write sections such as `[map]`, with lines such as `style = pointer` below them.")
+        })?;
+        let mut settings = Self::default();
+        for (key, value) in config.iter() {
+            settings.set(key, value).map_err(|wanted| {
+                Error::failed(format!("{FILE}: `{key}` can't be `{value}`.")).hint(wanted)
+            })?;
+        }
+        Ok(settings)
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let path = || {
+            path::within_tree("", value)
+                .filter(|path| !path.is_empty())
+                .ok_or("Give a path inside the work tree.")
+        };
+        let named = |section: &str, name: &str| {
+            key.strip_prefix(section)?
+                .strip_suffix(name)
+                .map(String::from)
+        };
+        match key {
+            "memory.dir" => self.dir = path()?,
+            "map.file" if value.contains(", ") => {
+                return Err("Give each file on a line of its own.".into());
+            }
+            "map.file" => self.map_files.push(path()?),
+            "map.style" if value.eq_ignore_ascii_case("inline") => self.map.style = Style::Inline,
+            "map.style" if value.eq_ignore_ascii_case("pointer") => self.map.style = Style::Pointer,
+            "map.style" => return Err("Use `inline` or `pointer`.".into()),
+            "map.bytes" => {
+                let allowed = SMALLEST_MAP..=limits::MAP_FILE.bytes / 2;
+                let wanted = format!(
+                    "Give a size from {} to {} bytes, such as 8192 or 8k.",
+                    allowed.start(),
+                    allowed.end()
+                );
+                self.map.bytes = size(value)
+                    .filter(|bytes| allowed.contains(bytes))
+                    .ok_or(wanted)?;
+            }
+            "map.version" if value == "1" => {}
+            "map.version" => {
+                return Err("This release renders version 1; upgrade git-memory.".into());
+            }
+            _ => {
+                if let Some(trailer) = named("trailer.", ".kind") {
+                    self.trailers.push((
+                        trailer,
+                        value
+                            .parse::<Kind>()
+                            .map_err(|unknown| unknown.to_string())?,
+                    ));
+                } else if let Some(context) = named("context.", ".repo") {
+                    self.contexts.entry(context).or_default().push(value.into());
+                } else {
+                    self.unknown_keys.push(key.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Every name that may hold the block.
+    pub fn map_names(&self) -> Vec<&str> {
+        if self.map_files.is_empty() {
+            DEFAULT_MAP_FILES.into()
+        } else {
+            self.map_files.iter().map(String::as_str).collect()
+        }
+    }
+
+    /// The path of a file in the store, from the top of the work tree.
+    pub fn in_store(&self, name: &str) -> String {
+        format!("{}/{name}", self.dir)
+    }
+}
+
+/// A number with git's `k` or `m` suffix.
+fn size(value: &str) -> Option<usize> {
+    let lower = value.to_ascii_lowercase();
+    let (digits, unit) = [("k", 1 << 10), ("m", 1 << 20), ("", 1)]
+        .into_iter()
+        .find_map(|(suffix, unit)| Some((lower.strip_suffix(suffix)?, unit)))?;
+    digits.parse::<usize>().ok()?.checked_mul(unit)
+}

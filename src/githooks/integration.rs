@@ -1,0 +1,104 @@
+//! The hooks that follow a merge or a rebase.
+
+use super::notice::{Event, Notice};
+use crate::block::{self, MapPlan};
+use crate::error::Result;
+use crate::git::Oid;
+use crate::merge::arrival;
+use crate::store::{Scope, Workspace};
+
+pub fn post_merge(notices: &mut Vec<Notice>, squashed: bool) -> Result<()> {
+    let workspace = Workspace::open()?;
+    let repo = &workspace.repo;
+    if !workspace.has_store() || repo.is_rebasing() {
+        return Ok(());
+    }
+    // What a squash brings is only staged, and pre-commit sees to its block and its drift.
+    if squashed {
+        let revived = arrival::revived_so_far(&workspace)?;
+        notices.extend(
+            revived
+                .into_iter()
+                .map(|id| Notice::Revived(Event::Squash, id)),
+        );
+        return Ok(());
+    }
+    // A changed file would block the next pull, or the return of the stash.
+    let is_pull = std::env::var("GIT_REFLOG_ACTION").is_ok_and(|action| action.starts_with("pull"));
+    let may_write = || Ok(!is_pull && repo.resolve("MERGE_AUTOSTASH")?.is_none());
+    if let Err(error) = check_block(notices, &workspace, may_write) {
+        notices.push(Notice::Failure(error));
+    }
+    tell(notices, &workspace, repo.head_before()?, Event::Merge)
+}
+
+pub fn post_rebase(notices: &mut Vec<Notice>) -> Result<()> {
+    let workspace = Workspace::open()?;
+    if !workspace.has_store() {
+        return Ok(());
+    }
+    if let Err(error) = check_block(notices, &workspace, || Ok(false)) {
+        notices.push(Notice::Failure(error));
+    }
+    tell(
+        notices,
+        &workspace,
+        workspace.repo.head_before()?,
+        Event::Rebase,
+    )
+}
+
+fn check_block(
+    notices: &mut Vec<Notice>,
+    workspace: &Workspace,
+    may_write: impl FnOnce() -> Result<bool>,
+) -> Result<()> {
+    let store = workspace.store()?;
+    let has_facts = store
+        .records
+        .iter()
+        .any(|record| record.scope == Scope::Shared);
+    let mut behind = Vec::new();
+    for update in MapPlan::for_work_tree(workspace, &store)?.updates {
+        if has_facts || block::locate(&update.old) != Ok(None) {
+            behind.push(update.path);
+        }
+    }
+    if behind.is_empty() {
+        return Ok(());
+    }
+    if may_write()? {
+        notices.push(Notice::Rewrote(block::refresh(workspace)?.report));
+        notices.push(Notice::BlockUpdated(behind));
+    } else {
+        notices.push(Notice::BlockBehind(behind));
+    }
+    Ok(())
+}
+
+/// Reports what HEAD has brought since the commit `before`.
+pub fn tell(
+    notices: &mut Vec<Notice>,
+    workspace: &Workspace,
+    before: Option<Oid>,
+    event: Event,
+) -> Result<()> {
+    let Some((old, new)) = before
+        .zip(workspace.repo.head)
+        .filter(|(old, new)| old != new)
+    else {
+        return Ok(());
+    };
+    let news = arrival::between(workspace, old, new)?;
+    notices.push(Notice::Stale(event, news.stale));
+    notices.extend(news.rivals.into_iter().map(Notice::Rivals));
+    notices.extend(
+        news.revived
+            .into_iter()
+            .map(|id| Notice::Revived(event, id)),
+    );
+    if news.declared > 0 {
+        notices.push(Notice::Unharvested(event, news.declared));
+    }
+    Ok(())
+}

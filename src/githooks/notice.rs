@@ -1,0 +1,47 @@
+//! What a hook can have to say.
+
+use crate::block::MapReport;
+use crate::drift::Finding;
+use crate::error::Error;
+use crate::fact::{Fact, FactId};
+use crate::harvest::Objection;
+use crate::store::hazard::Hazard;
+
+/// What git has just done, or is about to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Commit,
+    Merge,
+    Squash,
+    Rebase,
+}
+
+pub enum Notice {
+    /// The only notice that stops a commit.
+    Hazards(Vec<Hazard>),
+    Failure(Error),
+    /// Lines that were typed into a block that has been rewritten.
+    Rewrote(MapReport),
+    /// These files have a new block that could not be staged.
+    BlockToStage(Vec<String>),
+    /// These files have a new block, which the next commit will take.
+    BlockUpdated(Vec<String>),
+    /// These files have an old block, which could not be changed now.
+    BlockBehind(Vec<String>),
+    /// The staged block showed changes to facts that are not staged.
+    UnstagedFacts {
+        store: String,
+    },
+    Stale(Event, Vec<(Fact, Finding)>),
+    /// Facts of which there should be one, as a sentence.
+    Rivals(String),
+    Revived(Event, FactId),
+    BadTrailer(Objection),
+    /// So many declarations wait for `harvest`.
+    Unharvested(Event, usize),
+    /// `memory.autoHarvest` has changed the commit.
+    Amended {
+        added: usize,
+        dropped: usize,
+    },
+}

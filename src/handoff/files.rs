@@ -1,0 +1,223 @@
+//! `handoff save`, `show` and `ls`: the files that hold handoffs.
+
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Handoff, Update, page};
+use crate::error::{Error, IoContext, Result, if_exists};
+use crate::fact::screen::Refusal;
+use crate::git::Repo;
+use crate::limits::Limit;
+use crate::store::disk::modified;
+use crate::store::{self, Workspace, is_fact_name};
+use crate::time::Timestamp;
+use crate::{config, fact, text};
+
+/// lpm shows no larger file.
+const HANDOFF_FILE: Limit = Limit {
+    bytes: 1 << 20,
+    what: "a handoff",
+};
+
+/// A handoff's file.
+#[derive(Clone, Debug, Serialize)]
+pub struct Saved {
+    pub name: String,
+    pub path: PathBuf,
+    pub updated: Timestamp,
+}
+
+impl Saved {
+    pub fn read(&self) -> Result<String> {
+        read(&self.path)
+    }
+}
+
+fn read(path: &Path) -> Result<String> {
+    Ok(
+        if_exists(File::open(path).and_then(|file| HANDOFF_FILE.read(file)))
+            .on("read", path)?
+            .unwrap_or_default(),
+    )
+}
+
+/// The folders that hold handoffs: lpm's where there is one, then ours. New ones go to the first.
+pub fn folders(repo: &Repo) -> Vec<PathBuf> {
+    let named = std::env::var_os("LPM_MEMORY_DIR")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from);
+    let usual = || {
+        Some(
+            std::env::home_dir()?
+                .join(".lpm")
+                .join("memory")
+                .join(repo.main_checkout().file_name()?),
+        )
+    };
+    let lpm = named.or_else(|| usual().filter(|folder| folder.is_dir()));
+    lpm.into_iter()
+        .chain([crate::store::State::Handoffs.path(repo)])
+        .collect()
+}
+
+/// Every handoff, newest first.
+pub fn list(workspace: &Workspace) -> Result<Vec<Saved>> {
+    let mut found = Vec::new();
+    for folder in folders(&workspace.repo) {
+        for entry in if_exists(fs::read_dir(&folder))
+            .on("read", &folder)?
+            .into_iter()
+            .flatten()
+        {
+            let path = entry.on("read", &folder)?.path();
+            let is_handoff = is_fact_name(&path.file_name().unwrap_or_default().to_string_lossy())
+                && path.is_file();
+            if is_handoff && let Some(updated) = modified(&path) {
+                found.push(Saved {
+                    name: path
+                        .file_stem()
+                        .unwrap_or_default()
+                        .to_string_lossy()
+                        .into(),
+                    path,
+                    updated,
+                });
+            }
+        }
+    }
+    found.sort_by_cached_key(|saved| (Reverse(saved.updated), saved.path.clone()));
+    Ok(found)
+}
+
+fn named<'a>(all: &'a [Saved], name: &str) -> Option<&'a Saved> {
+    let slug = page::slug(name);
+    all.iter()
+        .find(|saved| saved.name == name)
+        .or_else(|| all.iter().find(|saved| page::slug(&saved.name) == slug))
+}
+
+fn name_or_branch(workspace: &Workspace, name: Option<&str>) -> Result<String> {
+    if let Some(name) = name {
+        return Ok(name.into());
+    }
+    workspace.repo.branch()?.ok_or_else(|| {
+        Error::refused("HEAD is detached, so there is no branch to name the handoff after.")
+            .hint("Give a name. `git memory handoff ls` lists those that exist.")
+    })
+}
+
+/// The handoff called `name`, or the branch's.
+pub fn find(workspace: &Workspace, name: Option<&str>) -> Result<Saved> {
+    let (all, name) = (list(workspace)?, name_or_branch(workspace, name)?);
+    named(&all, &name).cloned().ok_or_else(|| {
+        let slug = page::slug(&name);
+        let is_close = |other: &&str| {
+            other.contains(&slug)
+                || slug.contains(other)
+                || strsim::normalized_damerau_levenshtein(other, &slug) >= 0.6
+        };
+        let close: Vec<&str> = all
+            .iter()
+            .map(|saved| saved.name.as_str())
+            .filter(is_close)
+            .take(5)
+            .collect();
+        Error::refused(format!("There is no handoff called `{name}`.")).hint(
+            match (&close[..], &all[..]) {
+                (_, []) => "Start one with `git memory handoff save --goal TEXT`.".into(),
+                ([], _) => "`git memory handoff ls` lists them.".into(),
+                _ => format!("Did you mean `{}`?", close.join("` or `")),
+            },
+        )
+    })
+}
+
+/// This branch's handoff as a short text for an agent at session start.
+pub fn for_branch(workspace: &Workspace) -> Result<Option<String>> {
+    let all = list(workspace)?;
+    // Most repositories have none, and asking for the branch starts git.
+    if all.is_empty() {
+        return Ok(None);
+    }
+    let Some(saved) = workspace
+        .repo
+        .branch()?
+        .and_then(|branch| named(&all, &branch))
+    else {
+        return Ok(None);
+    };
+    let summary = Handoff::parse(&saved.read()?).summary();
+    let opening = "Handoff for this branch (all of it: `git memory handoff show`)";
+    Ok((!summary.is_empty()).then(|| format!("{opening}\n{}", text::printable(&summary))))
+}
+
+/// Applies `update` to the handoff called `name`, or the branch's, and returns its path.
+pub fn save(
+    workspace: &Workspace,
+    name: Option<&str>,
+    update: &Update,
+    by: Option<&str>,
+) -> Result<PathBuf> {
+    let name = name_or_branch(workspace, name)?;
+    let texts = update
+        .goal
+        .iter()
+        .chain(&update.state)
+        .chain(update.items.iter().map(|(_, words)| words));
+    if let Some((what, _)) = texts
+        .map(String::as_str)
+        .chain(by)
+        .chain([name.as_str()])
+        .find_map(fact::find_credential)
+    {
+        return Err(Refusal::Credential(what).into());
+    }
+    let slug = page::slug(&name);
+    if slug.is_empty() {
+        return Err(
+            Error::refused(format!("`{name}` can't be the name of a handoff."))
+                .hint("Use letters, digits and dashes, as in `auth-refactor`."),
+        );
+    }
+    let by = by.map_or_else(|| config::author(&workspace.repo), |by| Ok(by.into()))?;
+    let existing = named(&list(workspace)?, &name).map(|saved| saved.path.clone());
+    let path = existing.unwrap_or_else(|| folders(&workspace.repo)[0].join(format!("{slug}.md")));
+
+    let _lock = lock(path.parent().unwrap_or(&path))?;
+    let content = page::save(
+        &read(&path)?,
+        &name,
+        update,
+        &Timestamp::now().local_minute(),
+        &by,
+    )
+    .map_err(|cause| {
+        Error::refused(format!("Cannot add to {}: {cause}.", path.display()))
+            .hint("Close it, then save again.")
+    })?;
+    if HANDOFF_FILE.admit(content.len()).is_err() {
+        return Err(
+            Error::refused(format!("{} would be past {HANDOFF_FILE}.", path.display()))
+                .hint("Shorten the text, or go on under a new name."),
+        );
+    }
+    let behind_links = path.canonicalize().unwrap_or_else(|_| path.clone());
+    store::replace_unlocked(&behind_links, content.as_bytes()).on("write", &path)?;
+    Ok(path)
+}
+
+/// The lock lies in the folder, because separate clones of a project share lpm's. lpm passes over dot files.
+fn lock(folder: &Path) -> Result<File> {
+    let path = folder.join(".git-memory.lock");
+    fs::create_dir_all(folder).on("create", folder)?;
+    let file = File::options()
+        .append(true)
+        .create(true)
+        .open(&path)
+        .on("open", &path)?;
+    file.lock().on("lock", &path)?;
+    Ok(file)
+}

@@ -1,0 +1,303 @@
+//! `harvest`: write the facts that commits declare.
+
+use rustc_hash::FxHashSet;
+
+use super::trailers::{Declaration, Trailer, trailers};
+use crate::block::{self, MapReport};
+use crate::config::Settings;
+use crate::error::{Error, Result, Severity};
+use crate::fact::screen::{self, Refusal, Wording};
+use crate::fact::{Draft, FactId, Identity, Kind, Source};
+use crate::git::{Commit, Objects, Oid, Repo, Unreadable, Walk};
+use crate::store::writer::{Added, Writer, ensure_not_source};
+use crate::store::{Scope, State, Workspace, ledger};
+use crate::{code, trace};
+
+/// How many commits are read without being asked for.
+pub const RECENT: usize = 50;
+const MOST_SOURCES: usize = 5;
+const TIPS_KEPT: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Range {
+    /// What no earlier harvest in this clone has read.
+    New,
+    Since(Oid),
+    All,
+}
+
+/// A trailer that gives no fact.
+#[derive(Clone, Debug)]
+pub struct Refused {
+    pub commit: Oid,
+    pub objection: Objection,
+}
+
+#[derive(Clone, Debug)]
+pub struct Objection {
+    pub error: Error,
+    /// The trailer has a credential, which the commit message then still holds.
+    pub leaks: bool,
+}
+
+impl From<Error> for Objection {
+    fn from(error: Error) -> Self {
+        Self {
+            error,
+            leaks: false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Harvest {
+    pub added: Vec<Draft>,
+    /// Declarations that a fact already says, with that fact.
+    pub known: Vec<FactId>,
+    pub refused: Vec<Refused>,
+    /// Facts that an amended commit no longer declares.
+    pub dropped: Vec<FactId>,
+    /// A first harvest stopped before the start of history.
+    pub older_exist: bool,
+    pub map: MapReport,
+}
+
+/// Each trailer of ours in `message`: a declaration that passes screening, or why not.
+pub fn screened(message: &str, settings: &Settings) -> Vec<Result<Declaration, Objection>> {
+    let screen = |trailer| match trailer {
+        Trailer::Declares(declaration) => {
+            match screen::screen(declaration.kind, &declaration.text, Wording::Checked) {
+                Ok(()) => Ok(declaration),
+                Err(refusal) => Err(Objection {
+                    leaks: matches!(refusal, Refusal::Credential(_)),
+                    error: refusal.into(),
+                }),
+            }
+        }
+        Trailer::Misspelt { key, kind } => {
+            let hint = match kind.likely.map(Kind::as_str) {
+                Some(kind) => format!(
+                    "Did you mean `Memory-{}{}:`?",
+                    kind[..1].to_uppercase(),
+                    &kind[1..]
+                ),
+                None => kind.to_string(),
+            };
+            Err(Error::refused(format!("`{key}:` declares nothing."))
+                .hint(hint)
+                .into())
+        }
+    };
+    trailers(message, &settings.trailers)
+        .into_iter()
+        .map(screen)
+        .collect()
+}
+
+/// The commits of `walk`, oldest first and without the reverted ones.
+fn commits(repo: &Repo, objects: &Objects, walk: &Walk) -> Result<Vec<Commit>> {
+    let listed = repo.commits(walk)?.into_iter().rev();
+    let mut commits = listed
+        .map(|commit| objects.commit(commit))
+        .collect::<Result<Vec<_>, _>>()?;
+    let undone = repo.reverted(objects, &commits)?;
+    commits.retain(|commit| !undone.contains_key(&commit.oid));
+    Ok(commits)
+}
+
+/// How many facts are declared and not written yet: by the commits that `new` has and `old` has not,
+/// or without `old` by the recent ones.
+///
+/// What `old` declared too is left out: a rebase does not bring one's own commits.
+pub fn pending(
+    workspace: &Workspace,
+    objects: &Objects,
+    old: Option<Oid>,
+    new: Oid,
+) -> Result<usize> {
+    let waiting = |walk: Walk| -> Result<FxHashSet<Identity>> {
+        let mut identities = FxHashSet::default();
+        for commit in commits(&workspace.repo, objects, &walk)? {
+            for declaration in screened(&commit.message, &workspace.settings)
+                .into_iter()
+                .flatten()
+            {
+                identities.insert(declaration.id(commit.authored).identity());
+            }
+        }
+        identities.retain(|identity| !ledger::has(workspace, identity));
+        Ok(identities)
+    };
+    let Some(old) = old else {
+        return Ok(waiting(Walk::of(new).at_most(RECENT))?.len());
+    };
+    let brought = waiting(Walk::between(old, new))?;
+    if brought.is_empty() {
+        return Ok(0);
+    }
+    Ok(brought
+        .difference(&waiting(Walk::between(new, old))?)
+        .count())
+}
+
+pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Harvest> {
+    let repo = &workspace.repo;
+    let mut result = Harvest::default();
+    let Some(head) = repo.head else {
+        return Ok(result);
+    };
+    let objects = repo.objects()?;
+    let mut writer = Writer::begin(workspace)?;
+    ensure_not_source(workspace, writer.store())?;
+    let noted = State::HarvestedUpTo.read(repo)?;
+    let mut tips: Vec<Oid> = noted
+        .iter()
+        .flat_map(|noted| noted.lines())
+        .filter_map(Oid::parse)
+        .collect();
+    tips.retain(|&tip| objects.has(tip));
+
+    let recent = Walk::of(head).at_most(RECENT);
+    let walk = match range {
+        Range::All => Walk::of(head),
+        Range::Since(base) => Walk::between(base, head),
+        Range::New if tips.is_empty() => {
+            result.older_exist = repo.commits(&Walk::of(head).at_most(RECENT + 1))?.len() > RECENT;
+            recent.clone()
+        }
+        Range::New => Walk::of(head).hiding(tips.iter().copied()),
+    };
+    let new = commits(repo, &objects, &walk)?;
+    let mut seen = FxHashSet::default();
+    if range == Range::New && !tips.is_empty() {
+        // The recent commits are read again, since their facts may have been written on another branch
+        // or discarded. Their refusals have been reported before.
+        for commit in commits(repo, &objects, &recent)? {
+            if !new.iter().any(|other| other.oid == commit.oid) {
+                write_declared(&mut writer, &objects, &commit, &mut seen, &mut result)?;
+            }
+        }
+        result.refused.clear();
+    }
+    for commit in &new {
+        write_declared(&mut writer, &objects, commit, &mut seen, &mut result)?;
+    }
+    if !dry_run {
+        result.map = block::commit(writer)?;
+        if !matches!(range, Range::Since(_)) {
+            note_read(repo, head, &tips);
+        }
+    }
+    Ok(result)
+}
+
+fn write_declared(
+    writer: &mut Writer,
+    objects: &Objects,
+    commit: &Commit,
+    seen: &mut FxHashSet<Identity>,
+    result: &mut Harvest,
+) -> Result<()> {
+    let workspace = writer.workspace();
+    for declared in screened(&commit.message, &workspace.settings) {
+        let Some(declaration) = result.unless_refused(commit.oid, declared) else {
+            continue;
+        };
+        let identity = declaration.id(commit.authored).identity();
+        if !ledger::has(workspace, &identity) && seen.insert(identity) {
+            let draft = draft(workspace, objects, commit, &declaration)?;
+            write(
+                writer,
+                commit.oid,
+                Draft {
+                    commit: Some(commit.oid.to_string()),
+                    ..draft
+                },
+                result,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn note_read(repo: &Repo, head: Oid, earlier: &[Oid]) {
+    let tips = [&head]
+        .into_iter()
+        .chain(earlier.iter().filter(|tip| **tip != head));
+    let kept: Vec<String> = tips.take(TIPS_KEPT).map(Oid::to_string).collect();
+    if let Err(error) = State::HarvestedUpTo.write(repo, &kept.join("\n")) {
+        trace::fallback(format_args!(
+            "the next harvest will read these commits again: {error}"
+        ));
+    }
+}
+
+impl Harvest {
+    pub(super) fn unless_refused<T>(
+        &mut self,
+        commit: Oid,
+        outcome: Result<T, Objection>,
+    ) -> Option<T> {
+        match outcome {
+            Ok(passed) => Some(passed),
+            Err(objection) => {
+                self.refused.push(Refused { commit, objection });
+                None
+            }
+        }
+    }
+}
+
+/// Everything in it comes from the commit, so that two clones write the same bytes.
+pub(super) fn draft(
+    workspace: &Workspace,
+    objects: &Objects,
+    commit: &Commit,
+    declaration: &Declaration,
+) -> Result<Draft> {
+    let mut touched = match objects.changes_of(commit, &workspace.settings.dir) {
+        // The first commit of a shallow clone has nothing to be compared with.
+        Err(Unreadable::Absent(_)) => Vec::new(),
+        changes => changes?,
+    };
+    touched.retain(|change| code::is_code(&change.path, &workspace.settings));
+    let remaining = touched
+        .iter()
+        .filter(|change| change.new.is_some() && touched.len() <= MOST_SOURCES);
+    Ok(Draft {
+        id: declaration.id(commit.authored),
+        sources: remaining.map(|change| Source::file(&change.path)).collect(),
+        ..Draft::new(
+            declaration.kind,
+            &declaration.text,
+            &commit.author,
+            commit.authored,
+        )
+    })
+}
+
+/// Adds a fact that `commit` declares unless it is there, and enters it in the ledger either way.
+pub(super) fn write(
+    writer: &mut Writer,
+    commit: Oid,
+    draft: Draft,
+    result: &mut Harvest,
+) -> Result<()> {
+    let identity = draft.id.identity();
+    if writer.store().by_identity(&identity).is_none() {
+        match writer.add(&draft, Scope::Shared, Wording::Checked) {
+            Ok(Added::New(_)) => result.added.push(draft),
+            Ok(Added::Known(id) | Added::Rejected(id)) => result.known.push(id),
+            Err(error) if error.severity == Severity::Refused => {
+                result.refused.push(Refused {
+                    commit,
+                    objection: error.into(),
+                });
+                return Ok(());
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    writer.enter_in_ledger(&identity);
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! When a note was written, by whom, and what the code was then.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::files::NotesFile;
+use super::formats::Note;
+use crate::error::Result;
+use crate::git::{Commit, Mainline, Objects, Oid, Repo, Walk};
+use crate::store::disk::modified;
+use crate::time::Timestamp;
+
+pub struct Provenance {
+    pub at: Timestamp,
+    /// The author of the note's line, if that is committed.
+    pub by: Option<String>,
+    /// An ancestor of HEAD at which the claim was made.
+    pub commit: Option<Oid>,
+}
+
+/// Asks git only what the notes need, and each thing once.
+pub struct History<'a> {
+    repo: &'a Repo,
+    objects: Objects,
+    blames: FxHashMap<String, Vec<Option<Oid>>>,
+    ancestors: Option<FxHashSet<Oid>>,
+    mainline: Option<Mainline>,
+    /// The start of the mainline, each commit with the earliest time so far, which can be searched.
+    walked: Vec<(Oid, Timestamp)>,
+}
+
+impl<'a> History<'a> {
+    pub fn of(repo: &'a Repo) -> Result<Self> {
+        let mainline = repo.head.map(|head| repo.mainline(head)).transpose()?;
+        Ok(Self {
+            repo,
+            objects: repo.objects()?,
+            blames: FxHashMap::default(),
+            ancestors: None,
+            mainline,
+            walked: Vec::new(),
+        })
+    }
+
+    pub fn trace(&mut self, file: &NotesFile, line: usize, note: &Note) -> Result<Provenance> {
+        let blamed = match &file.in_tree {
+            Some(path) => self.blame(path, line)?,
+            None => None,
+        };
+        let written = blamed
+            .as_ref()
+            .map(|commit| commit.authored)
+            .or_else(|| modified(&file.place));
+        let at = note.at.or(written).unwrap_or_else(Timestamp::now);
+        let named = match &note.commit {
+            Some(hex) => self.ancestor_named(hex)?,
+            None => None,
+        };
+        let commit = match named.or(blamed.as_ref().map(|commit| commit.oid)) {
+            None => self.tip_at(at)?,
+            known => known,
+        };
+        Ok(Provenance {
+            at,
+            by: blamed.map(|commit| commit.author),
+            commit,
+        })
+    }
+
+    fn blame(&mut self, path: &str, line: usize) -> Result<Option<Commit>> {
+        if !self.blames.contains_key(path) {
+            let committed = match self.repo.head {
+                Some(head) => self.objects.lookup(self.objects.tree_of(head)?, path)?,
+                None => None,
+            };
+            let lines = match committed.map(|_| self.repo.blame(path)) {
+                None => Vec::new(),
+                // A partial clone lacks the old versions, and the note's own date must do.
+                Some(Err(_)) if self.repo.is_partial() => Vec::new(),
+                Some(lines) => lines?,
+            };
+            self.blames.insert(path.into(), lines);
+        }
+        let commit = self.blames[path].get(line - 1).copied().flatten();
+        Ok(commit
+            .map(|commit| self.objects.commit(commit))
+            .transpose()?)
+    }
+
+    /// A record's own evidence often names a commit of a branch that was squashed since.
+    fn ancestor_named(&mut self, hex: &str) -> Result<Option<Oid>> {
+        let Some((commit, head)) = self.objects.commit_named(hex)?.zip(self.repo.head) else {
+            return Ok(None);
+        };
+        let ancestors = match &self.ancestors {
+            Some(known) => known,
+            None => self
+                .ancestors
+                .insert(self.repo.commits(&Walk::of(head))?.into_iter().collect()),
+        };
+        Ok(ancestors.contains(&commit.oid).then_some(commit.oid))
+    }
+
+    /// What HEAD's line of history had reached at `time`, or else its first commit.
+    fn tip_at(&mut self, time: Timestamp) -> Result<Option<Oid>> {
+        let Some(mainline) = &mut self.mainline else {
+            return Ok(None);
+        };
+        while self
+            .walked
+            .last()
+            .is_none_or(|(_, earliest)| *earliest > time)
+        {
+            let Some((oid, made)) = mainline.at(self.walked.len())? else {
+                break;
+            };
+            self.walked.push((
+                oid,
+                self.walked
+                    .last()
+                    .map_or(made, |(_, earliest)| made.min(*earliest)),
+            ));
+        }
+        let later = self
+            .walked
+            .partition_point(|(_, earliest)| *earliest > time);
+        Ok(self
+            .walked
+            .get(later)
+            .or(self.walked.last())
+            .map(|(oid, _)| *oid))
+    }
+}

@@ -1,0 +1,172 @@
+//! The outline of a Markdown file as byte ranges, so that a change can leave the rest alone:
+//! its sections, its code fences and its list items.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use crate::text::{self, BOM};
+
+/// A heading and what stands below it.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub level: usize,
+    /// Without its markup.
+    pub title: String,
+    pub start: usize,
+    /// Up to the next heading of the same or a higher rank.
+    pub body: Range<usize>,
+}
+
+impl Section {
+    /// Whether the title is `name`, in any letter case and with or without a colon.
+    pub fn is(&self, name: &str) -> bool {
+        self.title.trim_end_matches(':').eq_ignore_ascii_case(name)
+    }
+}
+
+/// The headings from the byte `from` on, leaving out those in code, quotes and lists.
+pub fn sections(source: &str, from: usize) -> Vec<Section> {
+    let from = source.len() - source[from..].trim_start_matches(BOM).len();
+    let mut sections: Vec<Section> = Vec::new();
+    let mut open: Vec<usize> = Vec::new();
+    let mut depth = 0;
+    for (event, range) in Parser::new(&source[from..]).into_offset_iter() {
+        let (start, end) = (from + range.start, from + range.end);
+        let heading = sections
+            .last_mut()
+            .filter(|section| start < section.body.start);
+        match (&event, heading) {
+            (Event::Start(Tag::Heading { level, .. }), _) if depth == 0 => {
+                let level = *level as usize;
+                while let Some(closed) = open.pop_if(|at| sections[*at].level >= level) {
+                    sections[closed].body.end = start;
+                }
+                open.push(sections.len());
+                sections.push(Section {
+                    level,
+                    title: String::new(),
+                    start,
+                    body: end..source.len(),
+                });
+            }
+            (Event::Text(words) | Event::InlineHtml(words), Some(heading)) => {
+                heading.title.push_str(words)
+            }
+            (Event::Code(code), Some(heading)) => heading.title.push_str(&format!("`{code}`")),
+            (Event::SoftBreak, Some(heading)) => heading.title.push(' '),
+            _ => {}
+        }
+        depth +=
+            i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+    }
+    sections
+        .iter_mut()
+        .for_each(|section| section.title = text::one_line(&section.title));
+    sections
+}
+
+/// What follows the bullet or number, if `line` opens a list item.
+pub fn after_marker(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = match unnumbered.len() == line.len() {
+        true => line.strip_prefix(['-', '*', '+', '•', '–']),
+        false => unnumbered.strip_prefix(['.', ')']),
+    };
+    rest.filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+        .map(str::trim_start)
+}
+
+/// Splits `Label: value`, whether or not it is a list item or the label is emphasised.
+pub fn labelled(line: &str) -> Option<(&str, &str)> {
+    const EMPHASIS: [char; 2] = ['*', '_'];
+    let (label, value) = after_marker(line)
+        .unwrap_or(line)
+        .trim_start()
+        .split_once(':')?;
+    let closes_late = label.starts_with(EMPHASIS) && !label.ends_with(EMPHASIS);
+    let value = if closes_late {
+        value.trim_start_matches(EMPHASIS)
+    } else {
+        value
+    };
+    Some((
+        label.trim_matches(EMPHASIS).trim(),
+        value.trim_start_matches([' ', '\t']),
+    ))
+}
+
+/// A list item's text with LF endings, and without the indent that its later lines share.
+pub fn dedented(item: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let later = || item.lines().skip(1).map(str::trim_end);
+    let shared = later()
+        .filter(|line| !line.is_empty())
+        .map(indent)
+        .min()
+        .unwrap_or(0);
+    let first = item.lines().next().map(str::trim_end);
+    let lines: Vec<&str> = first
+        .into_iter()
+        .chain(later().map(|line| line.get(shared..).unwrap_or("")))
+        .collect();
+    lines.join("\n").trim().into()
+}
+
+/// The fenced code blocks, each with its opening and closing line.
+pub fn fences(source: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    if !source.contains("```") && !source.contains("~~~") {
+        return found;
+    }
+    let from = source.len() - source.trim_start_matches(BOM).len();
+    for (event, range) in Parser::new(&source[from..]).into_offset_iter() {
+        if matches!(
+            event,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))
+        ) {
+            found.push(from + range.start..from + range.end);
+        }
+    }
+    found
+}
+
+/// Whether `line`, taken alone, could open or close a code fence.
+pub fn is_fence_mark(line: &str) -> bool {
+    ["```", "~~~"]
+        .iter()
+        .any(|marks| line.trim_start().starts_with(marks))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_real_headings_open_sections() {
+        let source = "\u{feff}# Top\r\n```\r\n## code\r\n```\r\n> ## quote\r\n\r\n**Two**\r\n---\r\nbody\r\n### Deep\r\n## End";
+        let found = sections(source, 0);
+        assert_eq!(
+            found
+                .iter()
+                .map(|one| one.title.as_str())
+                .collect::<Vec<_>>(),
+            ["Top", "Two", "Deep", "End"]
+        );
+        assert_eq!(&source[found[1].body.clone()], "body\r\n### Deep\r\n");
+    }
+
+    #[test]
+    fn labels_are_read_however_they_are_dressed() {
+        for line in [
+            "- Done: *it*",
+            "* **Done:** *it*",
+            "1. __Done__: *it*",
+            "Done:*it*",
+            "• Done : *it*",
+        ] {
+            assert_eq!(labelled(line), Some(("Done", "*it*")), "{line}");
+        }
+    }
+}

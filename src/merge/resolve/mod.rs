@@ -1,0 +1,171 @@
+//! `resolve`: finish the part of a merge that no driver could.
+//!
+//! Git calls no driver when one side removed a file, and it pairs files by their likeness. Say our side
+//! removed the fact A and added B, and their side verified A. Most of a fact file is front matter, so
+//! git takes B for a renamed A and leaves their `verified:` in B, in conflict or not.
+//!
+//! So the stores of the three commits are merged again here, by id. That gives A the fate `Removed`
+//! and B `Kept`, and the working files and the index are set to match. A file that a person has
+//! changed since git wrote it is theirs, and is only staged. The block comes last, from the result.
+
+mod facts;
+mod map_files;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Markers, Sides, integration};
+use crate::block::MapReport;
+use crate::config::Settings;
+use crate::conflict::{self, is_marker};
+use crate::error::Result;
+use crate::fact::Fact;
+use crate::git::Objects;
+use crate::limits;
+use crate::store::disk::Lock;
+use crate::store::{Snapshot, Workspace};
+use crate::text::{self, Eol};
+
+/// Why a file needs a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Left {
+    /// It holds conflict markers.
+    Conflict,
+    /// One side removed the fact and the other changed it.
+    Disputed,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Resolution {
+    pub resolved: Vec<String>,
+    pub left: Vec<(String, Left)>,
+    pub map: MapReport,
+}
+
+/// The texts in the index for each path that is in conflict.
+type Stages = BTreeMap<String, Sides<Option<String>>>;
+
+struct Resolver<'a> {
+    workspace: &'a Workspace,
+    objects: &'a Objects,
+    lock: Lock,
+    markers: Markers,
+    stages: Stages,
+    /// The files as git left them, where it has recorded that.
+    left_by_git: Option<Snapshot<'a>>,
+    result: Resolution,
+}
+
+pub fn resolve(workspace: &Workspace) -> Result<Resolution> {
+    let repo = &workspace.repo;
+    let objects = repo.objects()?;
+    let targets: Vec<String> = crate::block::work_tree_targets(workspace)?
+        .into_iter()
+        .map(|target| target.path)
+        .collect();
+    let mut resolver = Resolver {
+        workspace,
+        objects: &objects,
+        lock: Lock::take(repo)?,
+        markers: integration::markers(
+            Some(repo),
+            Markers::default().size,
+            Sides {
+                base: None,
+                ours: None,
+                theirs: None,
+            },
+        )?,
+        stages: stages(workspace, &objects, &targets)?,
+        left_by_git: repo
+            .auto_merge()?
+            .map(|tree| Snapshot::with_settings(repo, &objects, tree, Settings::default())),
+        result: Resolution::default(),
+    };
+    let versions = resolver.facts()?;
+    let store = workspace.store()?;
+    let content = crate::block::render_store(&store, workspace.settings.map)
+        .layout
+        .to_string();
+    for path in &targets {
+        resolver.map_file(path, &content)?;
+    }
+    let Resolver {
+        mut result, lock, ..
+    } = resolver;
+    repo.stage_files(&result.resolved)?;
+    drop(lock);
+
+    map_files::stage(workspace, &objects, &targets, &content, &mut result)?;
+    let versions: Vec<Fact> = versions
+        .iter()
+        .filter_map(|file| Fact::parse(file, "unnamed").ok()?)
+        .collect();
+    for (_, typed) in &mut result.map.typed {
+        typed.explain(store.facts().chain(&versions));
+    }
+    Ok(result)
+}
+
+fn stages(workspace: &Workspace, objects: &Objects, targets: &[String]) -> Result<Stages> {
+    let paths: Vec<&str> = targets
+        .iter()
+        .chain([&workspace.settings.dir])
+        .map(String::as_str)
+        .collect();
+    let mut stages = Stages::new();
+    for staged in workspace
+        .repo
+        .index_entries(&paths)?
+        .into_iter()
+        .filter(|staged| staged.stage > 0 && staged.entry.mode.is_file())
+    {
+        let sides = stages.entry(staged.path).or_insert(Sides {
+            base: None,
+            ours: None,
+            theirs: None,
+        });
+        let side = [&mut sides.base, &mut sides.ours, &mut sides.theirs]
+            .into_iter()
+            .nth(usize::from(staged.stage) - 1);
+        if let Some(side) = side {
+            *side = objects.text(staged.entry.oid, limits::MAP_FILE)?.ok();
+        }
+    }
+    Ok(stages)
+}
+
+impl Resolver<'_> {
+    /// Whether a person has changed `working`, the text of `path`, since git wrote it. Taking one side of one
+    /// conflict is such a change. Where git has kept no record, only a line from none of the `known` shows it.
+    fn is_edited(&self, path: &str, working: &str, known: &BTreeSet<&str>) -> Result<bool> {
+        let Some(snapshot) = &self.left_by_git else {
+            let is_typed =
+                |line: &str| !is_marker(line) && !known.contains(line) && !line.is_empty();
+            return Ok(conflict::first_line(working).is_none() || working.lines().any(is_typed));
+        };
+        // `git checkout -m` writes the same conflict with other labels.
+        let lines = |file: &str| -> Vec<String> {
+            text::clean(file)
+                .lines()
+                .map(|line| if is_marker(line) { &line[..1] } else { line }.into())
+                .collect()
+        };
+        Ok(snapshot
+            .read(path)?
+            .is_none_or(|written| lines(&written) != lines(working)))
+    }
+
+    /// Writes repository-form `content` with the line endings that git gave the `working` file.
+    fn write(&self, path: &str, content: &str, working: Option<&str>) -> Result<()> {
+        let converts = working.map(Eol::of) == Some(Eol::CrLf) && !content.contains('\r');
+        self.lock.write(
+            &self.workspace.locate(path)?,
+            if converts {
+                Eol::CrLf.apply(content)
+            } else {
+                content.into()
+            },
+        )
+    }
+}

@@ -1,0 +1,7 @@
+//! Sets a clone up, examines it, and takes the set-up back.
+
+mod attributes;
+pub mod doctor;
+pub mod driver;
+pub mod init;
+pub mod manual;

@@ -1,0 +1,89 @@
+//! Everything that we keep under `.git/memory`, which all worktrees of a clone share.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::error::{IoContext, Result, if_exists};
+use crate::git::Repo;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// The file that every writer locks.
+    Lock,
+    /// A folder of this clone's own facts.
+    LocalFacts,
+    /// A folder of handoffs, where lpm has none.
+    Handoffs,
+    /// A folder with the paths of members' clones, and the last copy of each member's facts.
+    Contexts,
+    /// A folder with an empty file for each note that came in as a local proposal.
+    Imported,
+    /// The commits whose history earlier harvests have read, newest first.
+    HarvestedUpTo,
+    /// A folder with what each agent's session has been told.
+    Sessions,
+    /// A folder with an empty file for each offer that an agent has been asked to make.
+    Offers,
+    /// When capture last ran, and what came of it.
+    Captured,
+    /// When the local facts were last tidied.
+    Tidied,
+    /// Empty: `init` has run here, or the user has been told that it is due.
+    Greeted,
+    /// A folder of results that can be deleted at any time.
+    Cache,
+}
+
+impl State {
+    pub fn folder(repo: &Repo) -> PathBuf {
+        repo.common_dir.join("memory")
+    }
+
+    pub fn path(self, repo: &Repo) -> PathBuf {
+        Self::folder(repo).join(match self {
+            Self::Lock => "lock",
+            Self::LocalFacts => "local",
+            Self::Handoffs => "handoffs",
+            Self::Contexts => "contexts",
+            Self::Imported => "imported",
+            Self::HarvestedUpTo => "harvested-up-to",
+            Self::Sessions => "sessions",
+            Self::Offers => "offers",
+            Self::Captured => "captured",
+            Self::Tidied => "tidied",
+            Self::Greeted => "greeted",
+            Self::Cache => "cache",
+        })
+    }
+
+    /// The file's text, if it exists.
+    pub fn read(self, repo: &Repo) -> Result<Option<String>> {
+        let path = self.path(repo);
+        let bytes = if_exists(fs::read(&path)).on("read", &path)?;
+        Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    /// Replaces the file. Of two writers at once, the last wins.
+    pub fn write(self, repo: &Repo, content: &str) -> Result<()> {
+        let path = self.path(repo);
+        replace_unlocked(&path, content.as_bytes()).on("write", &path)
+    }
+
+    /// Creates the file, and says whether this call did. In a read-only git directory none does.
+    pub fn claim(self, repo: &Repo) -> bool {
+        let path = self.path(repo);
+        !path.exists()
+            && fs::create_dir_all(Self::folder(repo)).is_ok()
+            && File::create_new(path).is_ok()
+    }
+}
+
+/// Replaces a file of our own state without the lock. Of two writers at once, the last wins.
+pub fn replace_unlocked(path: &Path, content: &[u8]) -> io::Result<()> {
+    let directory = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(directory)?;
+    let mut file = tempfile::NamedTempFile::new_in(directory)?;
+    io::Write::write_all(&mut file, content)?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
+}
