@@ -5,7 +5,7 @@ use crate::config;
 use crate::error::{Error, Result};
 use crate::fact::screen::Wording;
 use crate::fact::source::WILDCARDS;
-use crate::fact::{self, Draft, Kind, MACHINE, Source, Status};
+use crate::fact::{self, Draft, Kind, MACHINE, Pattern, Source, Status};
 use crate::store::writer::{Added, Writer};
 use crate::store::{Scope, Workspace};
 use crate::time::Timestamp;
@@ -22,6 +22,11 @@ pub struct Request {
     pub pinned: bool,
     pub agent: Option<String>,
     pub contexts: Vec<String>,
+    pub cues: Vec<String>,
+    pub require: Option<Pattern>,
+    pub forbid: Option<Pattern>,
+    /// The agent or engine that asks.
+    pub via: Option<String>,
     pub scope: Scope,
     /// `Accepted` for a person's fact, `Proposed` for a machine's.
     pub status: Status,
@@ -39,6 +44,10 @@ impl Request {
             pinned: false,
             agent: None,
             contexts: Vec::new(),
+            cues: Vec::new(),
+            require: None,
+            forbid: None,
+            via: None,
             scope: Scope::Shared,
             status: Status::Accepted,
             wording: Wording::Checked,
@@ -81,6 +90,10 @@ pub fn add(workspace: &Workspace, request: &Request) -> Result<(Added, MapReport
         supersedes: superseded.collect::<Result<_>>()?,
         status: request.status,
         pinned: request.pinned,
+        cues: fact::cues(&request.cues),
+        require: request.require.clone(),
+        forbid: request.forbid.clone(),
+        via: request.via.clone(),
         agent: request.agent.as_deref().map(fact::slug).transpose()?,
         contexts: request
             .contexts

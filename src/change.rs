@@ -3,20 +3,24 @@
 use crate::block::MapReport;
 use crate::error::{Error, Result};
 use crate::fact::screen::Wording;
-use crate::fact::{self, Document, Fact, FactId, Key, Kind, Source};
+use crate::fact::{self, Document, Fact, FactId, Key, Kind, Pattern, Source};
 use crate::store::writer::Writer;
 use crate::store::{Record, Store, Workspace};
 use crate::text;
 use crate::time::Timestamp;
 
 /// What to replace. `None` keeps what is there.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Edit {
     pub text: Option<String>,
     pub kind: Option<Kind>,
     pub tags: Option<Vec<String>>,
     pub sources: Option<Vec<String>>,
     pub contexts: Option<Vec<String>>,
+    pub cues: Option<Vec<String>>,
+    /// An empty pattern removes the key.
+    pub require: Option<Pattern>,
+    pub forbid: Option<Pattern>,
 }
 
 /// The facts that a command changed, as they were before.
@@ -69,6 +73,27 @@ pub fn edit(workspace: &Workspace, id: &str, edit: &Edit, wording: Wording) -> R
                 .filter(|&contexts| *contexts != fact.contexts)
             {
                 document.set_list(Key::Contexts, contexts);
+            }
+            if let Some(cues) = edit
+                .cues
+                .as_deref()
+                .map(fact::cues)
+                .filter(|cues| *cues != fact.cues)
+            {
+                document.set_list(Key::Cues, &cues);
+            }
+            for (key, new, old) in [
+                (Key::Require, &edit.require, &fact.require),
+                (Key::Forbid, &edit.forbid, &fact.forbid),
+            ] {
+                if new.is_some() && new != old {
+                    document.set_optional(
+                        key,
+                        new.as_ref()
+                            .map(Pattern::as_str)
+                            .filter(|text| !text.is_empty()),
+                    );
+                }
             }
         })
     })

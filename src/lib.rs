@@ -51,6 +51,6 @@ pub mod fuzzing {
     pub use crate::fact::{Document, Fact, Key, Kind};
     pub use crate::harvest::{Trailer, trailers, without_comments};
     pub use crate::merge::{Markers, Merged, Sides, merge_entries, merge_fact, merge_prose};
-    pub use crate::text::{clean, one_line};
+    pub use crate::text::{clean, one_line, printable};
     pub use crate::time::Timestamp;
 }

@@ -16,6 +16,7 @@ mod update;
 pub use layout::Layout;
 pub use line::inert;
 pub use markers::{MarkerError, locate, splice};
+#[cfg(any(test, feature = "fuzzing"))]
 pub use render::render;
 pub use sources::{render_snapshot, render_store, snapshot_targets, work_tree_targets};
 pub use update::{FileUpdate, MapPlan, MapReport, Refreshed, commit, refresh, updates};

@@ -4,7 +4,7 @@ use super::ui::{self, Outcome, Ui};
 use crate::block::MapReport;
 use crate::block::typed::Typed;
 use crate::change::Changed;
-use crate::fact::{FactId, Kind, Status};
+use crate::fact::{FactId, Kind, Pattern, Status};
 use crate::store::{Record, Scope};
 use crate::text;
 
@@ -76,6 +76,14 @@ pub fn whole(ui: &mut Ui, record: &Record) {
         ),
         ("agent", joined(&fact.agent)),
         ("contexts", joined(&fact.contexts)),
+        ("cues", fact.cues.join("; ")),
+        (
+            "require",
+            joined(fact.require.as_ref().map(Pattern::as_str)),
+        ),
+        ("forbid", joined(fact.forbid.as_ref().map(Pattern::as_str))),
+        ("via", joined(&fact.via)),
+        ("accepted by", joined(&fact.accepted)),
         ("from", joined(&record.origin)),
         ("file", joined(&record.paths)),
     ];

@@ -43,10 +43,15 @@ pub enum Key {
     Pinned,
     Agent,
     Contexts,
+    Cues,
+    Require,
+    Forbid,
+    Via,
+    Accepted,
     Digest,
 }
 
-const KEYS: [(Key, &str); 15] = [
+const KEYS: [(Key, &str); 20] = [
     (Key::Id, "id"),
     (Key::Kind, "kind"),
     (Key::By, "by"),
@@ -61,6 +66,11 @@ const KEYS: [(Key, &str); 15] = [
     (Key::Pinned, "pinned"),
     (Key::Agent, "agent"),
     (Key::Contexts, "contexts"),
+    (Key::Cues, "cues"),
+    (Key::Require, "require"),
+    (Key::Forbid, "forbid"),
+    (Key::Via, "via"),
+    (Key::Accepted, "accepted"),
     (Key::Digest, "digest"),
 ];
 
@@ -204,6 +214,14 @@ impl<'a> Document<'a> {
 
     pub fn set(&mut self, key: Key, value: &str) {
         self.put(key, &yaml::scalar(value));
+    }
+
+    /// Sets `key`, or removes it.
+    pub fn set_optional(&mut self, key: Key, value: Option<&str>) {
+        match value {
+            Some(value) => self.set(key, value),
+            None => self.remove(key),
+        }
     }
 
     /// Sets `key` to `true`, or removes it.

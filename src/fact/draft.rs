@@ -1,6 +1,6 @@
 //! A fact that is about to be written.
 
-use super::{Document, FactId, Key, Kind, MACHINE, Source, Status, digest};
+use super::{Document, FactId, Key, Kind, MACHINE, Pattern, Source, Status, digest};
 use crate::text;
 use crate::time::Timestamp;
 
@@ -19,6 +19,10 @@ pub struct Draft {
     pub pinned: bool,
     pub agent: Option<String>,
     pub contexts: Vec<String>,
+    pub cues: Vec<String>,
+    pub require: Option<Pattern>,
+    pub forbid: Option<Pattern>,
+    pub via: Option<String>,
 }
 
 impl Draft {
@@ -38,6 +42,10 @@ impl Draft {
             pinned: false,
             agent: None,
             contexts: Vec::new(),
+            cues: Vec::new(),
+            require: None,
+            forbid: None,
+            via: None,
         }
     }
 
@@ -67,6 +75,10 @@ impl Draft {
         document.set_flag(Key::Pinned, self.pinned);
         document.set_list(Key::Agent, self.agent.as_slice());
         document.set_list(Key::Contexts, &self.contexts);
+        document.set_list(Key::Cues, &self.cues);
+        document.set_optional(Key::Require, self.require.as_ref().map(Pattern::as_str));
+        document.set_optional(Key::Forbid, self.forbid.as_ref().map(Pattern::as_str));
+        document.set_optional(Key::Via, self.via.as_deref());
         if self.by == MACHINE {
             document.set_machine_text(&self.text);
         } else {

@@ -31,3 +31,12 @@ pub fn slug(name: &str) -> Result<String> {
     }
     Ok(name.into())
 }
+
+/// Puts each typed cue on one line, and drops empty ones.
+pub fn cues(typed: &[String]) -> Vec<String> {
+    typed
+        .iter()
+        .map(|cue| text::one_line(cue))
+        .filter(|cue| !cue.is_empty())
+        .collect()
+}

@@ -7,6 +7,7 @@ mod id;
 mod kind;
 mod labels;
 pub mod names;
+mod pattern;
 pub mod screen;
 pub mod source;
 mod standing;
@@ -21,7 +22,8 @@ pub use document::{Document, Entry, Key, ParseError, split_list};
 pub use draft::Draft;
 pub use id::{FactId, Identity, digest, normalised, same_text};
 pub use kind::{Kind, Status, UnknownKind};
-pub use labels::{slug, tags};
+pub use labels::{cues, slug, tags};
+pub use pattern::Pattern;
 pub use source::Source;
 pub use standing::{overview, precedence, successors};
 
@@ -49,6 +51,16 @@ pub struct Fact {
     pub pinned: bool,
     pub agent: Option<String>,
     pub contexts: Vec<String>,
+    /// Short phrases for the moment at which it matters. They are searched, and not shown.
+    pub cues: Vec<String>,
+    /// What its `file:` sources must go on matching.
+    pub require: Option<Pattern>,
+    /// What no line that is added to them may match.
+    pub forbid: Option<Pattern>,
+    /// The agent or engine behind it.
+    pub via: Option<String>,
+    /// Who accepted it, if it was a proposal.
+    pub accepted: Option<String>,
     /// The [`digest`] of the text as a machine wrote it, which shows whether a person edited it since.
     #[serde(skip)]
     pub digest: Option<String>,
@@ -133,6 +145,15 @@ impl Fact {
             pinned: read(entry(Key::Pinned), flag)?.unwrap_or_default(),
             agent: read(entry(Key::Agent), str::parse)?,
             contexts: list(Key::Contexts)?,
+            cues: list(Key::Cues)?,
+            require: pattern(entry(Key::Require))?,
+            forbid: pattern(entry(Key::Forbid))?,
+            via: entry(Key::Via)
+                .map(Entry::free_text)
+                .filter(|name| !name.is_empty()),
+            accepted: entry(Key::Accepted)
+                .map(Entry::free_text)
+                .filter(|name| !name.is_empty()),
             digest: read(entry(Key::Digest), str::parse)?,
             id,
         })
@@ -199,6 +220,15 @@ fn read<T, E: std::fmt::Display>(
     (!word.is_empty())
         .then(|| convert(&word).map_err(|cause| entry.error(cause)))
         .transpose()
+}
+
+/// Unlike a word, a pattern may hold ` #`.
+fn pattern(entry: Option<&Entry>) -> Result<Option<Pattern>, ParseError> {
+    let Some(entry) = entry else { return Ok(None) };
+    match &*entry.scalar()? {
+        "" => Ok(None),
+        text => text.parse().map(Some).map_err(|cause| entry.error(cause)),
+    }
 }
 
 fn flag(word: &str) -> Result<bool, String> {

@@ -134,7 +134,6 @@ impl Repo {
         self.is_rebasing() || self.is_merging() || self.git_dir.join("sequencer").exists()
     }
 
-
     /// Where HEAD was before the merge or the rebase that is just ending.
     pub fn head_before(&self) -> Result<Option<Oid>> {
         // A `git reset` in the middle of a rebase overwrites ORIG_HEAD.

@@ -6,7 +6,7 @@ use super::Sides;
 use super::conflict::{Chunk, Markers, Merged, without_conflicts};
 use super::lines::merge_lines;
 use crate::conflict;
-use crate::fact::{Document, Fact, Key};
+use crate::fact::{Document, Fact, Key, Pattern};
 use crate::text::{self, BOM, Eol};
 
 /// Orders two commit names: a descendant or else a later commit is greater. `Equal` if it can't tell.
@@ -314,6 +314,7 @@ impl Rules<'_> {
         };
         match key? {
             key @ Key::Tags => set(key, |fact| fact.tags.clone()),
+            key @ Key::Cues => set(key, |fact| fact.cues.clone()),
             key @ Key::Contexts => set(key, |fact| fact.contexts.clone()),
             key @ Key::Sources => set(key, |fact| {
                 fact.sources.iter().map(ToString::to_string).collect()
@@ -324,6 +325,11 @@ impl Rules<'_> {
             Key::By => pick((first.at, &first.by) <= (second.at, &second.by)),
             Key::Commit => pick((first.at, &first.commit) <= (second.at, &second.commit)),
             Key::Digest | Key::Verified => pick(false),
+            // Two people who accept one proposal agree.
+            Key::Accepted => pick(first.accepted >= second.accepted),
+            Key::Via => pick(first.via >= second.via),
+            Key::Require => by_value(|fact| fact.require.iter().map(Pattern::as_str).collect()),
+            Key::Forbid => by_value(|fact| fact.forbid.iter().map(Pattern::as_str).collect()),
             Key::Kind => by_value(|fact| fact.kind.to_string()),
             Key::Status => by_value(|fact| fact.status.as_str().into()),
             Key::Pinned => by_value(|fact| fact.pinned.to_string()),

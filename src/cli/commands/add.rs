@@ -6,7 +6,7 @@ use crate::add::{self, Request};
 use crate::cli::ui::{Outcome, Ui};
 use crate::cli::{common, print};
 use crate::error::Result;
-use crate::fact::Kind;
+use crate::fact::{Kind, Pattern};
 use crate::store::writer::Added;
 use crate::store::{Scope, Workspace};
 
@@ -39,6 +39,15 @@ pub struct NewFact {
     /// Tag it (comma-separated)
     #[arg(long, alias = "tag", value_name = "TAGS")]
     tags: Vec<String>,
+    /// Add a short phrase for the moment at which it matters: the symptom, the task, other words
+    #[arg(long = "cue", value_name = "PHRASE")]
+    cues: Vec<String>,
+    /// Make it stale when its file sources no longer match this
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    require: Option<Pattern>,
+    /// Object to each line that is added to its file sources and matches this
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    forbid: Option<Pattern>,
     /// Replace an older fact, which is kept but no longer delivered
     #[arg(long, value_name = "ID")]
     supersedes: Vec<String>,
@@ -60,6 +69,9 @@ impl NewFact {
     fn request(&self, text: String) -> Request {
         Request {
             tags: self.tags.clone(),
+            cues: self.cues.clone(),
+            require: self.require.clone(),
+            forbid: self.forbid.clone(),
             supersedes: self.supersedes.clone(),
             agent: self.agent.clone(),
             scope: if self.local {

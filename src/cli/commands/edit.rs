@@ -6,7 +6,7 @@ use crate::change::{self, Edit};
 use crate::cli::ui::{Outcome, Ui};
 use crate::cli::{common, print};
 use crate::error::Result;
-use crate::fact::Kind;
+use crate::fact::{Kind, Pattern};
 use crate::text;
 
 /// Change a fact's text, kind, tags or sources
@@ -30,6 +30,15 @@ pub struct EditArgs {
     /// Replace the contexts ("" for none)
     #[arg(long = "context", value_name = "NAME")]
     contexts: Option<Vec<String>>,
+    /// Replace the cues ("" for none)
+    #[arg(long = "cue", value_name = "PHRASE")]
+    cues: Option<Vec<String>>,
+    /// Replace what its file sources must match ("" for nothing)
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    require: Option<Pattern>,
+    /// Replace what no line that is added to them may match ("" for nothing)
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    forbid: Option<Pattern>,
     /// Skip the wording rules
     #[arg(long)]
     force: bool,
@@ -37,18 +46,17 @@ pub struct EditArgs {
 
 pub fn cmd_edit(ui: &mut Ui, args: EditArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
-    let keys_only = args.text.is_none()
-        && (args.kind.is_some()
-            || args.tags.is_some()
-            || args.sources.is_some()
-            || args.contexts.is_some());
     let edit = Edit {
         text: None,
         kind: args.kind,
         tags: args.tags,
         sources: args.sources,
         contexts: args.contexts,
+        cues: args.cues,
+        require: args.require,
+        forbid: args.forbid,
     };
+    let keys_only = args.text.is_none() && edit != Edit::default();
     let mut given = None;
     let apply = |text| {
         change::edit(

@@ -1,0 +1,50 @@
+//! The regular expressions of `require:` and `forbid:`, with which a fact checks itself.
+
+use std::str::FromStr;
+
+use regex::bytes::{Regex, RegexBuilder};
+use serde::Serialize;
+
+const LONGEST: usize = 500;
+/// Matching takes time in proportion to the text times the compiled size.
+const COMPILED_BYTES: usize = 1 << 20;
+
+/// A pattern that is known to compile. It matches in linear time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Pattern(String);
+
+impl Pattern {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+fn compile(text: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(text)
+        .multi_line(true)
+        .crlf(true)
+        .size_limit(COMPILED_BYTES)
+        .build()
+}
+
+impl FromStr for Pattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text.len() > LONGEST {
+            return Err(format!("the pattern is past the limit of {LONGEST} bytes"));
+        }
+        match compile(text) {
+            Ok(_) => Ok(Self(text.into())),
+            Err(fault) => {
+                let fault = fault.to_string();
+                let cause = fault
+                    .lines()
+                    .next_back()
+                    .unwrap_or(&fault)
+                    .trim_start_matches("error: ");
+                Err(format!("it is not a regular expression: {cause}"))
+            }
+        }
+    }
+}
