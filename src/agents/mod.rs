@@ -4,5 +4,7 @@ pub mod capture;
 pub mod engine;
 pub mod hook;
 pub mod install;
+pub mod instructions;
 pub mod mcp;
+mod occasion;
 mod session;

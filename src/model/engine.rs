@@ -48,7 +48,8 @@ impl<'a> Engine<'a> {
 
     /// `scratch` is a folder for files that the engine needs while it runs.
     pub fn command(self, purpose: Purpose, scratch: &Path) -> Result<Command> {
-        let reads = purpose != Purpose::Capture;
+        let reads = matches!(purpose, Purpose::Overview { .. });
+        let is_small = purpose == Purpose::Capture;
         let mut command = Command::new(if matches!(self, Self::Command(_)) {
             "sh"
         } else {
@@ -56,10 +57,8 @@ impl<'a> Engine<'a> {
         });
         match self {
             Self::Claude => {
-                command.arg("-p").args(match reads {
-                    true => ["--model", "sonnet", "--tools", "Read,Glob,Grep"],
-                    false => ["--model", "haiku", "--tools", ""],
-                });
+                command.args(["-p", "--model", if is_small { "haiku" } else { "sonnet" }]);
+                command.args(["--tools", if reads { "Read,Glob,Grep" } else { "" }]);
                 // No `--allowedTools`: reading in its own folder needs no approval, and reading elsewhere gets none.
                 command.args([
                     "--permission-mode",
@@ -100,7 +99,7 @@ impl<'a> Engine<'a> {
                     "--skip-trust",
                 ]);
                 command.arg("--policy").arg(policy);
-                if !reads {
+                if is_small {
                     command.args(["-m", "flash"]);
                 }
             }

@@ -40,6 +40,8 @@ pub enum Purpose<'a> {
     Overview { directory: &'a Path },
     /// Picking facts from a transcript: a small model with no tools, in an empty folder.
     Capture,
+    /// Judging facts by their evidence: a capable model with no tools, in an empty folder.
+    Audit,
 }
 
 impl Purpose<'_> {
@@ -47,6 +49,7 @@ impl Purpose<'_> {
         let usual = match self {
             Self::Overview { .. } => 360,
             Self::Capture => 90,
+            Self::Audit => 240,
         };
         Ok(settings
             .model_timeout()?
@@ -75,7 +78,7 @@ pub fn run(settings: Personal, purpose: Purpose, prompt: &str) -> Result<String>
         .on("create", "a temporary folder")?;
     let directory = match purpose {
         Purpose::Overview { directory } => directory,
-        Purpose::Capture => scratch.path(),
+        Purpose::Capture | Purpose::Audit => scratch.path(),
     };
     let mut command = engine.command(purpose, scratch.path())?;
     command

@@ -1,6 +1,7 @@
 //! `agent-hook`: answers an engine's hook with the context that its session is due.
 
 mod background;
+mod deliver;
 mod payload;
 
 use std::io::Read;
@@ -10,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::capture::{self, Turn};
 use super::engine::{Engine, Event, Moment};
-use super::session::{self, Occasion, Session};
+use super::occasion::{FileRead, Occasion, Prompt, Session, ToolUse};
 use crate::error::{Error, IoContext, Result};
 use crate::git::Repo;
 use crate::store::Workspace;
@@ -57,6 +58,9 @@ pub fn answer(call: &Call, stdin: impl Read) -> Result<Option<Value>> {
                     engine,
                     id: &id,
                     agent,
+                    directory: &std::path::absolute(payload.directory())
+                        .on("find", "the working directory")?,
+                    takes_context: (engine, moment) != (Engine::Antigravity, Moment::File),
                 },
                 moment,
                 &payload,
@@ -79,7 +83,7 @@ fn is_switched_off(feature: &str) -> bool {
 }
 
 fn context(session: &Session, moment: Moment, payload: &Payload) -> Result<Option<String>> {
-    let directory = std::path::absolute(payload.directory()).on("find", "the working directory")?;
+    let directory = session.directory;
     let files = payload
         .mentions()
         .into_iter()
@@ -92,23 +96,27 @@ fn context(session: &Session, moment: Moment, payload: &Payload) -> Result<Optio
     if moment == Moment::File && files.is_empty() {
         return Ok(None);
     }
-    let workspace = Workspace::of(repo_at(&directory)?)?;
+    let workspace = Workspace::of(repo_at(directory)?)?;
     let occasion = match moment {
         Moment::File => {
             let paths = files.iter().filter_map(|path| workspace.inside(path));
-            Occasion::Files(
-                paths
+            Occasion::Tool(ToolUse {
+                read: paths
                     .filter(|path| !path.is_empty())
-                    .map(String::from)
+                    .map(|path| FileRead { path, lines: None })
                     .collect(),
-            )
+                ..ToolUse::default()
+            })
         }
         Moment::Start if payload.is_restart() => Occasion::Restart,
         Moment::Start => Occasion::Start,
         Moment::SubagentStart => Occasion::SubagentStart,
-        Moment::Prompt | Moment::TurnEnd => Occasion::Prompt,
+        Moment::Prompt | Moment::TurnEnd => Occasion::Prompt(Prompt {
+            text: payload.prompt().map(String::from),
+            read: Vec::new(),
+        }),
     };
-    session::deliver(&workspace, session, &occasion)
+    deliver::deliver(&workspace, session, &occasion)
 }
 
 /// Git can't be started in a folder that is gone, which would read as if git were missing.

@@ -115,6 +115,10 @@ impl Payload {
             .map(PathBuf::from)
     }
 
+    pub fn prompt(&self) -> Option<&str> {
+        self.text(&["/prompt"])
+    }
+
     pub fn last_answer(&self) -> Option<&str> {
         self.text(&["/last_assistant_message", "/prompt_response"])
     }
