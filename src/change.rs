@@ -136,11 +136,13 @@ pub fn verify(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<Changed>
 }
 
 pub fn set_pinned(workspace: &Workspace, ids: &[impl AsRef<str>], pinned: bool) -> Result<Changed> {
-    each(workspace, ids, |writer, fact| match fact.pinned == pinned {
-        true => Ok(()),
-        false => writer.update(&fact.id, Wording::Skipped, |document| {
+    each(workspace, ids, |writer, fact| {
+        if fact.pinned == pinned {
+            return Ok(());
+        }
+        writer.update(&fact.id, Wording::Skipped, |document| {
             document.set_flag(Key::Pinned, pinned)
-        }),
+        })
     })
 }
 

@@ -66,11 +66,13 @@ pub fn targets(configured: &[String], read: impl Fn(&str) -> Result<Node>) -> Re
     // From the last, so that of two files that import each other the first keeps the block.
     for index in (0..found.len()).rev() {
         let (_, target) = &found[index];
-        let repeats =
-            |(other, (name, file)): (usize, &(&str, Target))| match file.path == target.path {
-                true => other < index,
-                false => imports(target, name) || imports(target, &file.path),
-            };
+        let repeats = |(other, (name, file)): (usize, &(&str, Target))| {
+            if file.path == target.path {
+                other < index
+            } else {
+                imports(target, name) || imports(target, &file.path)
+            }
+        };
         if found.iter().enumerate().any(repeats) {
             found.remove(index);
         }

@@ -127,6 +127,8 @@ pub struct IdsArgs {
 pub fn load_with_contexts(ui: &mut Ui, workspace: &Workspace) -> Result<Store> {
     let (store, warnings) = crate::context::store(workspace)?;
     warn_broken(ui, &store);
-    warnings.iter().for_each(|warning| ui.warn(warning));
+    for warning in warnings.iter() {
+        ui.warn(warning);
+    }
     Ok(store)
 }

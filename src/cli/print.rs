@@ -4,6 +4,7 @@ use super::ui::{self, Outcome, Ui};
 use crate::block::MapReport;
 use crate::block::typed::Typed;
 use crate::change::Changed;
+use crate::drift::Level;
 use crate::fact::{FactId, Kind, Pattern, Status};
 use crate::store::{Record, Scope};
 use crate::text;
@@ -122,5 +123,17 @@ pub fn typed_lines(ui: &mut Ui, path: &str, typed: &Typed) {
 pub fn map_changes(ui: &mut Ui, report: &MapReport) {
     for (path, typed) in &report.typed {
         typed_lines(ui, path, typed);
+    }
+}
+
+/// The commands that settle a fact's drift, where it needs settling.
+pub fn advice(id: &FactId, level: Level) -> Option<String> {
+    let id = id.argument();
+    match level {
+        Level::Stale | Level::Suspect => Some(format!(
+            "git memory verify {id}, or git memory edit {id}, or git memory rm {id}"
+        )),
+        Level::Moved => Some("git memory drift --fix".into()),
+        _ => None,
     }
 }

@@ -69,7 +69,13 @@ impl Ui {
     }
 
     pub fn json(&mut self, value: &impl serde::Serialize) {
-        let json = serde_json::to_string_pretty(value).unwrap_or_default();
+        let json = match serde_json::to_string_pretty(value) {
+            Ok(json) => json,
+            Err(cause) => {
+                self.failure = Some(cause.into());
+                return;
+            }
+        };
         // JSON escapes the C0 controls by itself, but not DEL or the C1 ones.
         let escape = |c: char| {
             if matches!(c, '\u{7f}'..='\u{9f}') {

@@ -69,7 +69,7 @@ impl Default for Settings {
 impl Settings {
     /// Reads the content of a `.gitmemory`. Git parses it.
     pub fn parse(repo: &Repo, content: &str) -> Result<Self> {
-        let config = Config::parse(repo, &text::clean(content).replace('\r', "\n"))?.map_err(|BadLine(line)| {
+        let config = repo.parse_config( &text::clean(content).replace('\r', "\n"))?.map_err(|BadLine(line)| {
             Error::failed(format!("{FILE}:{line}: this is not git-config syntax."))
                 .hint("Write sections such as `[map]`, with lines such as `style = pointer` below them.")
         })?;

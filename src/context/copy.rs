@@ -25,17 +25,28 @@ impl LastCopy {
     /// Takes the attached facts from a member's whole store.
     ///
     /// Only the whole store shows which are live, since a successor need not be attached itself.
-    pub fn take(member: &Member, store: &Store, content: impl Fn(&str) -> Option<String>) -> Self {
-        let shared = store
-            .live()
-            .filter(|record| record.scope == Scope::Shared && is_attached(&record.fact, member));
-        let files =
-            shared.filter_map(|record| Some((record.paths[0].clone(), content(&record.paths[0])?)));
-        Self {
+    pub fn take(
+        member: &Member,
+        store: &Store,
+        content: impl Fn(&str) -> Result<Option<String>>,
+    ) -> Result<Self> {
+        let mut files = Vec::new();
+        for Record {
+            fact, scope, paths, ..
+        } in store.live()
+        {
+            if *scope == Scope::Shared
+                && is_attached(fact, member)
+                && let Some(content) = content(&paths[0])?
+            {
+                files.push((paths[0].clone(), content));
+            }
+        }
+        Ok(Self {
             commit: None,
             contexts: member.contexts.clone(),
-            files: files.collect(),
-        }
+            files,
+        })
     }
 
     /// The facts, read-only and marked with their origin.

@@ -58,7 +58,9 @@ pub fn members(workspace: &Workspace) -> Result<Vec<Member>> {
             }
         }
     }
-    members.values_mut().for_each(Vec::dedup);
+    for contexts in members.values_mut() {
+        contexts.dedup();
+    }
     Ok(members
         .into_iter()
         .map(|(location, contexts)| Member { location, contexts })

@@ -54,13 +54,12 @@ pub fn fetch(repo: &Repo, member: &Member) -> Reading {
                 copy.save(repo, &member.location)
             };
             // A work tree serves without a copy, as it must where the git directory is read-only.
-            let unsaved = saved
-                .err()
-                .filter(|_| matches!(member.location, Location::Remote(_)));
-            (
-                Some(copy),
-                unsaved.map(|error| error.to_string()).or(broken),
-            )
+            match saved {
+                Err(error) if matches!(member.location, Location::Remote(_)) => {
+                    (Some(copy), Some(error.to_string()))
+                }
+                _ => (Some(copy), broken),
+            }
         }
         Err(error) => {
             let cause = error
@@ -92,12 +91,16 @@ pub fn fetch(repo: &Repo, member: &Member) -> Reading {
 /// A copy, with a warning if some of the member's files can't be read.
 type Taken = (LastCopy, Option<String>);
 
-fn take(member: &Member, store: &Store, content: impl Fn(&str) -> Option<String>) -> Taken {
+fn take(
+    member: &Member,
+    store: &Store,
+    content: impl Fn(&str) -> Result<Option<String>>,
+) -> Result<Taken> {
     let broken = store
         .broken
         .first()
         .map(|broken| format!("In {}, {broken}", member.location.origin()));
-    (LastCopy::take(member, store, content), broken)
+    Ok((LastCopy::take(member, store, content)?, broken))
 }
 
 fn from_work_tree(repo: &Repo, member: &Member, path: &Path) -> Result<Taken> {
@@ -110,9 +113,7 @@ fn from_work_tree(repo: &Repo, member: &Member, path: &Path) -> Result<Taken> {
     } else {
         theirs.store()?
     };
-    Ok(take(member, &store, |path| {
-        theirs.read(path, limits::FACT_FILE).ok().flatten()
-    }))
+    take(member, &store, |path| theirs.read(path, limits::FACT_FILE))
 }
 
 /// `None` if the `last` copy is still right.
@@ -126,7 +127,7 @@ fn from_remote(
     let url = Url::parse(address, repo.main_checkout())?;
     // Members often share one list. This repository's pushed facts must not outlive their removal here.
     if repo.is_origin(&url)? {
-        return Ok(Some(take(member, &Store::default(), |_| None)));
+        return take(member, &Store::default(), |_| Ok(None)).map(Some);
     }
     let head = Some(repo.remote_head(&url)?.to_string());
     if last.is_some_and(|last| last.commit == head && last.contexts == member.contexts) {
@@ -138,9 +139,10 @@ fn from_remote(
         FactFile::new(path.clone(), Scope::Shared, content.as_deref())
     };
     let store = Store::new(contents.iter().map(parse).collect());
-    let (mut copy, broken) = take(member, &store, |path| {
-        contents.get(path)?.as_ref().ok().cloned()
-    });
+    let (mut copy, broken) = take(member, &store, |path| match contents.get(path) {
+        Some(Ok(content)) => Ok(Some(content.clone())),
+        _ => Ok(None),
+    })?;
     copy.commit = Some(clone.head.to_string());
     Ok(Some((copy, broken)))
 }

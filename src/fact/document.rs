@@ -145,10 +145,10 @@ impl<'a> Document<'a> {
                     raw: line.into(),
                     line: number,
                 });
-            } else if let Some((index, from)) = current.filter(|_| continues) {
+            } else if continues && let Some((index, from)) = current {
                 entries.truncate(index + 1);
                 entries[index].raw = source[from..end].into();
-            } else if let Some(name) = name_of(line).filter(|_| !continues) {
+            } else if !continues && let Some(name) = name_of(line) {
                 current = Some((entries.len(), start));
                 entries.push(Entry {
                     key: Key::named(name),
@@ -275,9 +275,9 @@ impl<'a> Document<'a> {
 impl Display for Document<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.open)?;
-        self.entries
-            .iter()
-            .try_for_each(|entry| f.write_str(&entry.raw))?;
+        for entry in &self.entries {
+            f.write_str(&entry.raw)?;
+        }
         write!(f, "{}{}", self.close, self.body)
     }
 }
@@ -285,7 +285,11 @@ impl Display for Document<'_> {
 impl Entry<'_> {
     /// The key as written. Comments and blank lines have none.
     pub fn name(&self) -> Option<&str> {
-        name_of(&self.raw).filter(|_| !self.raw.trim_start().starts_with('#'))
+        if self.raw.trim_start().starts_with('#') {
+            None
+        } else {
+            name_of(&self.raw)
+        }
     }
 
     fn after_colon(&self) -> &str {

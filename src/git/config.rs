@@ -1,9 +1,5 @@
 //! Settings in git's config syntax, read by git itself.
 
-use super::Repo;
-use super::command::FATAL;
-use crate::error::Result;
-
 /// Keys and values in file order. Git gives sections and names in lower case.
 #[derive(Clone, Debug, Default)]
 pub struct Config(Vec<(String, String)>);
@@ -12,25 +8,6 @@ pub struct Config(Vec<(String, String)>);
 pub struct BadLine(pub usize);
 
 impl Config {
-    /// The content of one file. Includes are not followed.
-    pub fn parse(repo: &Repo, content: &str) -> Result<Result<Self, BadLine>> {
-        let mut git = repo
-            .git(&["config", "-z", "--list", "--no-includes", "--file", "-"])
-            .input(content);
-        let output = git.output()?;
-        let said = String::from_utf8_lossy(&output.stderr);
-        // In any language, git's complaint gives the line's number.
-        let line = said
-            .split(|c: char| !c.is_ascii_digit())
-            .find_map(|digits| digits.parse().ok());
-        match line {
-            Some(line) if output.status.code() == Some(FATAL) => Ok(Err(BadLine(line))),
-            _ => Ok(Ok(Self::from_list(&String::from_utf8_lossy(
-                &git.check(output)?,
-            )))),
-        }
-    }
-
     pub(super) fn from_list(list: &str) -> Self {
         let pairs = list
             .split_terminator('\0')

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::sync::OnceLock;
 
-use super::command::FATAL;
-use super::{Config, Git, Objects, Oid};
 use crate::error::{Error, Result};
+use super::{BadLine, Config, Git, Objects, Oid};
+use super::command::{FATAL};
 
 #[derive(Debug)]
 pub struct Repo {
@@ -148,6 +148,26 @@ impl Repo {
         let config = Config::from_list(&self.git(&["config", "-z", "--list"]).text()?);
         Ok(self.config.get_or_init(|| config))
     }
+
+    /// The settings in the content of one file. Includes are not followed.
+    pub fn parse_config(&self, content: &str) -> Result<Result<Config, BadLine>> {
+        let mut git = self
+            .git(&["config", "-z", "--list", "--no-includes", "--file", "-"])
+            .input(content);
+        let output = git.output()?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        // In any language, git's complaint gives the line's number.
+        let line = said
+            .split(|c: char| !c.is_ascii_digit())
+            .find_map(|digits| digits.parse().ok());
+        match line {
+            Some(line) if output.status.code() == Some(FATAL) => Ok(Err(BadLine(line))),
+            _ => Ok(Ok(Config::from_list(&String::from_utf8_lossy(
+                &git.check(output)?,
+            )))),
+        }
+    }
+
 
     /// The work tree that linked worktrees belong to.
     pub fn main_checkout(&self) -> &Path {

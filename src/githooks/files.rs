@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Hook;
-use crate::error::{IoContext, Result};
+use crate::error::{IoContext, Result, if_exists};
 use crate::store::disk::Lock;
 
 /// Ends each line that we add, so that exactly those can be taken out.
@@ -45,9 +45,7 @@ pub fn install(lock: &Lock, directory: &Path, hook: Hook) -> Result<()> {
     let [own, legacy] = places(directory, hook);
     let path = if is_framework(&own) { legacy } else { own };
     let line = format!("{}{TAG}\n", hook.shell());
-    let script = fs::read_to_string(&path)
-        .ok()
-        .filter(|_| !path.is_symlink());
+    let script = read_script(&path)?;
     let new = match &script {
         Some(script) if script.contains(TAG) => {
             let renewed = |old: &str| {
@@ -65,10 +63,7 @@ pub fn install(lock: &Lock, directory: &Path, hook: Hook) -> Result<()> {
         }
         _ if path.symlink_metadata().is_ok() => {
             displace(&path)?;
-            let old = format!(
-                "\"$(dirname \"$0\")/../{DISPLACED}/{}\"",
-                path.file_name().unwrap_or_default().to_string_lossy()
-            );
+            let old = format!("\"$(dirname \"$0\")/../{DISPLACED}/{}\"", name_of(&path));
             format!(
                 "{SHEBANG}{CREATED}{TAG}\n{line}if [ -x {old} ]; then exec {old} \"$@\"; fi{TAG}\n"
             )
@@ -89,10 +84,7 @@ pub fn uninstall(lock: &Lock, directory: &Path, hook: Hook) -> Result<bool> {
         .into_iter()
         .chain([directory.join(format!("{hook}.old"))])
     {
-        let Some(script) = fs::read_to_string(&path)
-            .ok()
-            .filter(|script| script.contains(TAG) && !path.is_symlink())
-        else {
+        let Some(script) = read_script(&path)?.filter(|script| script.contains(TAG)) else {
             continue;
         };
         let rest: String = script
@@ -102,12 +94,7 @@ pub fn uninstall(lock: &Lock, directory: &Path, hook: Hook) -> Result<bool> {
         // A manager may have renamed the wrapper since, so only its text says which hook it stands for.
         let displaced = places(Path::new(DISPLACED), hook)
             .into_iter()
-            .find(|place| {
-                script.contains(&format!(
-                    "/{}\"",
-                    place.file_name().unwrap_or_default().to_string_lossy()
-                ))
-            })
+            .find(|place| script.contains(&format!("/{}\"", name_of(&place))))
             .map(|place| directory.with_file_name(place))
             .filter(|place| place.symlink_metadata().is_ok());
         if !script.contains(CREATED) {
@@ -147,7 +134,7 @@ pub fn tidy(directory: &Path) {
 }
 
 fn mirror_of(path: &Path) -> PathBuf {
-    Path::new("../hooks").join(path.file_name().unwrap_or_default())
+    Path::new("../hooks").join(name_of(path))
 }
 
 fn is_mirror(path: &Path) -> bool {
@@ -158,7 +145,7 @@ fn is_mirror(path: &Path) -> bool {
 fn displace(path: &Path) -> Result<()> {
     let directory = path.parent().unwrap_or(path);
     let displaced = directory.with_file_name(DISPLACED);
-    let new = displaced.join(path.file_name().unwrap_or_default());
+    let new = displaced.join(name_of(path));
     fs::create_dir_all(&displaced).on("create", &displaced)?;
     if new.symlink_metadata().is_ok() && !is_mirror(&new) {
         // A hook that was displaced earlier, and whose wrapper another tool has replaced since.
@@ -224,4 +211,20 @@ pub(super) fn is_executable(path: &Path) -> bool {
 #[cfg(not(unix))]
 fn make_executable(_: &Path) -> Result<()> {
     Ok(())
+}
+
+/// A hook's text. `None` if there is none to change: no file, a link or a compiled program.
+fn read_script(path: &Path) -> Result<Option<String>> {
+    if path.is_symlink() || path.is_dir() {
+        return Ok(None);
+    }
+    match fs::read_to_string(path) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::InvalidData => Ok(None),
+        read => if_exists(read).on("read", path),
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name()
+        .map_or_else(String::new, |name| name.to_string_lossy().into())
 }

@@ -96,12 +96,13 @@ pub fn merge_fact(files: Sides<&str>, later: Later, markers: &Markers) -> Option
         // The sides are put in an order of their own, so that every tie falls the same way.
         let order = |version: &Version| (version.fact.written(), version.document.to_string());
         let base = base.as_ref().filter(|base| base.is(&ours));
-        match order(&ours) <= order(&theirs) {
-            true => merge_versions(base, &ours, &theirs, later),
-            false => merge_versions(base, &theirs, &ours, later)
+        if order(&ours) <= order(&theirs) {
+            merge_versions(base, &ours, &theirs, later)
+        } else {
+            merge_versions(base, &theirs, &ours, later)
                 .into_iter()
                 .map(Chunk::swapped)
-                .collect(),
+                .collect()
         }
     } else {
         // Git took the removal of one fact and the addition of another for a rename.

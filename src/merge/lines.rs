@@ -21,7 +21,9 @@ pub fn merge_lines(texts: Sides<&str>) -> Vec<Chunk> {
     // A pick or a squash gives both sides the same paragraph, and not always at the same place.
     let counts = texts.map(|text| {
         let mut counts = FxHashMap::default();
-        paragraphs(text).for_each(|paragraph| *counts.entry(paragraph).or_insert(0) += 1);
+        for paragraph in paragraphs(text) {
+            *counts.entry(paragraph).or_insert(0) += 1;
+        }
         counts
     });
     let is_shared = |paragraph: &str| {

@@ -251,13 +251,14 @@ fn read_directory(directory: &Path, shown: &str, scope: Scope) -> Result<Vec<Fac
     names.sort_unstable();
     let read = |names: &[(std::ffi::OsString, bool)]| {
         let files = names.iter().filter_map(|(name, is_file)| {
-            let content = match is_file {
+            let content = if *is_file {
                 // Another process may remove a fact while we read.
-                true => if_exists(
+                if_exists(
                     File::open(directory.join(name)).and_then(|file| limits::FACT_FILE.read(file)),
                 )
-                .transpose()?,
-                false => Err(std::io::Error::other(super::snapshot::NOT_A_FILE)),
+                .transpose()?
+            } else {
+                Err(std::io::Error::other(super::snapshot::NOT_A_FILE))
             };
             Some(FactFile::new(
                 format!("{shown}/{}", name.to_string_lossy()),

@@ -95,7 +95,9 @@ pub fn cmd_context(ui: &mut Ui, args: ContextArgs) -> Result<Outcome> {
             } else if fetched.is_empty() {
                 list(ui, &[]);
             } else {
-                fetched.iter().for_each(|member| row(ui, "", member));
+                for member in fetched.iter() {
+                    row(ui, "", member);
+                }
             }
         }
     }
@@ -109,10 +111,9 @@ fn list(ui: &mut Ui, contexts: &[Context]) {
     for context in contexts {
         let attached = format!("  {} attached here", text::count(context.attached, "fact"));
         ui.row(&[(ui::STRONG, &context.name), (ui::QUIET, &attached)]);
-        context
-            .members
-            .iter()
-            .for_each(|member| row(ui, "  ", member));
+        for member in &context.members {
+            row(ui, "  ", member);
+        }
     }
 }
 
@@ -124,5 +125,7 @@ fn row(ui: &mut Ui, indent: &str, member: &Listed) {
         (ui::PLAIN, &facts),
         (ui::QUIET, &member.repo),
     ]);
-    member.warning.iter().for_each(|warning| ui.warn(warning));
+    if let Some(warning) = &member.warning {
+        ui.warn(warning);
+    }
 }

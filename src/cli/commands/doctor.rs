@@ -21,31 +21,36 @@ pub fn cmd_doctor(ui: &mut Ui, args: &DoctorArgs) -> Result<Outcome> {
     let diagnoses = doctor::examine(&Workspace::open()?)?;
     if args.json {
         ui.json(&diagnoses);
-    }
-    for diagnosis in diagnoses.iter().filter(|_| !args.json) {
-        let (style, label) = match diagnosis.status {
-            Health::Ok => (ui::GOOD, "ok       "),
-            Health::Info => (ui::QUIET, "info     "),
-            Health::Warning => (ui::ID, "warning  "),
-            Health::Problem => (ui::BAD, "problem  "),
-        };
-        ui.row(&[
-            (style, label),
-            (
-                ui::PLAIN,
-                &format!("{}: {}", diagnosis.name, diagnosis.detail),
-            ),
-        ]);
-        diagnosis.fix.iter().for_each(|fix| {
-            ui.out(format!(
-                "         fix: {}",
-                fix.replace('\n', "\n         ")
-            ))
-        });
+    } else {
+        for diagnosis in &diagnoses {
+            print(ui, diagnosis);
+        }
     }
     Ok(Outcome::finding_if(
         diagnoses
             .iter()
             .any(|diagnosis| diagnosis.status == Health::Problem),
     ))
+}
+
+fn print(ui: &mut Ui, diagnosis: &doctor::Diagnosis) {
+    let (style, label) = match diagnosis.status {
+        Health::Ok => (ui::GOOD, "ok       "),
+        Health::Info => (ui::QUIET, "info     "),
+        Health::Warning => (ui::ID, "warning  "),
+        Health::Problem => (ui::BAD, "problem  "),
+    };
+    ui.row(&[
+        (style, label),
+        (
+            ui::PLAIN,
+            &format!("{}: {}", diagnosis.name, diagnosis.detail),
+        ),
+    ]);
+    if let Some(fix) = &diagnosis.fix {
+        ui.out(format!(
+            "         fix: {}",
+            fix.replace('\n', "\n         ")
+        ))
+    }
 }

@@ -80,15 +80,15 @@ fn print(ui: &mut Ui, done: &Harvest, args: &HarvestArgs) {
     for draft in &done.added {
         print::row(ui, &draft.id, draft.kind, &[], &draft.text);
     }
-    done.known
-        .iter()
-        .for_each(|id| ui.remark(format!("A declaration is already known, as {}", id.short())));
-    done.dropped.iter().for_each(|id| {
+    for id in &done.known {
+        ui.remark(format!("A declaration is already known, as {}", id.short()));
+    }
+    for id in &done.dropped {
         ui.remark(format!(
             "The commit no longer declares {}, so it is dropped.",
             id.short()
         ))
-    });
+    }
     for refused in &done.refused {
         ui.warn(format!(
             "Refused a trailer of commit {}. {}",

@@ -128,11 +128,11 @@ fn name_stale(ui: &mut Ui, event: Event, stale: &[(Fact, Finding)]) {
             ui.detail(format!("  {reason}"));
         }
     }
-    match stale {
-        [(fact, _)] => ui.detail(format!(
-            "Next: git memory edit {0}, or git memory rm {0}, or git memory verify {0}",
-            fact.id.argument()
-        )),
-        _ => ui.detail("`git memory drift` lists them all; `edit`, `rm` or `verify` settles each."),
+    if let [(fact, finding)] = stale
+        && let Some(advice) = print::advice(&fact.id, finding.level)
+    {
+        ui.detail(format!("Next: {advice}"));
+    } else {
+        ui.detail("`git memory drift` lists them all; `edit`, `rm` or `verify` settles each.");
     }
 }

@@ -37,7 +37,9 @@ pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<Vec<String>> {
         None => ui.remark("Set up this clone's merge driver and hooks."),
         Some((sentence, lines)) => {
             ui.remark(format!("Set up this clone's merge driver. {sentence}"));
-            lines.iter().for_each(|line| ui.out(line));
+            for line in lines.iter() {
+                ui.out(line);
+            }
         }
     }
     if let Some(command) = workspace.widening() {

@@ -69,10 +69,9 @@ pub fn cmd_man(ui: &mut Ui, args: &ManArgs) -> Result<Outcome> {
             ui.out(format!("\n## {name}\n\n```text\n{}\n```", lines.join("\n")));
         }
     } else {
-        pages()
-            .iter()
-            .take(1)
-            .for_each(|(_, roff)| ui.out(roff.trim_end()));
+        if let Some((_, roff)) = pages().first() {
+            ui.out(roff.trim_end());
+        }
     }
     Ok(Outcome::Success)
 }

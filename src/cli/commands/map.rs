@@ -36,9 +36,9 @@ pub fn cmd_map(ui: &mut Ui, args: &MapArgs) -> Result<Outcome> {
         if args.json {
             print_json(ui, files.is_empty(), &files, &plan.left_out);
         } else if !files.is_empty() {
-            plan.updates
-                .iter()
-                .for_each(|update| print_difference(ui, update));
+            for update in &plan.updates {
+                print_difference(ui, update);
+            }
             ui.remark(format!(
                 "The block in {} is out of date. Run `git memory map`.",
                 files.join(" and ")
@@ -51,7 +51,9 @@ pub fn cmd_map(ui: &mut Ui, args: &MapArgs) -> Result<Outcome> {
         left_out,
         broken,
     } = block::refresh(&workspace)?;
-    broken.iter().for_each(|broken| ui.warn(broken));
+    for broken in broken.iter() {
+        ui.warn(broken);
+    }
     print::map_changes(ui, &changes);
     if args.json {
         print_json(ui, true, &changes.written, &left_out);

@@ -26,11 +26,9 @@ pub fn cmd_resolve(ui: &mut Ui, args: &ResolveArgs) -> Result<Outcome> {
     let done = resolve::resolve(&workspace)?;
     print::map_changes(ui, &done.map);
     // This is the last moment before the commit, and after a squash or a pick no hook says these.
-    workspace
-        .store()?
-        .rivals()
-        .iter()
-        .for_each(|rivals| ui.warn(rivals));
+    for rivals in workspace.store()?.rivals().iter() {
+        ui.warn(rivals);
+    }
     for id in arrival::revived_so_far(&workspace)? {
         ui.warn(format!(
             "One side had removed a fact that is now back. To remove it again: git memory rm {}",
@@ -46,14 +44,17 @@ pub fn cmd_resolve(ui: &mut Ui, args: &ResolveArgs) -> Result<Outcome> {
         ui.json(&json!({ "resolved": done.resolved, "left": left }));
         return Ok(Outcome::finding_if(!left.is_empty()));
     }
-    done.resolved
-        .iter()
-        .for_each(|path| ui.out(format!("resolved  {path}")));
-    done.map
+    for path in &done.resolved {
+        ui.out(format!("resolved  {path}"));
+    }
+    for path in done
+        .map
         .written
         .iter()
         .filter(|path| !done.resolved.contains(path))
-        .for_each(|path| ui.out(format!("updated   {path}")));
+    {
+        ui.out(format!("updated   {path}"));
+    }
     for (path, reason) in &done.left {
         let word = common::arguments(&workspace, std::slice::from_ref(path));
         ui.out(match reason {

@@ -4,6 +4,7 @@ use clap::Args;
 
 use crate::cli::ui::{self, Outcome, Ui};
 use crate::cli::{common, print};
+use crate::drift::Level;
 use crate::error::Result;
 use crate::text;
 use crate::tidy::{self, Reason, Step};
@@ -25,9 +26,12 @@ pub struct TidyArgs {
 pub fn cmd_tidy(ui: &mut Ui, args: &TidyArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     let store = common::load(ui, &workspace)?;
-    let (plan, map) = ui.progress("Looking for what to tidy", || match args.apply {
-        true => tidy::apply(&workspace),
-        false => Ok((tidy::plan(&workspace, &store)?, Default::default())),
+    let (plan, map) = ui.progress("Looking for what to tidy", || {
+        if args.apply {
+            tidy::apply(&workspace)
+        } else {
+            Ok((tidy::plan(&workspace, &store)?, Default::default()))
+        }
     })?;
     print::map_changes(ui, &map);
     if args.json {
@@ -48,7 +52,7 @@ pub fn cmd_tidy(ui: &mut Ui, args: &TidyArgs) -> Result<Outcome> {
         let advice = match &step.reason {
             Reason::Twins { paths } => format!("compare {}, and keep one", paths.join(" with ")),
             Reason::Duplicate { .. } | Reason::OverCap => format!("git memory rm {id}"),
-            Reason::Stale => format!("git memory edit, verify or rm {id}"),
+            Reason::Stale => print::advice(&step.id, Level::Stale).unwrap_or_default(),
         };
         ui.row(&[(ui::QUIET, &format!("{:9}{advice}", ""))]);
     }

@@ -1,6 +1,6 @@
 //! The real husky, lefthook, pre-commit framework and Prettier.
 //!
-//! `GIT_MEMORY_TEST_TOOLS` names a folder that has them in node_modules/ and venv/. docs/hooks.md says how to make it.
+//! `GIT_MEMORY_TEST_TOOLS` names a folder that has them in node_modules/ and venv/. docs/dev/testing.md says how to make it.
 
 use std::path::Path;
 
