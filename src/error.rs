@@ -6,6 +6,9 @@ use std::path::Path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+const SANDBOX: &str =
+    "If this is an agent's sandbox, such as Codex's, ask to run the command outside it.";
+
 /// Decides the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -73,6 +76,11 @@ impl<T> IoContext<T> for io::Result<T> {
             match cause.kind() {
                 io::ErrorKind::StorageFull => {
                     error.hint("Free some disk space and run the command again.")
+                }
+                // Codex's sandbox keeps .git read-only: on Linux by a mount, and on macOS by a denial.
+                io::ErrorKind::ReadOnlyFilesystem => error.hint(SANDBOX),
+                io::ErrorKind::PermissionDenied if std::env::var_os("CODEX_SANDBOX").is_some() => {
+                    error.hint(SANDBOX)
                 }
                 io::ErrorKind::PermissionDenied => error.hint("Check its owner and permissions."),
                 io::ErrorKind::FileTooLarge if verb == "read" => {

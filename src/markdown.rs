@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd, TextMergeStream};
 
 use crate::text::{self, BOM};
 
@@ -137,6 +137,31 @@ pub fn is_fence_mark(line: &str) -> bool {
     ["```", "~~~"]
         .iter()
         .any(|marks| line.trim_start().starts_with(marks))
+}
+
+/// The paths that an instruction file brings in with `@path`, as written. One in code does not count.
+pub fn imports(source: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    if !source.contains('@') {
+        return paths;
+    }
+    let mut in_code = false;
+    for event in TextMergeStream::new(Parser::new(&text::clean(source))) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => in_code = true,
+            Event::End(TagEnd::CodeBlock) => in_code = false,
+            Event::Text(prose) if !in_code => {
+                for path in prose
+                    .split_whitespace()
+                    .filter_map(|word| word.strip_prefix('@'))
+                {
+                    paths.push(path.trim_end_matches(['.', ',', ';', ':', ')']).into());
+                }
+            }
+            _ => {}
+        }
+    }
+    paths
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 use crate::config::DEFAULT_MAP_FILES;
 use crate::error::{Error, Result};
-use crate::text;
 
 const LINK_HOPS: usize = 8;
 
@@ -107,38 +106,12 @@ fn is_link_stub(content: &str) -> bool {
 }
 
 fn imports(target: &Target, path: &str) -> bool {
-    let Some(content) = target
-        .content
-        .as_deref()
-        .filter(|content| content.contains('@'))
-    else {
+    let Some(content) = &target.content else {
         return false;
     };
-    let mut in_code = false;
-    pulldown_cmark::TextMergeStream::new(pulldown_cmark::Parser::new(&text::clean(content))).any(
-        |event| {
-            use pulldown_cmark::{Event, Tag, TagEnd};
-            match event {
-                Event::Start(Tag::CodeBlock(_)) => in_code = true,
-                Event::End(TagEnd::CodeBlock) => in_code = false,
-                Event::Text(prose) if !in_code => {
-                    let mut named = prose
-                        .split_whitespace()
-                        .filter_map(|word| word.strip_prefix('@'));
-                    return named.any(|name| {
-                        beside(
-                            &target.path,
-                            name.trim_end_matches(['.', ',', ';', ':', ')']),
-                        )
-                        .as_deref()
-                            == Some(path)
-                    });
-                }
-                _ => {}
-            }
-            false
-        },
-    )
+    crate::markdown::imports(content)
+        .iter()
+        .any(|name| beside(&target.path, name).as_deref() == Some(path))
 }
 
 fn beside(file: &str, relative: &str) -> Option<String> {
