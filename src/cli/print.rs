@@ -85,6 +85,7 @@ pub fn whole(ui: &mut Ui, record: &Record) {
         ("forbid", joined(fact.forbid.as_ref().map(Pattern::as_str))),
         ("via", joined(&fact.via)),
         ("accepted by", joined(&fact.accepted)),
+        ("quote", joined(&fact.quote)),
         ("from", joined(&record.origin)),
         ("file", joined(&record.paths)),
     ];

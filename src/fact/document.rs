@@ -48,10 +48,11 @@ pub enum Key {
     Forbid,
     Via,
     Accepted,
+    Quote,
     Digest,
 }
 
-const KEYS: [(Key, &str); 20] = [
+const KEYS: [(Key, &str); 21] = [
     (Key::Id, "id"),
     (Key::Kind, "kind"),
     (Key::By, "by"),
@@ -71,6 +72,7 @@ const KEYS: [(Key, &str); 20] = [
     (Key::Forbid, "forbid"),
     (Key::Via, "via"),
     (Key::Accepted, "accepted"),
+    (Key::Quote, "quote"),
     (Key::Digest, "digest"),
 ];
 

@@ -23,6 +23,7 @@ pub struct Draft {
     pub require: Option<Pattern>,
     pub forbid: Option<Pattern>,
     pub via: Option<String>,
+    pub quote: Option<String>,
 }
 
 impl Draft {
@@ -46,6 +47,7 @@ impl Draft {
             require: None,
             forbid: None,
             via: None,
+            quote: None,
         }
     }
 
@@ -79,6 +81,7 @@ impl Draft {
         document.set_optional(Key::Require, self.require.as_ref().map(Pattern::as_str));
         document.set_optional(Key::Forbid, self.forbid.as_ref().map(Pattern::as_str));
         document.set_optional(Key::Via, self.via.as_deref());
+        document.set_optional(Key::Quote, self.quote.as_deref());
         if self.by == MACHINE {
             document.set_machine_text(&self.text);
         } else {

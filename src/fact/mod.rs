@@ -61,6 +61,9 @@ pub struct Fact {
     pub via: Option<String>,
     /// Who accepted it, if it was a proposal.
     pub accepted: Option<String>,
+    /// The words of its origin that back it, where the text is not itself those words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
     /// The [`digest`] of the text as a machine wrote it, which shows whether a person edited it since.
     #[serde(skip)]
     pub digest: Option<String>,
@@ -154,6 +157,9 @@ impl Fact {
             accepted: entry(Key::Accepted)
                 .map(Entry::free_text)
                 .filter(|name| !name.is_empty()),
+            quote: entry(Key::Quote)
+                .map(Entry::free_text)
+                .filter(|words| !words.is_empty()),
             digest: read(entry(Key::Digest), str::parse)?,
             id,
         })

@@ -329,6 +329,7 @@ impl Rules<'_> {
             // Two people who accept one proposal agree.
             Key::Accepted => pick(first.accepted >= second.accepted),
             Key::Via => pick(first.via >= second.via),
+            Key::Quote => by_value(|fact| fact.quote.iter().cloned().collect()),
             Key::Require => by_value(|fact| fact.require.iter().map(Pattern::as_str).collect()),
             Key::Forbid => by_value(|fact| fact.forbid.iter().map(Pattern::as_str).collect()),
             Key::Kind => by_value(|fact| fact.kind.to_string()),
