@@ -4,6 +4,7 @@ use crate::block::MapReport;
 use crate::error::{Error, Result};
 use crate::fact::screen::Wording;
 use crate::fact::{self, Document, Fact, FactId, Key, Kind, Pattern, Source};
+use crate::store::journal::Journal;
 use crate::store::writer::Writer;
 use crate::store::{Record, Store, Workspace};
 use crate::text;
@@ -26,6 +27,7 @@ pub struct Edit {
 /// The facts that a command changed, as they were before.
 pub struct Changed {
     pub before: Vec<Record>,
+    pub journal: Journal,
     pub map: MapReport,
 }
 
@@ -196,6 +198,7 @@ pub fn each(
     }
     Ok(Changed {
         before,
+        journal: writer.journal()?,
         map: crate::block::commit(writer)?,
     })
 }

@@ -3,5 +3,5 @@
 mod personal;
 mod team;
 
-pub use personal::{Personal, author, reading_agent};
+pub use personal::{Personal, author, known_author, reading_agent};
 pub use team::{BlockSettings, DEFAULT_DIR, DEFAULT_MAP_FILES, FILE, Settings, Style};

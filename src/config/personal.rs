@@ -73,17 +73,18 @@ impl<'a> Personal<'a> {
 
 /// Who is writing: `user.name`, else the author that git would record.
 pub fn author(repo: &Repo) -> Result<String> {
-    if let Some(name) = repo
-        .config()?
-        .get("user.name")
-        .filter(|name| !name.is_empty())
-    {
-        return Ok(name.into());
-    }
-    repo.author_name()?.ok_or_else(|| {
+    known_author(repo)?.ok_or_else(|| {
         Error::failed("Git does not know who you are.")
             .hint("Run `git config --global user.name \"Your Name\"`.")
     })
+}
+
+/// The same, for a command that works without a name.
+pub fn known_author(repo: &Repo) -> Result<Option<String>> {
+    match repo.config()?.get("user.name") {
+        Some(name) if !name.is_empty() => Ok(Some(name.into())),
+        _ => repo.author_name(),
+    }
 }
 
 /// The agent that is reading: the one `named`, else the one in the environment.

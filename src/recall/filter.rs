@@ -66,7 +66,8 @@ impl Filter {
             && any(&self.kinds, |kind| fact.kind == *kind)
             && any(&self.tags, |tag| fact.has_tag(tag))
             && any(&self.authors, |name| {
-                fact.by.to_lowercase().contains(&name.to_lowercase())
+                let mut names = std::iter::once(&fact.by).chain(&fact.via);
+                names.any(|own| own.to_lowercase().contains(&name.to_lowercase()))
             })
             && any(&self.files, |path| path.is_empty() || fact.cites(path))
             && any(&self.scopes, in_scope)

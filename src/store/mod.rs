@@ -5,6 +5,7 @@ pub mod cache;
 pub mod disk;
 pub mod duplicates;
 pub mod hazard;
+pub mod journal;
 pub mod ledger;
 mod records;
 mod rivals;

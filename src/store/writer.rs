@@ -8,8 +8,9 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 
 use super::disk::Lock;
+use super::journal::{Journal, Written};
 use super::{Broken, FactFile, Record, Scope, Store, Workspace, duplicates, is_fact_name, ledger};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, IoContext, Result, if_exists};
 use crate::fact::screen::{self, Refusal, Wording};
 use crate::fact::{self, Document, Draft, Fact, FactId, Identity, Kind, Status};
 use crate::limits;
@@ -216,6 +217,63 @@ impl<'a> Writer<'a> {
     /// The facts that were changed or removed, as they were.
     pub fn replaced(&self) -> &[Fact] {
         &self.replaced
+    }
+
+    /// What [`Writer::write`] is about to do.
+    pub fn journal(&self) -> Result<Journal> {
+        let mut journal = Journal::new();
+        for (path, after) in &self.pending {
+            journal.push(Written {
+                path: path.clone(),
+                before: self.on_disk(path)?,
+                after: after.clone(),
+            });
+        }
+        Ok(journal)
+    }
+
+    /// Puts back the bytes that an earlier change replaced, unless someone has written since.
+    pub fn take_back(&mut self, journal: &Journal) -> Result<()> {
+        for Written { path, after, .. } in journal {
+            if self.on_disk(path)? != *after {
+                return Err(Error::refused(format!(
+                    "{path} has changed since, so nothing was undone."
+                )));
+            }
+        }
+        let is_touched =
+            |record: &&Record| journal.iter().any(|file| record.paths.contains(&file.path));
+        let touched: Vec<Record> = self
+            .store
+            .records
+            .iter()
+            .filter(is_touched)
+            .cloned()
+            .collect();
+        for record in &touched {
+            self.take_out(record);
+        }
+        // A twin that the change left alone must not be removed with its record.
+        self.pending.clear();
+        let mut facts = Vec::new();
+        for Written { path, before, .. } in journal {
+            self.pending.insert(path.clone(), before.clone());
+            let scope = match super::fact_folder(path) {
+                Some(folder) if folder == self.workspace.settings.dir => Scope::Shared,
+                Some(folder) if self.workspace.local_dir().as_os_str() == folder => Scope::Local,
+                _ => continue,
+            };
+            self.changes_shared |= scope == Scope::Shared;
+            if let Some(content) = before {
+                facts.push(FactFile::new(path.clone(), scope, Ok::<_, Error>(content)));
+            }
+        }
+        self.store.extend(facts);
+        Ok(())
+    }
+
+    fn on_disk(&self, path: &str) -> Result<Option<String>> {
+        if_exists(fs::read_to_string(self.place(path)?)).on("read", path)
     }
 
     /// Writes the changes, and hands the lock on for the block. Use `block::commit`.
