@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::accept::ProposalArgs;
 use crate::cli::ui::{Outcome, Ui};
 use crate::cli::{common, print};
 use crate::error::Result;
@@ -10,12 +11,12 @@ use crate::review;
 /// Reject proposals, which are kept so that they are not proposed again
 #[derive(Args)]
 pub struct RejectArgs {
-    /// Any unique prefix of an id or of its hex part
-    #[arg(required = true, value_name = "ID")]
-    ids: Vec<String>,
+    #[command(flatten)]
+    chosen: ProposalArgs,
 }
 
 pub fn cmd_reject(ui: &mut Ui, args: &RejectArgs) -> Result<Outcome> {
-    let changed = review::reject(&common::open(ui)?, &args.ids)?;
+    let workspace = common::open(ui)?;
+    let changed = review::reject(&workspace, &args.chosen.ids(&workspace)?)?;
     Ok(print::confirm(ui, "Rejected", &changed))
 }

@@ -1,4 +1,6 @@
 //! `review`, `accept` and `reject`.
 
+mod answers;
+mod bulk;
 mod output;
 mod verdicts;
