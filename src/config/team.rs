@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 use crate::fact::Kind;
-use crate::git::{BadLine, Config, Repo};
+use crate::git::{BadLine, Repo};
 use crate::{limits, path, text};
 
 pub const FILE: &str = ".gitmemory";

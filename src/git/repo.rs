@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::sync::OnceLock;
 
-use crate::error::{Error, Result};
+use super::command::FATAL;
 use super::{BadLine, Config, Git, Objects, Oid};
-use super::command::{FATAL};
+use crate::error::{Error, Result};
 
 #[derive(Debug)]
 pub struct Repo {
@@ -167,7 +167,6 @@ impl Repo {
             )))),
         }
     }
-
 
     /// The work tree that linked worktrees belong to.
     pub fn main_checkout(&self) -> &Path {

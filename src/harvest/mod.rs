@@ -6,5 +6,4 @@ mod trailers;
 
 pub use declared::{Harvest, Objection, RECENT, Range, harvest, pending, screened};
 pub use trailers::without_comments;
-#[cfg(feature = "fuzzing")]
 pub use trailers::{Trailer, trailers};

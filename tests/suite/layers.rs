@@ -103,7 +103,9 @@ fn imports(sources: &Sources) -> BTreeSet<(Module, Module)> {
             if !source[..at].ends_with("::") {
                 for path in paths(&source[at..]).0 {
                     let used = home(&absolute(module, &path), sources);
-if !used.is_empty() { found.insert((module.clone(), used)); }
+                    if !used.is_empty() {
+                        found.insert((module.clone(), used));
+                    }
                 }
             }
         }
