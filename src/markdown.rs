@@ -57,12 +57,15 @@ pub fn sections(source: &str, from: usize) -> Vec<Section> {
             (Event::SoftBreak, Some(heading)) => heading.title.push(' '),
             _ => {}
         }
-        depth +=
-            i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+        match event {
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth -= 1,
+            _ => {}
+        }
     }
-    sections
-        .iter_mut()
-        .for_each(|section| section.title = text::one_line(&section.title));
+    for section in &mut sections {
+        section.title = text::one_line(&section.title);
+    }
     sections
 }
 
@@ -70,12 +73,16 @@ pub fn sections(source: &str, from: usize) -> Vec<Section> {
 pub fn after_marker(line: &str) -> Option<&str> {
     let line = line.trim_start();
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = match unnumbered.len() == line.len() {
-        true => line.strip_prefix(['-', '*', '+', '•', '–']),
-        false => unnumbered.strip_prefix(['.', ')']),
+    let rest = if unnumbered.len() == line.len() {
+        line.strip_prefix(['-', '*', '+', '•', '–'])?
+    } else {
+        unnumbered.strip_prefix(['.', ')'])?
     };
-    rest.filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
-        .map(str::trim_start)
+    // `**bold**` and `1.5` open no item.
+    if !rest.is_empty() && !rest.starts_with(char::is_whitespace) {
+        return None;
+    }
+    Some(rest.trim_start())
 }
 
 /// Splits `Label: value`, whether or not it is a list item or the label is emphasised.
@@ -85,6 +92,7 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
         .unwrap_or(line)
         .trim_start()
         .split_once(':')?;
+    // In `**Done:** it`, the emphasis ends after the colon.
     let closes_late = label.starts_with(EMPHASIS) && !label.ends_with(EMPHASIS);
     let value = if closes_late {
         value.trim_start_matches(EMPHASIS)
@@ -99,18 +107,16 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
 
 /// A list item's text with LF endings, and without the indent that its later lines share.
 pub fn dedented(item: &str) -> String {
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let later = || item.lines().skip(1).map(str::trim_end);
-    let shared = later()
-        .filter(|line| !line.is_empty())
-        .map(indent)
-        .min()
-        .unwrap_or(0);
-    let first = item.lines().next().map(str::trim_end);
-    let lines: Vec<&str> = first
-        .into_iter()
-        .chain(later().map(|line| line.get(shared..).unwrap_or("")))
-        .collect();
+    let mut lines: Vec<&str> = item.lines().map(str::trim_end).collect();
+    let mut shared = usize::MAX;
+    for line in lines.iter().skip(1) {
+        if !line.is_empty() {
+            shared = shared.min(line.len() - line.trim_start_matches([' ', '\t']).len());
+        }
+    }
+    for line in lines.iter_mut().skip(1) {
+        *line = line.get(shared..).unwrap_or("");
+    }
     lines.join("\n").trim().into()
 }
 

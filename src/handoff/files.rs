@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Handoff, Update, page};
+use super::page::{self, Handoff};
+use super::save::{self, Update};
 use crate::error::{Error, IoContext, Result, if_exists};
 use crate::fact::screen::Refusal;
 use crate::git::Repo;
@@ -32,56 +33,55 @@ pub struct Saved {
 
 impl Saved {
     pub fn read(&self) -> Result<String> {
-        read(&self.path)
+        read(&self.path).on("read", &self.path)
     }
 }
 
-fn read(path: &Path) -> Result<String> {
-    Ok(
-        if_exists(File::open(path).and_then(|file| HANDOFF_FILE.read(file)))
-            .on("read", path)?
-            .unwrap_or_default(),
-    )
+fn read(path: &Path) -> std::io::Result<String> {
+    HANDOFF_FILE.read(File::open(path)?)
 }
 
 /// The folders that hold handoffs: lpm's where there is one, then ours. New ones go to the first.
 pub fn folders(repo: &Repo) -> Vec<PathBuf> {
-    let named = std::env::var_os("LPM_MEMORY_DIR")
-        .filter(|folder| !folder.is_empty())
-        .map(PathBuf::from);
-    let usual = || {
-        Some(
-            std::env::home_dir()?
-                .join(".lpm")
-                .join("memory")
-                .join(repo.main_checkout().file_name()?),
-        )
-    };
-    let lpm = named.or_else(|| usual().filter(|folder| folder.is_dir()));
-    lpm.into_iter()
-        .chain([crate::store::State::Handoffs.path(repo)])
-        .collect()
+    let mut folders = Vec::from_iter(lpm_folder(repo));
+    folders.push(store::State::Handoffs.path(repo));
+    folders
+}
+
+fn lpm_folder(repo: &Repo) -> Option<PathBuf> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    if let Some(folder) = variable("LPM_MEMORY_DIR") {
+        return Some(folder.into());
+    }
+    let projects = std::env::home_dir()?.join(".lpm").join("memory");
+    // lpm sets this in its terminals, where a project need not be named after its folder.
+    if let Some(name) = variable("LPM_PROJECT_NAME")
+        && Path::new(&name).file_name() == Some(&name)
+    {
+        return Some(projects.join(name));
+    }
+    let folder = projects.join(repo.main_checkout().file_name()?);
+    folder.is_dir().then_some(folder)
 }
 
 /// Every handoff, newest first.
 pub fn list(workspace: &Workspace) -> Result<Vec<Saved>> {
     let mut found = Vec::new();
     for folder in folders(&workspace.repo) {
-        for entry in if_exists(fs::read_dir(&folder))
-            .on("read", &folder)?
-            .into_iter()
-            .flatten()
-        {
-            let path = entry.on("read", &folder)?.path();
-            let is_handoff = is_fact_name(&path.file_name().unwrap_or_default().to_string_lossy())
-                && path.is_file();
-            if is_handoff && let Some(updated) = modified(&path) {
+        let Some(entries) = if_exists(fs::read_dir(&folder)).on("read", &folder)? else {
+            continue;
+        };
+        for entry in entries {
+            let entry = entry.on("read", &folder)?;
+            let (path, file_name) = (entry.path(), entry.file_name());
+            if is_fact_name(&file_name.to_string_lossy())
+                && path.is_file()
+                && let Some(stem) = path.file_stem()
+                && let Some(updated) = modified(&path)
+            {
+                let name = stem.to_string_lossy().into();
                 found.push(Saved {
-                    name: path
-                        .file_stem()
-                        .unwrap_or_default()
-                        .to_string_lossy()
-                        .into(),
+                    name,
                     path,
                     updated,
                 });
@@ -162,18 +162,15 @@ pub fn save(
     by: Option<&str>,
 ) -> Result<PathBuf> {
     let name = name_or_branch(workspace, name)?;
-    let texts = update
-        .goal
-        .iter()
-        .chain(&update.state)
-        .chain(update.items.iter().map(|(_, words)| words));
-    if let Some((what, _)) = texts
-        .map(String::as_str)
-        .chain(by)
-        .chain([name.as_str()])
-        .find_map(fact::find_credential)
-    {
-        return Err(Refusal::Credential(what).into());
+    let mut texts = vec![name.as_str()];
+    texts.extend(by);
+    texts.extend(update.goal.as_deref());
+    texts.extend(update.state.as_deref());
+    texts.extend(update.items.iter().map(|(_, words)| words.as_str()));
+    for words in texts {
+        if let Some((what, _)) = fact::find_credential(words) {
+            return Err(Refusal::Credential(what).into());
+        }
     }
     let slug = page::slug(&name);
     if slug.is_empty() {
@@ -182,13 +179,19 @@ pub fn save(
                 .hint("Use letters, digits and dashes, as in `auth-refactor`."),
         );
     }
-    let by = by.map_or_else(|| config::author(&workspace.repo), |by| Ok(by.into()))?;
+    let by = match by {
+        Some(by) => by.to_owned(),
+        None => config::author(&workspace.repo)?,
+    };
     let existing = named(&list(workspace)?, &name).map(|saved| saved.path.clone());
     let path = existing.unwrap_or_else(|| folders(&workspace.repo)[0].join(format!("{slug}.md")));
 
     let _lock = lock(path.parent().unwrap_or(&path))?;
-    let content = page::save(
-        &read(&path)?,
+    // A handoff that is not there yet starts from nothing.
+    let source = if_exists(read(&path)).on("read", &path)?;
+    let source = source.unwrap_or_default();
+    let content = save::save(
+        &source,
         &name,
         update,
         &Timestamp::now().local_minute(),
@@ -204,7 +207,9 @@ pub fn save(
                 .hint("Shorten the text, or go on under a new name."),
         );
     }
-    let behind_links = path.canonicalize().unwrap_or_else(|_| path.clone());
+    // Replacing a link would cut this clone off from the file that it shares.
+    let behind_links = if_exists(path.canonicalize()).on("read", &path)?;
+    let behind_links = behind_links.unwrap_or_else(|| path.clone());
     store::replace_unlocked(&behind_links, content.as_bytes()).on("write", &path)?;
     Ok(path)
 }

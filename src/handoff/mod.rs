@@ -2,6 +2,8 @@
 
 mod files;
 mod page;
+mod save;
 
 pub use files::{Saved, find, folders, for_branch, list, save};
-pub use page::{Handoff, Label, Update};
+pub use page::{Handoff, Label};
+pub use save::Update;

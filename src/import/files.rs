@@ -5,26 +5,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::formats::Format;
+use super::places;
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limit;
+use crate::path;
 use crate::store::Workspace;
-use crate::{handoff, path};
 
 const NOTES_FILE: Limit = Limit {
     bytes: 16 << 20,
     what: "a file to import",
 };
-const ADR_FOLDERS: [&str; 7] = [
-    "docs/decisions",
-    "doc/adr",
-    "docs/adr",
-    "docs/adrs",
-    "doc/architecture/decisions",
-    "docs/architecture/decisions",
-    "adr",
-];
-/// Claude Code cuts a longer folder name here, and adds a hash.
-const CLAUDE_NAME: usize = 200;
 
 pub struct NotesFile {
     pub place: PathBuf,
@@ -42,29 +32,31 @@ impl NotesFile {
 
     /// The path for a fact to cite. Of one outside the work tree, that is only the part that the tool chose.
     pub fn cited(&self) -> String {
-        self.in_tree.clone().unwrap_or_else(|| {
-            let parts: Vec<_> = self
-                .place
-                .iter()
-                .map(|part| part.to_string_lossy())
-                .collect();
-            let own = parts
-                .iter()
-                .rposition(|part| [".pi", ".apc", ".mulch"].contains(&part.as_ref()));
-            parts[own.unwrap_or(parts.len().saturating_sub(1))..].join("/")
-        })
+        if let Some(path) = &self.in_tree {
+            return path.clone();
+        }
+        // `/home/dana/shop/.pi/memory/memory.md` must not bring a user's name into the store.
+        let parts: Vec<_> = self
+            .place
+            .iter()
+            .map(|part| part.to_string_lossy())
+            .collect();
+        let own = parts
+            .iter()
+            .rposition(|part| [".pi", ".apc", ".mulch"].contains(&part.as_ref()));
+        parts[own.unwrap_or(parts.len().saturating_sub(1))..].join("/")
     }
 
     pub fn read(&self, workspace: &Workspace) -> Result<Vec<u8>> {
-        let place = self
-            .in_tree
-            .as_ref()
-            .map_or_else(|| Ok(self.place.clone()), |path| workspace.locate(path))?;
+        let place = match &self.in_tree {
+            Some(path) => workspace.locate(path)?,
+            None => self.place.clone(),
+        };
         let mut bytes = Vec::new();
-        let size = File::open(place).and_then(|file| {
-            file.take(NOTES_FILE.bytes as u64 + 1)
-                .read_to_end(&mut bytes)
-        });
+        let file = File::open(place).on("read", self.shown())?;
+        let size = file
+            .take(NOTES_FILE.bytes as u64 + 1)
+            .read_to_end(&mut bytes);
         size.and_then(|size| NOTES_FILE.admit(size))
             .on("read", self.shown())?;
         Ok(bytes)
@@ -73,146 +65,56 @@ impl NotesFile {
 
 /// The files at `path`, which is a file, a folder of notes or another project; else those in the usual places.
 pub fn find(workspace: &Workspace, format: Format, path: Option<&Path>) -> Result<Vec<NotesFile>> {
-    let repo = &workspace.repo;
-    let places = match (path, format) {
-        (Some(path), _) => {
-            let path = path.canonicalize().on("read", path)?;
-            let usual: Vec<PathBuf> = usual(format, &path)
-                .into_iter()
-                .filter(|place| place.exists())
-                .collect();
-            if usual.is_empty() { vec![path] } else { usual }
-        }
-        (None, Format::Lpm) => handoff::folders(repo),
-        (None, Format::Claude) => claude_folder(repo.main_checkout(), &workspace.root)
-            .into_iter()
-            .collect(),
-        (None, _) => usual(format, &workspace.root),
+    let places = match path {
+        Some(path) => places::at(format, path)?,
+        None => places::usual(workspace, format)?,
     };
-    let in_tree = |place: &Path| {
-        path::within_tree(
-            "",
-            &place.strip_prefix(&workspace.root).ok()?.to_string_lossy(),
-        )
+    let depth = match format {
+        Format::Lpm | Format::Claude => 0,
+        _ => 3,
     };
-    let mut files = Vec::new();
+    let mut found = Vec::new();
     for place in &places {
-        in_tree(place)
-            .map(|path| workspace.locate(&path))
-            .transpose()?;
+        // A committed link from `.mulch` to a home folder is not followed.
+        if let Some(path) = in_tree(workspace, place) {
+            workspace.locate(&path)?;
+        }
         if place.is_dir() {
-            walk(
-                format,
-                place,
-                if matches!(format, Format::Lpm | Format::Claude) {
-                    0
-                } else {
-                    3
-                },
-                &mut files,
-            )?;
+            walk(format, place, depth, &mut found)?;
         } else if place.is_file() {
-            files.push(place.clone());
+            found.push(place.clone());
         }
     }
-    if files.is_empty() {
-        let looked: Vec<String> = places
-            .iter()
-            .map(|place| {
-                in_tree(place)
-                    .filter(|path| !path.is_empty())
-                    .unwrap_or(place.display().to_string())
-            })
-            .collect();
-        let name = format.as_str();
-        return Err(Error::refused(format!(
-            "There are no {name} notes in {}.",
-            looked.join(", ")
-        ))
-        .hint(format!(
-            "Give their file or folder: `git memory import {name} PATH`."
-        )));
+    if found.is_empty() {
+        return Err(none_in(workspace, format, &places));
     }
-    files.sort();
-    Ok(files
-        .into_iter()
-        .map(|place| NotesFile {
-            in_tree: in_tree(&place),
-            place,
-        })
-        .collect())
-}
-
-/// Where a tool keeps its notes in the project at `root`.
-fn usual(format: Format, root: &Path) -> Vec<PathBuf> {
-    let places: Vec<String> = match format {
-        Format::Pi => vec![".pi/memory/memory.md".into()],
-        Format::Apc => vec![".apc".into()],
-        Format::Mulch => vec![".mulch/expertise".into(), ".mulch/archive".into()],
-        Format::Adr => {
-            let named = small_file(&root.join(".adr-dir"))
-                .and_then(|named| path::within_tree("", named.trim()));
-            named
-                .filter(|named| !named.is_empty())
-                .map_or(ADR_FOLDERS.map(String::from).into(), |named| vec![named])
-        }
-        Format::Lpm | Format::Claude => Vec::new(),
+    found.sort();
+    let file = |place: PathBuf| NotesFile {
+        in_tree: in_tree(workspace, &place),
+        place,
     };
-    places.iter().map(|place| root.join(place)).collect()
+    Ok(found.into_iter().map(file).collect())
 }
 
-/// The text of a tool's setting, unless it is missing or a link.
-fn small_file(path: &Path) -> Option<String> {
-    path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
-    Some(crate::text::clean(&NOTES_FILE.read(File::open(path).ok()?).ok()?).into_owned())
-}
-
-/// The project's committed settings are not asked: a committed file never names a path outside the work tree.
-fn claude_folder(project: &Path, root: &Path) -> Option<PathBuf> {
-    let home = std::env::home_dir();
-    let named = std::env::var_os("CLAUDE_CONFIG_DIR")
-        .filter(|folder| !folder.is_empty())
-        .map(PathBuf::from);
-    let config = named.or_else(|| Some(home.as_ref()?.join(".claude")))?;
-    let moved = |settings: PathBuf| {
-        let settings: serde_json::Value = serde_json::from_str(&small_file(&settings)?).ok()?;
-        let folder = settings["autoMemoryDirectory"].as_str()?;
-        Some(
-            folder
-                .strip_prefix("~/")
-                .zip(home.as_ref())
-                .map_or(root.join(folder), |(rest, home)| home.join(rest)),
-        )
-    };
-    let personal = [
-        root.join(".claude/settings.local.json"),
-        config.join("settings.json"),
-    ];
-    if let Some(folder) = personal
-        .into_iter()
-        .filter_map(|settings| settings.canonicalize().ok())
-        .find_map(moved)
-    {
-        return Some(folder);
+fn in_tree(workspace: &Workspace, place: &Path) -> Option<String> {
+    match place.strip_prefix(&workspace.root) {
+        Ok(relative) => path::within_tree("", &relative.to_string_lossy()),
+        Err(_) => None,
     }
-    let name = project
-        .to_string_lossy()
-        .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    let projects = config.join("projects");
-    let hashed = || {
-        let start = name
-            .get(..CLAUDE_NAME)
-            .filter(|start| start.len() < name.len())?;
-        let mut entries = fs::read_dir(&projects).ok()?.flatten();
-        entries
-            .find(|entry| entry.file_name().to_string_lossy().starts_with(start))
-            .map(|entry| entry.path())
-    };
-    Some(
-        hashed()
-            .unwrap_or_else(|| projects.join(&name))
-            .join("memory"),
-    )
+}
+
+fn none_in(workspace: &Workspace, format: Format, places: &[PathBuf]) -> Error {
+    let mut looked = Vec::new();
+    for place in places {
+        looked.push(match in_tree(workspace, place) {
+            Some(path) if !path.is_empty() => path,
+            _ => place.display().to_string(),
+        });
+    }
+    let (name, looked) = (format.as_str(), looked.join(", "));
+    Error::refused(format!("There are no {name} notes in {looked}.")).hint(format!(
+        "Give their file or folder: `git memory import {name} PATH`."
+    ))
 }
 
 /// Collects the files of `format`, down to `depth` folders below. Links to folders are not followed.
@@ -223,11 +125,16 @@ fn walk(format: Format, folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -
             entry.file_name().to_string_lossy().into_owned(),
             entry.path(),
         );
-        let kind = entry.file_type().on("read", &path)?;
-        match name.starts_with('.') {
-            false if kind.is_dir() && depth > 0 => walk(format, &path, depth - 1, files)?,
-            false if format.reads(&name) && (path.is_file() || !path.exists()) => files.push(path),
-            _ => {}
+        if name.starts_with('.') {
+            continue;
+        }
+        if entry.file_type().on("read", &path)?.is_dir() {
+            if depth > 0 {
+                walk(format, &path, depth - 1, files)?;
+            }
+        // A link that leads nowhere is kept, so that reading it reports it.
+        } else if format.reads(&name) && (path.is_file() || !path.exists()) {
+            files.push(path);
         }
     }
     Ok(())

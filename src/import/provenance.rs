@@ -68,22 +68,32 @@ impl<'a> History<'a> {
 
     fn blame(&mut self, path: &str, line: usize) -> Result<Option<Commit>> {
         if !self.blames.contains_key(path) {
-            let committed = match self.repo.head {
-                Some(head) => self.objects.lookup(self.objects.tree_of(head)?, path)?,
-                None => None,
-            };
-            let lines = match committed.map(|_| self.repo.blame(path)) {
-                None => Vec::new(),
-                // A partial clone lacks the old versions, and the note's own date must do.
-                Some(Err(_)) if self.repo.is_partial() => Vec::new(),
-                Some(lines) => lines?,
-            };
+            let lines = self.blame_file(path)?;
             self.blames.insert(path.into(), lines);
         }
-        let commit = self.blames[path].get(line - 1).copied().flatten();
-        Ok(commit
-            .map(|commit| self.objects.commit(commit))
-            .transpose()?)
+        match self.blames[path].get(line - 1) {
+            Some(Some(commit)) => Ok(Some(self.objects.commit(*commit)?)),
+            _ => Ok(None),
+        }
+    }
+
+    /// Empty for a file that was never committed.
+    fn blame_file(&self, path: &str) -> Result<Vec<Option<Oid>>> {
+        let Some(head) = self.repo.head else {
+            return Ok(Vec::new());
+        };
+        if self
+            .objects
+            .lookup(self.objects.tree_of(head)?, path)?
+            .is_none()
+        {
+            return Ok(Vec::new());
+        }
+        match self.repo.blame(path) {
+            // A partial clone lacks the old versions, and the note's own date must do.
+            Err(_) if self.repo.is_partial() => Ok(Vec::new()),
+            blamed => blamed,
+        }
     }
 
     /// A record's own evidence often names a commit of a branch that was squashed since.
@@ -105,28 +115,21 @@ impl<'a> History<'a> {
         let Some(mainline) = &mut self.mainline else {
             return Ok(None);
         };
-        while self
-            .walked
-            .last()
-            .is_none_or(|(_, earliest)| *earliest > time)
-        {
+        loop {
+            let earliest = self.walked.last().map(|(_, earliest)| *earliest);
+            if earliest.is_some_and(|earliest| earliest <= time) {
+                break;
+            }
             let Some((oid, made)) = mainline.at(self.walked.len())? else {
                 break;
             };
-            self.walked.push((
-                oid,
-                self.walked
-                    .last()
-                    .map_or(made, |(_, earliest)| made.min(*earliest)),
-            ));
+            // A wrong clock can date a commit after its child, and the list must stay sorted.
+            self.walked.push((oid, made.min(earliest.unwrap_or(made))));
         }
         let later = self
             .walked
             .partition_point(|(_, earliest)| *earliest > time);
-        Ok(self
-            .walked
-            .get(later)
-            .or(self.walked.last())
-            .map(|(oid, _)| *oid))
+        let reached = self.walked.get(later).or(self.walked.last());
+        Ok(reached.map(|(oid, _)| *oid))
     }
 }

@@ -1,138 +1,88 @@
 //! Keeps a fact's status in step with its record's, unless a person has had a say.
-//!
-//! `accept` and `reject` leave no trace in a fact, so the ledger tells who moved: beside a shared note's own
-//! mark, a second one says that its record was last seen rejected or proposed.
 
+use super::account::Outcome;
+use super::candidate::Candidate;
 use super::formats::Standing;
-use super::{Candidate, Outcome, Run};
+use super::marks;
+use super::run::Run;
 use crate::error::Result;
-use crate::fact::{Document, Identity, Key, Status};
+use crate::fact::{Document, Key, Status};
 use crate::store::{Record, Scope};
 
-const MARKED: [Status; 2] = [Status::Rejected, Status::Proposed];
-
-impl Run<'_> {
-    /// Gives a fact from an earlier run the status that its record has changed to.
-    pub(super) fn follow(
-        &mut self,
-        Record { fact, scope, .. }: Record,
-        candidate: &Candidate,
-    ) -> Result<Outcome> {
-        let (identity, status) = (&fact.id.identity(), candidate.status());
-        let last = self.last_status(identity);
-        if !candidate.states_status() || status == last {
-            return Ok(Outcome::Known { id: Some(fact.id) });
-        }
-        if status == fact.status {
-            if scope == Scope::Shared {
-                self.note_status(identity, status);
-            }
-            return Ok(Outcome::Known { id: Some(fact.id) });
-        }
-        if fact.status != last || fact.updated.is_some() {
-            let reason = format!(
-                "it is now {}, but a person has changed its fact, which stays {}: `git memory show {}`",
-                status.as_str(),
-                fact.status.as_str(),
-                fact.id.argument()
-            );
-            return Ok(Outcome::Skipped { reason });
-        }
-        let change = |document: &mut Document| {
-            document.set_list(
-                Key::Status,
-                (status != Status::Accepted)
-                    .then_some(status.as_str())
-                    .as_slice(),
-            );
-            document.set_flag(Key::Pinned, fact.pinned || candidate.note.pinned);
-        };
-        self.writer.share(&fact.id, self.request.wording, change)?;
-        self.note_status(identity, status);
-        Ok(Outcome::Imported {
-            id: fact.id,
-            kind: fact.kind,
-            status,
-            scope: Scope::Shared,
-            text: fact.text,
-        })
+/// Gives a fact from an earlier run the status that its record has changed to.
+pub fn follow(run: &mut Run, record: Record, candidate: &Candidate) -> Result<Outcome> {
+    let Record { fact, scope, .. } = record;
+    let (identity, status) = (&fact.id.identity(), candidate.status());
+    let last = marks::last_status(run.workspace, identity);
+    if !states_status(candidate) || status == last {
+        return Ok(Outcome::Known { id: Some(fact.id) });
     }
-
-    /// Only an accepted fact supersedes, so a record that is no longer accepted takes its earlier wordings along.
-    ///
-    /// Returns the account of one that a person has changed.
-    pub(super) fn follow_earlier_wordings(
-        &mut self,
-        candidate: &Candidate,
-    ) -> Result<Option<Outcome>> {
-        if candidate.status() == Status::Accepted || candidate.note.name.is_none() {
-            return Ok(None);
+    // A person got there first, say by accepting the proposal before its record was accepted.
+    if status == fact.status {
+        if scope == Scope::Shared {
+            marks::note_status(&mut run.writer, identity, status);
         }
-        let origin = self.origin(&candidate.note);
-        let is_earlier = |Record { fact, .. }: &&Record| {
-            let identity = &fact.id.identity();
-            fact.status == Status::Accepted
-                && fact
-                    .sources
-                    .iter()
-                    .any(|source| source.as_str() == origin.as_str())
-                && *identity != candidate.identity
-                && !self.seen.contains_key(identity)
-                && self.is_marked(identity, Scope::Shared)
-        };
-        let earlier: Vec<Record> = self
-            .writer
-            .store()
-            .records
-            .iter()
-            .filter(is_earlier)
-            .cloned()
-            .collect();
-        for record in earlier {
-            if let named @ Outcome::Skipped { .. } = self.follow(record, candidate)? {
-                return Ok(Some(named));
-            }
-        }
-        Ok(None)
+        return Ok(Outcome::Known { id: Some(fact.id) });
     }
-
-    /// A note with no shared mark came in as a local proposal.
-    fn last_status(&self, identity: &Identity) -> Status {
-        if !self.is_marked(identity, Scope::Shared) {
-            return Status::Proposed;
-        }
-        let is_marked =
-            |status: &Status| self.is_marked(&status_mark(identity, *status), Scope::Shared);
-        MARKED
-            .into_iter()
-            .find(is_marked)
-            .unwrap_or(Status::Accepted)
+    if fact.status != last || fact.updated.is_some() {
+        return Ok(Outcome::skipped(format!(
+            "it is now {}, but a person has changed its fact, which stays {}: `git memory show {}`",
+            status.as_str(),
+            fact.status.as_str(),
+            fact.id.argument()
+        )));
     }
-
-    /// Records the status that a shared note's record has now.
-    pub(super) fn note_status(&mut self, identity: &Identity, status: Status) {
-        let marks = MARKED.map(|marked| (status_mark(identity, marked), marked == status));
-        for (mark, is_due) in marks.into_iter().chain([(identity.to_owned(), true)]) {
-            match (is_due, self.is_marked(&mark, Scope::Shared)) {
-                (true, false) => self.writer.enter_in_ledger(&mark),
-                (false, true) => self.writer.strike_from_ledger(&mark),
-                _ => {}
-            }
+    let change = |document: &mut Document| {
+        match status {
+            Status::Accepted => document.remove(Key::Status),
+            _ => document.set(Key::Status, status.as_str()),
         }
-    }
+        document.set_flag(Key::Pinned, fact.pinned || candidate.note.pinned);
+    };
+    run.writer.share(&fact.id, run.wording, change)?;
+    marks::note_status(&mut run.writer, identity, status);
+    Ok(Outcome::Imported {
+        id: fact.id,
+        kind: fact.kind,
+        status,
+        scope: Scope::Shared,
+        text: fact.text,
+    })
 }
 
-impl Candidate<'_> {
-    /// A list item is unreviewed only by where it stands, and a retired record is a matter of succession.
-    fn states_status(&self) -> bool {
-        match self.note.standing {
-            Standing::Accepted | Standing::Rejected => true,
-            Standing::Unreviewed => self.note.name.is_some(),
-            Standing::Superseded | Standing::Retired => false,
+/// Takes a record's earlier wordings along when it is no longer accepted.
+///
+/// Only an accepted fact supersedes. So if a record was reworded and then rejected, its first wording
+/// would come back to life. Returns the account of one that a person has changed.
+pub fn follow_earlier_wordings(run: &mut Run, candidate: &Candidate) -> Result<Option<Outcome>> {
+    if candidate.status() == Status::Accepted || candidate.note.name.is_none() {
+        return Ok(None);
+    }
+    let mut earlier = Vec::new();
+    for record in run.with_origin_of(&candidate.note) {
+        let identity = record.fact.id.identity();
+        // Without a mark, it is a person's own fact that cites the record.
+        if record.fact.status == Status::Accepted
+            && identity != candidate.identity
+            && !run.seen.contains_key(&identity)
+            && marks::has(run.workspace, &identity, Scope::Shared)
+        {
+            earlier.push(record.clone());
         }
     }
+    for record in earlier {
+        if let named @ Outcome::Skipped { .. } = follow(run, record, candidate)? {
+            return Ok(Some(named));
+        }
+    }
+    Ok(None)
 }
 
-fn status_mark(identity: &Identity, status: Status) -> Identity {
-    Identity::seeded(&format!("{identity} {}", status.as_str()))
+/// A list item is unreviewed only by where it stands, and a retired record is a matter of succession.
+fn states_status(candidate: &Candidate) -> bool {
+    match candidate.note.standing {
+        Standing::Accepted | Standing::Rejected => true,
+        Standing::Unreviewed => candidate.note.name.is_some(),
+        Standing::Superseded | Standing::Retired => false,
+    }
 }

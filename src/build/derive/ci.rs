@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{Derived, Tree, code, listed};
+use super::derived::{Derived, code, listed};
+use super::tree::Tree;
 use crate::fact::Source;
 use crate::yaml;
 
@@ -42,35 +43,35 @@ enum Role {
     Other,
 }
 
+/// The files that define what CI runs.
+pub fn files<'a>(tree: &'a Tree) -> Vec<&'a str> {
+    let mut files = Vec::new();
+    for path in tree.below(WORKFLOWS) {
+        // GitHub reads no folder below this one.
+        let is_nested = path[WORKFLOWS.len()..].contains('/');
+        if !is_nested && (path.ends_with(".yml") || path.ends_with(".yaml")) {
+            files.push(path);
+        }
+    }
+    if tree.has(GITLAB) {
+        files.push(GITLAB);
+    }
+    files
+}
+
 pub fn derive(tree: &Tree) -> Derived {
-    let is_workflow = |path: &&str| {
-        !path[WORKFLOWS.len()..].contains('/')
-            && (path.ends_with(".yml") || path.ends_with(".yaml"))
-    };
     let (mut derived, mut found) = (Derived::default(), Vec::new());
-    for path in tree
-        .below(WORKFLOWS)
-        .filter(is_workflow)
-        .chain(tree.has(GITLAB).then_some(GITLAB))
-    {
-        let is_blank = |text: &str| {
-            text.lines()
-                .map(str::trim)
-                .all(|line| line.is_empty() || line.starts_with('#'))
-        };
-        match tree.read(path) {
+    for path in files(tree) {
+        let read = match tree.read(path) {
             // Commenting a workflow out is a common way to switch it off.
-            Ok(text) if is_blank(&text) => {}
-            text => match text.and_then(|text| {
-                if path == GITLAB {
-                    gitlab(&text)
-                } else {
-                    github(&text)
-                }
-            }) {
-                Ok((role, summary)) => found.push((role, path, summary)),
-                Err(cause) => derived.skip(path, &cause),
-            },
+            Ok(text) if is_blank(&text) => continue,
+            Ok(text) if path == GITLAB => gitlab(&text),
+            Ok(text) => github(&text),
+            Err(cause) => Err(cause),
+        };
+        match read {
+            Ok((role, summary)) => found.push((role, path, summary)),
+            Err(cause) => derived.skip(path, &cause),
         }
     }
     found.sort();
@@ -82,6 +83,12 @@ pub fn derive(tree: &Tree) -> Derived {
         derived.state(HEADING, &format!("More are in {}.", code(WORKFLOWS)));
     }
     derived
+}
+
+fn is_blank(yaml: &str) -> bool {
+    yaml.lines()
+        .map(str::trim)
+        .all(|line| line.is_empty() || line.starts_with('#'))
 }
 
 fn github(text: &str) -> Result<(Role, String), String> {
@@ -129,33 +136,40 @@ fn github(text: &str) -> Result<(Role, String), String> {
 
 /// An event with what narrows it, since a bare "push" would be untrue of a workflow that only tags start.
 fn trigger(event: &str, filters: &Value) -> String {
-    let has = |keys: &[&str]| keys.iter().any(|key| filters.get(key).is_some());
+    let has = |key: &str| filters.get(key).is_some();
+    let mut limits = Vec::new();
     let branches = strings(&filters["branches"]);
-    // Ignoring `**` is how a workflow says "no tags" or "no branches".
-    let remaining = |refs: &str| match strings(&filters[format!("{refs}-ignore")]) {
-        ignored if ignored.is_empty() => None,
-        ignored => Some(format!(
-            "{} {refs}",
-            if ignored.contains(&"**") {
-                "no"
-            } else {
-                "some"
-            }
-        )),
-    };
-    let limits = [
-        (!branches.is_empty()).then(|| listed(branches.iter().map(|branch| code(branch)), 3)),
-        remaining("branches"),
-        has(&["tags"]).then(|| "matching tags".into()),
-        remaining("tags"),
-        has(&["paths", "paths-ignore"]).then(|| "some paths".into()),
-        has(&["types"]).then(|| listed(strings(&filters["types"]).into_iter().map(code), 4)),
-    ];
-    let limits = limits.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    if !branches.is_empty() {
+        limits.push(listed(branches.into_iter().map(code), 3));
+    }
+    limits.extend(not_ignored(filters, "branches"));
+    if has("tags") {
+        limits.push("matching tags".into());
+    }
+    limits.extend(not_ignored(filters, "tags"));
+    if has("paths") || has("paths-ignore") {
+        limits.push("some paths".into());
+    }
+    if has("types") {
+        limits.push(listed(strings(&filters["types"]).into_iter().map(code), 4));
+    }
     if limits.is_empty() {
         code(event)
     } else {
-        format!("{} ({limits})", code(event))
+        format!("{} ({})", code(event), limits.join("; "))
+    }
+}
+
+/// What `branches-ignore` or `tags-ignore` leaves.
+fn not_ignored(filters: &Value, refs: &str) -> Option<String> {
+    let ignored = strings(&filters[format!("{refs}-ignore")]);
+    if ignored.is_empty() {
+        None
+    } else if ignored.contains(&"**") {
+        // This is how a workflow says "no tags" or "no branches".
+        Some(format!("no {refs}"))
+    } else {
+        Some(format!("some {refs}"))
     }
 }
 

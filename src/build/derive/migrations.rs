@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Derived, Tree, code, is_aside};
+use super::derived::{Derived, code};
+use super::tree::{Tree, is_aside};
 use crate::fact::Source;
 
 const HEADING: &str = "Migrations are kept in:";
@@ -29,17 +30,23 @@ pub fn derive(tree: &Tree) -> Derived {
     }
     let mut derived = Derived::default();
     for (folder, first) in folders.iter().take(MOST_FOLDERS) {
-        let tool = tool(tree, folder, first)
-            .map(|tool| format!(" ({tool})"))
-            .unwrap_or_default();
-        derived.state(HEADING, &format!("{}{tool}", code(folder)));
+        let item = match tool(tree, folder, first) {
+            Ok(Some(tool)) => format!("{} ({tool})", code(folder)),
+            Ok(None) => code(folder),
+            // The folder is known by its names alone. Only its tool is not.
+            Err(cause) => {
+                derived.skip(first, &cause);
+                code(folder)
+            }
+        };
+        derived.state(HEADING, &item);
     }
     if folders.len() > MOST_FOLDERS {
         derived.state(HEADING, "more folders like these");
     }
-    derived
-        .sources
-        .extend((!folders.is_empty()).then(|| Source::stored("scan:migrations")));
+    if !folders.is_empty() {
+        derived.sources.push(Source::stored("scan:migrations"));
+    }
     derived
 }
 
@@ -47,26 +54,28 @@ pub fn derive(tree: &Tree) -> Derived {
 ///
 /// A name is not enough, since code that runs migrations and guides to upgrading live in such folders too.
 fn folder_of<'a>(tree: &Tree, path: &'a str) -> Option<&'a str> {
-    path.rsplit_once('.')
-        .filter(|(_, extension)| LANGUAGES.contains(extension))?;
+    let (_, extension) = path.rsplit_once('.')?;
+    if !LANGUAGES.contains(&extension) {
+        return None;
+    }
     let mut end = 0;
     for name in path.split('/').take_while(|name| !is_aside(name)) {
         end += name.len() + 1;
         let (folder, rest) = path.split_at_checked(end)?;
-        let is_named = |known: &&str| {
-            let start = (end - 1)
-                .checked_sub(known.len())
-                .filter(|&at| at == 0 || path.as_bytes()[at - 1] == b'/');
-            start.is_some_and(|start| path[start..end - 1].eq_ignore_ascii_case(known))
-        };
-        let holds_steps = || {
-            path.ends_with(".sql") || rest.split('/').any(is_numbered) || rest.contains("changelog")
-        };
-        if (FOLDERS.iter().any(is_named)
-            && holds_steps()
-            && !is_alembic(tree, &format!("{folder}versions/")))
-            || is_alembic(tree, folder)
+        if is_alembic(tree, folder) {
+            return Some(folder);
+        }
+        let lower = folder[..end - 1].to_ascii_lowercase();
+        if !FOLDERS
+            .iter()
+            .any(|known| crate::path::ends_with(&lower, known))
         {
+            continue;
+        }
+        let holds_steps =
+            extension == "sql" || rest.split('/').any(is_numbered) || rest.contains("changelog");
+        // Alembic's steps are one folder further down, in `migrations/versions/`.
+        if holds_steps && !is_alembic(tree, &format!("{folder}versions/")) {
             return Some(folder);
         }
     }
@@ -87,13 +96,13 @@ fn is_alembic(tree: &Tree, folder: &str) -> bool {
         .is_some_and(|above| tree.has(&format!("{above}env.py")))
 }
 
-fn tool(tree: &Tree, folder: &str, first: &str) -> Option<&'static str> {
+fn tool(tree: &Tree, folder: &str, first: &str) -> Result<Option<&'static str>, String> {
     let has = |name: &str| tree.has(&format!("{folder}{name}"));
-    let name = first.rsplit('/').next()?;
+    let name = crate::path::file_name(first);
     let content = if name.ends_with(".sql") {
         String::new()
     } else {
-        tree.read(first).unwrap_or_default()
+        tree.read(first)?
     };
     let signs = [
         (is_alembic(tree, folder), "Alembic"),
@@ -109,10 +118,10 @@ fn tool(tree: &Tree, folder: &str, first: &str) -> Option<&'static str> {
             "named as Flyway expects",
         ),
     ];
-    signs
+    Ok(signs
         .into_iter()
         .find(|(seen, _)| *seen)
-        .map(|(_, tool)| tool)
+        .map(|(_, tool)| tool))
 }
 
 #[cfg(test)]

@@ -5,46 +5,20 @@
 
 mod ci;
 mod commands;
+mod derived;
+mod id;
 mod migrations;
 pub mod overview;
 pub mod questions;
-
-use std::collections::BTreeSet;
+mod tree;
 
 use serde::Serialize;
 
-use crate::fact::{FactId, Kind, Source};
-use crate::time::Timestamp;
-use crate::{conflict, text};
+use crate::fact::{FactId, Kind};
+use id::fixed_id;
 
-/// 2000-01-01, the time in every id that `build` gives. Being fixed, it lets two branches add the same path.
-const ID_TIME: i64 = 946_684_800;
-
-/// Folders whose contents say nothing of how this project is built.
-const ASIDE: [&str; 22] = [
-    "__fixtures__",
-    "__tests__",
-    "bench",
-    "benchmarks",
-    "demo",
-    "doc",
-    "docs",
-    "example",
-    "examples",
-    "fixtures",
-    "fuzz",
-    "node_modules",
-    "sample",
-    "samples",
-    "site-packages",
-    "spec",
-    "templates",
-    "test",
-    "testdata",
-    "tests",
-    "third_party",
-    "vendor",
-];
+pub use derived::{Derived, Skipped};
+pub use tree::Tree;
 
 /// What one derived fact is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -83,99 +57,6 @@ impl Topic {
             Self::Ci => ci::derive(tree),
             Self::Migrations => migrations::derive(tree),
         }
-    }
-}
-
-fn fixed_id(seed: &str) -> FactId {
-    FactId::seeded(Timestamp::from_seconds(ID_TIME), &format!("build {seed}"))
-}
-
-/// A repository's files.
-pub struct Tree<'a> {
-    pub paths: BTreeSet<String>,
-    /// A file's text, or why there is none.
-    pub content: &'a dyn Fn(&str) -> Result<String, String>,
-}
-
-impl Tree<'_> {
-    fn has(&self, path: &str) -> bool {
-        self.paths.contains(path)
-    }
-
-    fn below<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
-        self.paths
-            .range(prefix.to_owned()..)
-            .map(String::as_str)
-            .take_while(move |path| path.starts_with(prefix))
-    }
-
-    fn read(&self, path: &str) -> Result<String, String> {
-        let content = (self.content)(path)?;
-        match conflict::first_line(&content) {
-            Some(line) => Err(format!("it holds conflict markers on line {line}")),
-            None if content.contains('\r') && !content.contains('\n') => {
-                Err("its lines end in CR alone".into())
-            }
-            None => Ok(text::clean(&content).into()),
-        }
-    }
-}
-
-/// A file that could not be read as what its name says.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Skipped {
-    pub path: String,
-    pub cause: String,
-}
-
-/// What the files say about one topic.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Derived {
-    /// Empty if they say nothing.
-    pub text: String,
-    pub sources: Vec<Source>,
-    pub skipped: Vec<Skipped>,
-}
-
-impl Derived {
-    /// Adds an item to the list that `heading` opens.
-    fn state(&mut self, heading: &str, item: &str) {
-        let opening = if self.text.is_empty() {
-            format!("{heading}\n")
-        } else {
-            String::new()
-        };
-        self.text += &format!("{opening}\n- {item}");
-    }
-
-    fn skip(&mut self, path: &str, cause: &str) {
-        self.skipped.push(Skipped {
-            path: path.into(),
-            cause: text::clip(&crate::fact::redact(cause), 200),
-        });
-    }
-}
-
-fn is_aside(folder: &str) -> bool {
-    folder.starts_with('.') || ASIDE.iter().any(|name| name.eq_ignore_ascii_case(folder))
-}
-
-/// A name from a file as a code span, which nothing in it can close.
-fn code(name: &str) -> String {
-    format!(
-        "`{}`",
-        text::printable(&text::one_line(name)).replace('`', "'")
-    )
-}
-
-/// The first `most` items, and "and more" if that is not all.
-fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
-    let mut items = items.into_iter();
-    let shown = items.by_ref().take(most).collect::<Vec<_>>().join(", ");
-    if items.next().is_some() {
-        shown + " and more"
-    } else {
-        shown
     }
 }
 

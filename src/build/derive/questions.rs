@@ -1,5 +1,6 @@
 //! What every newcomer asks and no file answers.
 
+use super::id::fixed_id;
 use crate::fact::FactId;
 
 /// Each question's seed, which gives its id and so can never change, and its text.
@@ -41,5 +42,5 @@ const QUESTIONS: [(&str, &str); 8] = [
 pub fn all() -> impl Iterator<Item = (FactId, &'static str)> {
     QUESTIONS
         .into_iter()
-        .map(|(seed, text)| (super::fixed_id(&format!("question:{seed}")), text))
+        .map(|(seed, text)| (fixed_id(&format!("question:{seed}")), text))
 }

@@ -83,7 +83,9 @@ pub fn cmd_build(ui: &mut Ui, args: &BuildArgs) -> Result<Outcome> {
         ));
     }
     if !args.json {
-        built.steps.iter().for_each(|step| print_step(ui, step));
+        for step in &built.steps {
+            print_step(ui, step);
+        }
     }
     let overview = overview(ui, &workspace, args, &mut built)?;
     if args.json {
@@ -116,7 +118,9 @@ fn set_up(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<Vec<String>>
     }
     let setup = setup::init::init(workspace)?;
     print::map_changes(ui, &setup.map);
-    setup.instructions.iter().for_each(|line| ui.remark(line));
+    for line in &setup.instructions {
+        ui.remark(line);
+    }
     Ok(setup.written)
 }
 

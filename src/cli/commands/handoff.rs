@@ -91,12 +91,11 @@ pub fn cmd_handoff(ui: &mut Ui, args: HandoffArgs) -> Result<Outcome> {
         Command::Show { name, json } => {
             let saved = handoff::find(&workspace, name.as_deref())?;
             let source = saved.read()?;
-            match json {
-                true => ui.json(&Shown {
-                    saved,
-                    handoff: Handoff::parse(&source),
-                }),
-                false => ui.out(text::clean(&source).trim_end()),
+            if json {
+                let handoff = Handoff::parse(&source);
+                ui.json(&Shown { saved, handoff });
+            } else {
+                ui.out(text::clean(&source).trim_end());
             }
         }
         Command::Ls { json } => ls(ui, &workspace, json)?,

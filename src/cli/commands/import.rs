@@ -58,7 +58,9 @@ pub fn cmd_import(ui: &mut Ui, args: &ImportArgs) -> Result<Outcome> {
         ui.json(&accounts);
         return Ok(Outcome::finding_if(refused > 0));
     }
-    accounts.iter().for_each(|account| imported(ui, account));
+    for account in &accounts {
+        imported(ui, account);
+    }
     for Account {
         path,
         line,

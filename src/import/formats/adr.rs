@@ -1,7 +1,7 @@
 //! Decision records, as MADR and adr-tools write them: one in each numbered file.
 
 use super::page::Page;
-use super::{Note, Place, Record, Standing, date};
+use super::record::{Note, Place, Record, Standing, date};
 use crate::fact::{Kind, ParseError};
 use crate::markdown;
 

@@ -1,15 +1,15 @@
 //! pi and APC: one Markdown file, with a note in each list item.
 
 use super::page::{Block, Page};
-use super::{Note, Place, Record, Standing};
+use super::record::{Note, Place, Record, Standing};
 use crate::fact::Kind;
 
 /// Applies `read` to each block of a file.
 fn each_block(source: &str, read: impl Fn(&Block) -> Record) -> Vec<Record> {
-    Page::parse(source).map_or_else(
-        |fault| vec![fault.into()],
-        |page| page.blocks().iter().map(read).collect(),
-    )
+    match Page::parse(source) {
+        Ok(page) => page.blocks().iter().map(read).collect(),
+        Err(fault) => vec![fault.into()],
+    }
 }
 
 /// `- [category] text` below `## Pinned`, which a person asked for, or `## Learned`, which a model extracted.

@@ -5,14 +5,16 @@ mod lists;
 mod mulch;
 mod page;
 mod personal;
+mod record;
 
 use std::borrow::Cow;
 use std::char::REPLACEMENT_CHARACTER;
-use std::fmt::Display;
 
-use crate::fact::{Kind, ParseError};
-use crate::time::Timestamp;
+use crate::fact::ParseError;
 use crate::{conflict, text};
+use record::Place;
+
+pub use record::{Content, Note, Record, Standing};
 
 /// A tool whose notes can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -67,23 +69,25 @@ impl Format {
             Cow::Owned(_) if bytes.contains(&0) => return vec![unreadable(1)],
             Cow::Owned(source) => text::clean(&source).replace('\r', "\n"),
         };
-        let lines = source.lines().zip(1..);
-        let damaged: Vec<usize> = lines
-            .filter(|(line, _)| line.contains(REPLACEMENT_CHARACTER))
-            .map(|(_, number)| number)
-            .collect();
-        let checked = |record: Record| {
-            let next = damaged
-                .get(damaged.partition_point(|&line| line < record.line))
-                .copied();
-            let in_text = matches!(&record.content, Content::Note(note) if note.text.contains(REPLACEMENT_CHARACTER));
-            if in_text || next == Some(record.line) {
-                unreadable(next.unwrap_or(record.line))
-            } else {
-                record
+        let mut damaged = Vec::new();
+        for (line, number) in source.lines().zip(1..) {
+            if line.contains(REPLACEMENT_CHARACTER) {
+                damaged.push(number);
             }
-        };
-        self.read(path, &source).into_iter().map(checked).collect()
+        }
+        let mut records = self.read(path, &source);
+        for record in &mut records {
+            // The bytes may be on a later line of the record, which is then the one to name.
+            let next = damaged.get(damaged.partition_point(|&line| line < record.line));
+            let in_text = match &record.content {
+                Content::Note(note) => note.text.contains(REPLACEMENT_CHARACTER),
+                _ => false,
+            };
+            if in_text || next == Some(&record.line) {
+                *record = unreadable(*next.unwrap_or(&record.line));
+            }
+        }
+        records
     }
 
     /// The records of one file. `path` has forward slashes.
@@ -97,7 +101,10 @@ impl Format {
             .map(str::trim_end)
             .collect::<Vec<_>>()
             .join("\n");
-        if let Some(line) = conflict::first_line(&source).filter(|_| self != Self::Mulch) {
+        // Each line of mulch stands alone, so there a marker spoils only itself.
+        if self != Self::Mulch
+            && let Some(line) = conflict::first_line(&source)
+        {
             return vec![
                 ParseError::new(
                     line,
@@ -118,130 +125,6 @@ impl Format {
             }
         }
     }
-}
-
-/// A file's path, in the parts that tools give a meaning.
-struct Place<'a> {
-    path: &'a str,
-    /// The folders above the file, nearest first.
-    folders: Vec<&'a str>,
-    stem: &'a str,
-}
-
-impl<'a> Place<'a> {
-    fn of(path: &'a str) -> Self {
-        let mut parts = path.rsplit('/');
-        let name = parts.next().unwrap_or(path);
-        Self {
-            path,
-            stem: name.rsplit_once('.').map_or(name, |(stem, _)| stem),
-            folders: parts.collect(),
-        }
-    }
-}
-
-/// One record of a source, and the line where it stands.
-#[derive(Clone, Debug)]
-pub struct Record {
-    pub line: usize,
-    pub content: Content,
-}
-
-#[derive(Clone, Debug)]
-pub enum Content {
-    Note(Box<Note>),
-    /// It is well formed and no fact, for this reason.
-    Skipped(String),
-    Unreadable(String),
-}
-
-impl Record {
-    fn note(line: usize, note: Note) -> Self {
-        Self {
-            line,
-            content: Content::Note(Box::new(note)),
-        }
-    }
-
-    fn skipped(line: usize, reason: impl Display) -> Self {
-        Self {
-            line,
-            content: Content::Skipped(reason.to_string()),
-        }
-    }
-}
-
-impl From<ParseError> for Record {
-    fn from(fault: ParseError) -> Self {
-        Self {
-            line: fault.line,
-            content: Content::Unreadable(fault.cause),
-        }
-    }
-}
-
-/// How far a source stands behind a note.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
-    Accepted,
-    /// Personal, or seen by no person: it becomes a local proposal.
-    Unreviewed,
-    Rejected,
-    /// It comes in only together with what replaced it.
-    Superseded,
-    /// Withdrawn, with nothing in its place.
-    Retired,
-}
-
-/// A record that can become a fact.
-#[derive(Clone, Debug)]
-pub struct Note {
-    pub kind: Kind,
-    pub text: String,
-    pub standing: Standing,
-    /// What follows `format:` in the fact's source.
-    pub origin: String,
-    /// What other records call it. Where there is one, `origin` also names this record alone.
-    pub name: Option<String>,
-    /// Names of other records.
-    pub supersedes: Vec<String>,
-    pub superseded_by: Vec<String>,
-    pub at: Option<Timestamp>,
-    /// The commit that the record gives as its evidence.
-    pub commit: Option<String>,
-    /// The code that it is about.
-    pub files: Vec<String>,
-    pub tags: Vec<String>,
-    pub pinned: bool,
-    pub agent: Option<String>,
-}
-
-impl Note {
-    fn new(kind: Kind, text: &str, standing: Standing, origin: &str) -> Self {
-        Self {
-            kind,
-            text: text.trim().into(),
-            standing,
-            origin: origin.into(),
-            name: None,
-            supersedes: Vec::new(),
-            superseded_by: Vec::new(),
-            at: None,
-            commit: None,
-            files: Vec::new(),
-            tags: Vec::new(),
-            pinned: false,
-            agent: None,
-        }
-    }
-}
-
-/// Reads a record's date. An empty one is none.
-fn date(line: usize, value: &str) -> Result<Option<Timestamp>, ParseError> {
-    let value = value.trim();
-    (!value.is_empty())
-        .then(|| value.parse().map_err(|cause| ParseError::new(line, cause)))
-        .transpose()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Note, Place, Record, Standing, date};
+use super::record::{Note, Place, Record, Standing, date};
 use crate::fact::{Kind, ParseError};
 
 /// The fields of all record types, custom ones included as far as they use the same names.
@@ -25,28 +25,30 @@ struct Line {
     evidence: Option<Evidence>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct Evidence {
     commit: Option<String>,
     file: Option<String>,
 }
 
 pub fn read(place: &Place, source: &str) -> Vec<Record> {
-    // Archives open with a comment.
-    let lines = source
-        .lines()
-        .map(str::trim)
-        .zip(1..)
-        .filter(|(json, _)| !json.is_empty() && !json.starts_with('#'));
-    lines
-        .map(|(json, line)| {
-            note(place, line, json).map_or_else(Record::from, |note| Record::note(line, note))
-        })
-        .collect()
+    let mut records = Vec::new();
+    for (json, line) in source.lines().map(str::trim).zip(1..) {
+        // Archives open with a comment.
+        if json.is_empty() || json.starts_with('#') {
+            continue;
+        }
+        records.push(match note(place, line, json) {
+            Ok(note) => Record::note(line, note),
+            Err(fault) => fault.into(),
+        });
+    }
+    records
 }
 
 fn note(place: &Place, line: usize, json: &str) -> Result<Note, ParseError> {
     let record: Line = serde_json::from_str(json).map_err(|cause| {
+        // The parser saw this line alone, so its "at line 1" would mislead.
         let cause = cause.to_string();
         let cause = cause
             .rsplit_once(" at line ")
@@ -56,69 +58,82 @@ fn note(place: &Place, line: usize, json: &str) -> Result<Note, ParseError> {
             format!("it is not a JSON record on one line ({cause})"),
         )
     })?;
-    let given = |field: &Option<String>| {
-        Some(field.as_deref()?.trim().to_owned()).filter(|text| !text.is_empty())
+    let Some(text) = record.text() else {
+        let cause = "it has no `content`, `description`, `rationale` or `resolution`";
+        return Err(ParseError::new(line, cause));
     };
-    let fix = given(&record.resolution).map(|resolution| format!("Resolution: {resolution}"));
-    let paragraphs = [
-        given(&record.content),
-        given(&record.description),
-        given(&record.rationale),
-        fix,
-    ];
-    let body = paragraphs
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join("\n\n");
-    if body.is_empty() {
-        return Err(ParseError::new(
-            line,
-            "it has no `content`, `description`, `rationale` or `resolution`",
-        ));
+    let name = given(&record.id).map(String::from);
+    let origin = match &name {
+        Some(id) => format!("{}/{id}", place.stem),
+        None => place.stem.into(),
+    };
+    let mut note = Note::new(record.kind(), &text, record.standing(place), &origin);
+    note.name = name;
+    note.at = date(line, given(&record.recorded_at).unwrap_or(""))?;
+    note.supersedes
+        .extend(record.supersedes.into_iter().flatten());
+    note.files.extend(record.files.into_iter().flatten());
+    note.files.extend(record.dir_anchors.into_iter().flatten());
+    if let Some(evidence) = record.evidence {
+        note.commit = given(&evidence.commit).map(String::from);
+        note.files.extend(evidence.file);
     }
-    let text = match given(&record.title).or(given(&record.name)) {
-        Some(title) => format!("{}: {body}", title.trim_end_matches(['.', ':'])),
-        None => body,
-    };
-    let kind = match record.r#type.trim().to_lowercase().as_str() {
-        "convention" => Kind::Constraint,
-        "decision" => Kind::Decision,
-        "failure" => Kind::Gotcha,
-        _ if record.rationale.is_some() => Kind::Decision,
-        _ if record.resolution.is_some() => Kind::Gotcha,
-        _ => Kind::Contract,
-    };
-    let standing = match given(&record.status)
-        .unwrap_or_default()
-        .to_lowercase()
-        .as_str()
-    {
-        _ if place.folders.first() == Some(&"archive") => Standing::Retired,
-        "deprecated" | "archived" => Standing::Retired,
-        "" | "active" => Standing::Accepted,
-        _ => Standing::Unreviewed,
-    };
-    let (name, evidence) = (given(&record.id), record.evidence.unwrap_or_default());
-    let origin = name
-        .as_ref()
-        .map_or(place.stem.into(), |id| format!("{}/{id}", place.stem));
-    let note = Note::new(kind, &text, standing, &origin);
-    Ok(Note {
-        name,
-        supersedes: record.supersedes.unwrap_or_default(),
-        at: date(line, &record.recorded_at.unwrap_or_default())?,
-        commit: given(&evidence.commit),
-        files: [record.files, record.dir_anchors]
-            .into_iter()
-            .flatten()
-            .flatten()
-            .chain(evidence.file)
-            .collect(),
-        tags: [place.stem.to_owned()]
-            .into_iter()
-            .chain(record.tags.into_iter().flatten())
-            .collect(),
-        ..note
-    })
+    note.tags.push(place.stem.into());
+    note.tags.extend(record.tags.into_iter().flatten());
+    Ok(note)
+}
+
+impl Line {
+    fn text(&self) -> Option<String> {
+        let mut paragraphs = Vec::new();
+        for field in [&self.content, &self.description, &self.rationale] {
+            paragraphs.extend(given(field).map(String::from));
+        }
+        if let Some(resolution) = given(&self.resolution) {
+            paragraphs.push(format!("Resolution: {resolution}"));
+        }
+        if paragraphs.is_empty() {
+            return None;
+        }
+        let body = paragraphs.join("\n\n");
+        Some(match given(&self.title).or(given(&self.name)) {
+            Some(title) => format!("{}: {body}", title.trim_end_matches(['.', ':'])),
+            None => body,
+        })
+    }
+
+    fn kind(&self) -> Kind {
+        match self.r#type.trim().to_lowercase().as_str() {
+            "convention" => Kind::Constraint,
+            "decision" => Kind::Decision,
+            "failure" => Kind::Gotcha,
+            // A team's own type, such as `release`, shows what it is by its fields.
+            _ if self.rationale.is_some() => Kind::Decision,
+            _ if self.resolution.is_some() => Kind::Gotcha,
+            _ => Kind::Contract,
+        }
+    }
+
+    fn standing(&self, place: &Place) -> Standing {
+        if place.folders.first() == Some(&"archive") {
+            return Standing::Retired;
+        }
+        match given(&self.status)
+            .unwrap_or("active")
+            .to_lowercase()
+            .as_str()
+        {
+            "active" => Standing::Accepted,
+            "deprecated" | "archived" => Standing::Retired,
+            _ => Standing::Unreviewed,
+        }
+    }
+}
+
+/// A field's text, unless it is missing or blank.
+fn given(field: &Option<String>) -> Option<&str> {
+    field
+        .as_deref()
+        .map(str::trim)
+        .filter(|text| !text.is_empty())
 }

@@ -57,19 +57,7 @@ impl<'a> Page<'a> {
             for entry in &document.entries {
                 match entry.name() {
                     Some(name) if name.eq_ignore_ascii_case("metadata") => {
-                        let inner = entry.raw.split_once(':').map_or("", |(_, inner)| inner);
-                        let pairs = inner
-                            .split(['\n', ','])
-                            .filter_map(|pair| pair.split_once(':'));
-                        let bare = |word: &str| {
-                            word.trim_matches([' ', '\t', '{', '}', '"', '\''])
-                                .to_owned()
-                        };
-                        fields.extend(pairs.map(|(name, value)| Field {
-                            name: bare(name),
-                            value: bare(value),
-                            line,
-                        }));
+                        fields.extend(nested_fields(&entry.raw, line));
                     }
                     Some(name) => fields.push(Field {
                         name: name.into(),
@@ -104,27 +92,26 @@ impl<'a> Page<'a> {
 
     /// Everything but headings, rules and comments.
     pub fn blocks(&self) -> Vec<Block<'_>> {
+        let mut blocks = Vec::new();
         let mut sections = self.sections.iter().peekable();
         let mut headings: Vec<&Section> = Vec::new();
-        let block = |(range, is_item): (Range<usize>, bool)| {
-            headings.extend(std::iter::from_fn(|| {
-                sections.next_if(|section| section.start < range.start)
-            }));
+        for (range, is_item) in self.ranges() {
+            while let Some(opened) = sections.next_if(|section| section.start < range.start) {
+                headings.push(opened);
+            }
             headings.retain(|section| section.body.contains(&range.start));
-            let raw = &self.source[range.clone()];
-            let text = markdown::dedented(
-                markdown::after_marker(raw)
-                    .filter(|_| is_item)
-                    .unwrap_or(raw),
-            );
-            Block {
+            let mut raw = &self.source[range.clone()];
+            if is_item && let Some(words) = markdown::after_marker(raw) {
+                raw = words;
+            }
+            blocks.push(Block {
                 line: self.line(range),
-                text,
+                text: markdown::dedented(raw),
                 is_item,
                 headings: headings.clone(),
-            }
-        };
-        self.ranges().into_iter().map(block).collect()
+            });
+        }
+        blocks
     }
 
     fn ranges(&self) -> Vec<(Range<usize>, bool)> {
@@ -154,14 +141,15 @@ impl<'a> Page<'a> {
                     // Bullets that a word processor made are prose to Markdown.
                     let mut start = range.start;
                     for line in self.source[range].split_inclusive('\n') {
-                        match ranges
-                            .last_mut()
-                            .filter(|_| markdown::after_marker(line).is_none())
+                        let end = start + line.len();
+                        if markdown::after_marker(line).is_none()
+                            && let Some((last, _)) = ranges.last_mut()
                         {
-                            Some((last, _)) => last.end = start + line.len(),
-                            None => ranges.push((start..start + line.len(), true)),
+                            last.end = end;
+                        } else {
+                            ranges.push((start..end, true));
                         }
-                        start += line.len();
+                        start = end;
                     }
                 }
                 (tag, _) => {
@@ -175,18 +163,43 @@ impl<'a> Page<'a> {
 }
 
 impl Block<'_> {
-    /// Whether a heading above it holds a word that begins with one of `stems`. The file's title doesn't count.
+    /// Whether a heading above it holds a word that begins with one of `stems`.
     pub fn is_under(&self, stems: &[&str]) -> bool {
-        let below_title = self
-            .headings
-            .iter()
-            .filter(|section| section.level > 1 || self.headings.len() == 1);
-        below_title
-            .map(|section| section.title.to_lowercase())
-            .any(|title| {
-                title
-                    .split(|c: char| !c.is_alphanumeric())
-                    .any(|word| stems.iter().any(|stem| word.starts_with(stem)))
-            })
+        for section in &self.headings {
+            // The title `# Open source memory` makes no open question of each note.
+            if section.level == 1 && self.headings.len() > 1 {
+                continue;
+            }
+            for word in section
+                .title
+                .to_lowercase()
+                .split(|c: char| !c.is_alphanumeric())
+            {
+                if stems.iter().any(|stem| word.starts_with(stem)) {
+                    return true;
+                }
+            }
+        }
+        false
     }
+}
+
+/// The keys below `metadata:`, one on each line or as `{a: 1, b: 2}`.
+fn nested_fields(entry: &str, line: usize) -> Vec<Field> {
+    let bare = |word: &str| {
+        word.trim_matches([' ', '\t', '{', '}', '"', '\''])
+            .to_owned()
+    };
+    let inner = entry.split_once(':').map_or("", |(_, inner)| inner);
+    let mut fields = Vec::new();
+    for pair in inner.split(['\n', ',']) {
+        if let Some((name, value)) = pair.split_once(':') {
+            fields.push(Field {
+                name: bare(name),
+                value: bare(value),
+                line,
+            });
+        }
+    }
+    fields
 }

@@ -1,7 +1,8 @@
 //! lpm and Claude Code: notes that an agent kept on one person's machine.
 
-use super::page::{Block, Lines, Page};
-use super::{Note, Place, Record, Standing, date, lists};
+use super::lists;
+use super::page::{Lines, Page};
+use super::record::{Note, Place, Record, Standing, date};
 use crate::fact::{Kind, ParseError};
 use crate::handoff::{Handoff, Label};
 use crate::text;
@@ -39,11 +40,15 @@ pub fn lpm(place: &Place, source: &str) -> Vec<Record> {
 pub fn claude(place: &Place, source: &str) -> Result<Vec<Record>, ParseError> {
     let page = Page::parse(source)?;
     if place.stem.eq_ignore_ascii_case("memory") {
-        let record = |block: &Block| match is_index_line(&block.text) {
-            true => Record::skipped(block.line, "it is a line of the index"),
-            false => lists::listed(block, Standing::Unreviewed, place.stem, None),
-        };
-        return Ok(page.blocks().iter().map(record).collect());
+        let mut records = Vec::new();
+        for block in page.blocks() {
+            records.push(if is_index_line(&block.text) {
+                Record::skipped(block.line, "it is a line of the index")
+            } else {
+                lists::listed(&block, Standing::Unreviewed, place.stem, None)
+            });
+        }
+        return Ok(records);
     }
     let value = |name| page.field(name).map_or("", |field| field.value.as_str());
     let kind = match value("type").to_lowercase().as_str() {
@@ -66,11 +71,10 @@ pub fn claude(place: &Place, source: &str) -> Result<Vec<Record>, ParseError> {
     if text.trim().is_empty() {
         return Ok(vec![Record::skipped(1, "it is empty")]);
     }
-    let at = page
-        .field("modified")
-        .map(|field| date(field.line, &field.value))
-        .transpose()?
-        .flatten();
+    let at = match page.field("modified") {
+        Some(field) => date(field.line, &field.value)?,
+        None => None,
+    };
     let note = Note::new(kind, &text, Standing::Unreviewed, place.stem);
     Ok(vec![Record::note(
         line,
@@ -82,11 +86,14 @@ pub fn claude(place: &Place, source: &str) -> Result<Vec<Record>, ParseError> {
     )])
 }
 
-/// Whether it opens with a link to a file beside the index.
+/// Whether it opens with a link to a file beside the index, as `[Tabs](tabs.md)` does.
 fn is_index_line(text: &str) -> bool {
-    let link = text
-        .trim_start_matches('*')
-        .strip_prefix('[')
-        .and_then(|rest| rest.split_once("](")?.1.split_once(')'));
-    link.is_some_and(|(target, _)| target.ends_with(".md") && !target.contains("://"))
+    let Some(link) = text.trim_start_matches('*').strip_prefix('[') else {
+        return false;
+    };
+    let Some((_, rest)) = link.split_once("](") else {
+        return false;
+    };
+    rest.split_once(')')
+        .is_some_and(|(target, _)| target.ends_with(".md") && !target.contains("://"))
 }

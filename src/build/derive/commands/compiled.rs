@@ -1,6 +1,6 @@
 //! Cargo, Go, Maven and Gradle, whose commands come with the tool.
 
-use super::{Commands, Folder, parse_toml};
+use super::reading::{Commands, Folder, parse_toml};
 
 /// Gradle plugins that add a `test` task.
 const TESTING_PLUGINS: [&str; 8] = [
@@ -19,10 +19,12 @@ pub(super) fn cargo(_: &Folder, text: &str) -> Commands {
     let members = manifest
         .get("workspace")
         .and_then(|workspace| workspace.get("members")?.as_array());
-    let scope = match members.is_some_and(|members| !members.is_empty()) {
-        true => " --workspace",
-        false if manifest.get("package").is_some() => "",
-        false => return Err("it has neither a `[package]` nor a workspace with members".into()),
+    let scope = if members.is_some_and(|members| !members.is_empty()) {
+        " --workspace"
+    } else if manifest.get("package").is_some() {
+        ""
+    } else {
+        return Err("it has neither a `[package]` nor a workspace with members".into());
     };
     Ok(["build", "test"]
         .map(|task| format!("cargo {task}{scope}"))
@@ -54,6 +56,7 @@ pub(super) fn maven(folder: &Folder, text: &str) -> Commands {
 
 /// A Gradle script is a program. Only the plugins that it plainly applies tell which tasks exist.
 pub(super) fn gradle(folder: &Folder, text: &str) -> Commands {
+    // `id "java" apply false` only pins a version for the subprojects.
     let lines = text
         .lines()
         .filter(|line| !line.trim_start().starts_with("//") && !line.contains("false"));

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Commands, Folder, tasks};
+use super::reading::{Commands, Folder, tasks};
 
 const SYSTEMS: [&str; 8] = [
     "unix",
@@ -35,8 +35,11 @@ pub(super) fn read(_: &Folder, text: &str) -> Commands {
             continue;
         }
         let has = |names: &[&str]| attributes.iter().any(|attribute| names.contains(attribute));
+        // A recipe marked `[windows]` does not exist for most readers.
         let is_offered = !has(&["private"]) && (!has(&SYSTEMS) || has(&["unix"]));
-        recipes.extend(recipe(line).filter(|_| is_offered));
+        if is_offered {
+            recipes.extend(recipe(line));
+        }
         attributes.clear();
     }
     Ok(tasks("just", recipes))

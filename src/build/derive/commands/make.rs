@@ -1,6 +1,6 @@
 //! The targets of a Makefile.
 
-use super::{Commands, Folder, tasks};
+use super::reading::{Commands, Folder, tasks};
 
 const DIRECTIVES: [&str; 8] = [
     "include", "-include", "sinclude", "export", "unexport", "override", "vpath", "else",
@@ -13,11 +13,11 @@ pub(super) fn read(_: &Folder, text: &str) -> Commands {
         .lines()
         .filter(|line| !line.starts_with('\t'))
     {
-        let line = line.split('#').next().unwrap_or_default();
+        let line = line.split_once('#').map_or(line, |(code, _)| code);
         let mut words = line
             .split([' ', '\t', '('])
             .filter(|word| !["", "export", "override"].contains(word));
-        match words.next().unwrap_or_default() {
+        match words.next().unwrap_or("") {
             "define" => definitions += 1,
             "endef" => definitions = definitions.saturating_sub(1),
             _ if definitions > 0 => {}
@@ -62,15 +62,14 @@ fn targets_of(line: &str) -> Vec<String> {
 
 /// The line with each `$(...)` reduced to its `$`.
 fn without_expansions(line: &str) -> String {
-    let mut depth = 0_usize;
-    let is_outside = |c: &char| {
-        let before = depth;
+    let (mut outside, mut depth) = (String::new(), 0_usize);
+    for c in line.chars() {
         match c {
             '(' | '{' => depth += 1,
-            ')' | '}' => depth = depth.saturating_sub(1),
+            ')' | '}' if depth > 0 => depth -= 1,
+            _ if depth == 0 => outside.push(c),
             _ => {}
         }
-        before == 0 && depth == 0
-    };
-    line.chars().filter(is_outside).collect()
+    }
+    outside
 }

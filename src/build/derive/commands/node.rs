@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Commands, Folder, tasks};
+use super::reading::{Commands, Folder, tasks};
+use crate::build::derive::ci;
 
 const LOCK_FILES: [(&str, &str); 6] = [
     ("pnpm-lock.yaml", "pnpm"),
@@ -49,22 +50,94 @@ pub(super) fn read(folder: &Folder, text: &str) -> Commands {
     let offered = scripts
         .iter()
         .filter(|(name, body)| !name.contains(' ') && !is_automatic(name) && does_something(body));
-    let manager = folder.and_top().iter().find_map(manager).unwrap_or("npm");
+    let manager = manager(folder)?;
     Ok(tasks(
         &format!("{manager} run"),
         offered.map(|(name, _)| name),
     ))
 }
 
-fn manager(folder: &Folder) -> Option<&'static str> {
-    let package: Value = serde_json::from_str(&folder.glance("package.json")).unwrap_or_default();
-    let declared = package["packageManager"]
-        .as_str()
-        .and_then(|name| name.split('@').next());
-    let named = LOCK_FILES
+/// A package of a workspace has no lock file of its own, and goes by the top's.
+fn manager(folder: &Folder) -> Result<&'static str, String> {
+    for folder in folder.and_top() {
+        if let Some(manager) = declared(&folder)? {
+            return Ok(manager);
+        }
+        let mut locked = Vec::new();
+        for (file, manager) in LOCK_FILES {
+            if folder.has(file) && !locked.contains(&manager) {
+                locked.push(manager);
+            }
+        }
+        match locked[..] {
+            [] => {}
+            [manager] => return Ok(manager),
+            _ => return most_used_in_ci(&folder, &locked),
+        }
+    }
+    Ok("npm")
+}
+
+/// The manager that `"packageManager": "pnpm@9"` names.
+fn declared(folder: &Folder) -> Result<Option<&'static str>, String> {
+    let text = folder.text_of("package.json")?;
+    if !text.contains("packageManager") {
+        return Ok(None);
+    }
+    let package: Value = serde_json::from_str(&text)
+        .map_err(|fault| format!("it depends on {}package.json: {fault}", folder.prefix))?;
+    let named = package["packageManager"].as_str().unwrap_or("");
+    let name = named.split_once('@').map_or(named, |(name, _)| name);
+    Ok(LOCK_FILES
         .iter()
-        .find(|(_, manager)| Some(*manager) == declared);
-    named
-        .or_else(|| LOCK_FILES.iter().find(|(file, _)| folder.has(file)))
         .map(|(_, manager)| *manager)
+        .find(|manager| *manager == name))
+}
+
+/// Of two lock files, one is often left over from a trial. CI shows which one the project lives by.
+///
+/// Where it does not, the first counts: npm comes last, since running it by habit leaves its file anywhere.
+fn most_used_in_ci(folder: &Folder, locked: &[&'static str]) -> Result<&'static str, String> {
+    let mut scripts = String::new();
+    for path in ci::files(folder.tree) {
+        let text = folder.tree.read(path);
+        scripts += &text.map_err(|cause| {
+            format!("it has two lock files, and {path} can't tell which counts: {cause}")
+        })?;
+        scripts.push('\n');
+    }
+    let mut best = (locked[0], 0);
+    for &manager in locked {
+        let uses = scripts.lines().filter(|line| runs(line, manager)).count();
+        if uses > best.1 {
+            best = (manager, uses);
+        }
+    }
+    Ok(best.0)
+}
+
+/// Whether a line of a workflow has `manager` install the project or run one of its scripts.
+fn runs(line: &str, manager: &str) -> bool {
+    const USES: [&str; 8] = [
+        "ci",
+        "install",
+        "i",
+        "run",
+        "test",
+        "build",
+        "--frozen-lockfile",
+        "--immutable",
+    ];
+    let code = line.split_once('#').map_or(line, |(code, _)| code);
+    let words: Vec<&str> = code
+        .split([' ', '"', '\'', ';', '&', '[', ']', ','])
+        .collect();
+    // `npm install -g pnpm` only fetches the real manager.
+    if words.contains(&"-g") || words.contains(&"--global") {
+        return false;
+    }
+    words
+        .windows(2)
+        .any(|pair| pair[0] == manager && USES.contains(&pair[1]))
+        || code.trim_end().ends_with(&format!("run: {manager}"))
 }

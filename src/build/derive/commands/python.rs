@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::{Commands, Folder, parse_toml};
+use super::reading::{Commands, Folder, parse_toml};
 
 /// How a project's environment is made and entered.
 #[derive(Default)]
@@ -20,28 +20,13 @@ pub(super) fn pyproject(folder: &Folder, text: &str) -> Commands {
     let locked =
         |file: &str| has("project") && folder.and_top().iter().any(|folder| folder.has(file));
     // A `build-system` alone can be waiting for a setup.py that another build generates.
-    let is_described = has("project") || folder.glance("setup.cfg").contains("[metadata]");
+    let is_described = has("project") || folder.text_of("setup.cfg")?.contains("[metadata]");
     let mut lists = vec!["project.dependencies".to_owned()];
     let (install, runner) = if has("tool.poetry") || locked("poetry.lock") {
-        let groups = at(&project, "tool.poetry.group")
-            .and_then(Value::as_table)
-            .into_iter()
-            .flatten();
-        let installed = groups
-            .filter(|(_, group)| group.get("optional").and_then(Value::as_bool) != Some(true));
-        lists.extend(installed.map(|(name, _)| format!("tool.poetry.group.{name}.dependencies")));
-        lists
-            .extend(["tool.poetry.dependencies", "tool.poetry.dev-dependencies"].map(String::from));
+        lists.extend(poetry_lists(&project));
         (Some("poetry install"), "poetry run ")
     } else if locked("uv.lock") {
-        let groups =
-            at(&project, "tool.uv.default-groups").map_or_else(|| vec!["dev".into()], names);
-        lists.extend(
-            groups
-                .iter()
-                .map(|group| format!("dependency-groups.{group}")),
-        );
-        lists.push("tool.uv.dev-dependencies".into());
+        lists.extend(uv_lists(&project));
         (Some("uv sync"), "uv run ")
     } else if locked("pdm.lock") {
         (Some("pdm install"), "pdm run ")
@@ -59,15 +44,43 @@ pub(super) fn pyproject(folder: &Folder, text: &str) -> Commands {
         .filter_map(|list| at(&project, list))
         .flat_map(names)
         .collect();
-    Ok(commands(
-        folder,
-        &Environment {
-            install,
-            runner,
-            packages,
-        },
-        Some(&project),
-    ))
+    let environment = Environment {
+        install,
+        runner,
+        packages,
+    };
+    commands(folder, &environment, Some(&project))
+}
+
+/// Where the requirements are that `poetry install` brings.
+fn poetry_lists(project: &Value) -> Vec<String> {
+    let mut lists = vec![
+        "tool.poetry.dependencies".into(),
+        "tool.poetry.dev-dependencies".into(),
+    ];
+    if let Some(Value::Table(groups)) = at(project, "tool.poetry.group") {
+        for (name, group) in groups {
+            if group.get("optional") != Some(&Value::Boolean(true)) {
+                lists.push(format!("tool.poetry.group.{name}.dependencies"));
+            }
+        }
+    }
+    lists
+}
+
+/// The same for `uv sync`.
+fn uv_lists(project: &Value) -> Vec<String> {
+    let groups = match at(project, "tool.uv.default-groups") {
+        Some(groups) => names(groups),
+        None => vec!["dev".into()],
+    };
+    let mut lists = vec!["tool.uv.dev-dependencies".to_owned()];
+    lists.extend(
+        groups
+            .iter()
+            .map(|group| format!("dependency-groups.{group}")),
+    );
+    lists
 }
 
 pub(super) fn pipfile(folder: &Folder, text: &str) -> Commands {
@@ -77,15 +90,12 @@ pub(super) fn pipfile(folder: &Folder, text: &str) -> Commands {
         .filter_map(|list| pipfile.get(list))
         .flat_map(names)
         .collect();
-    Ok(commands(
-        folder,
-        &Environment {
-            install: Some("pipenv install --dev"),
-            runner: "pipenv run ",
-            packages,
-        },
-        None,
-    ))
+    let environment = Environment {
+        install: Some("pipenv install --dev"),
+        runner: "pipenv run ",
+        packages,
+    };
+    commands(folder, &environment, None)
 }
 
 pub(super) fn setup(folder: &Folder, text: &str) -> Commands {
@@ -94,94 +104,76 @@ pub(super) fn setup(folder: &Folder, text: &str) -> Commands {
         .iter()
         .any(|name| text.contains(name))
         .then_some("pip install -e .");
-    Ok(commands(
-        folder,
-        &Environment {
-            install,
-            ..Environment::default()
-        },
-        None,
-    ))
+    let environment = Environment {
+        install,
+        ..Environment::default()
+    };
+    commands(folder, &environment, None)
 }
 
 pub(super) fn requirements(folder: &Folder, text: &str) -> Commands {
     let packages = text.lines().map(String::from).collect();
-    Ok(commands(
-        folder,
-        &Environment {
-            install: Some("pip install -r requirements.txt"),
-            runner: "",
-            packages,
-        },
-        None,
-    ))
+    let environment = Environment {
+        install: Some("pip install -r requirements.txt"),
+        runner: "",
+        packages,
+    };
+    commands(folder, &environment, None)
 }
 
-fn commands(folder: &Folder, environment: &Environment, project: Option<&Value>) -> Vec<String> {
-    let has = |path: &str| project.and_then(|project| at(project, path)).is_some();
-    let installs = |package: &str| {
-        let name = |requirement: &str| {
-            requirement
-                .trim()
-                .split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
-                .next()
-                .map(str::to_lowercase)
-        };
-        environment
-            .packages
-            .iter()
-            .any(|requirement| name(requirement).as_deref() == Some(package))
-    };
-    let uses_pytest = has("tool.pytest")
-        || installs("pytest")
+fn commands(folder: &Folder, environment: &Environment, project: Option<&Value>) -> Commands {
+    let has = |path: &str| project.is_some_and(|project| at(project, path).is_some());
+    let mut commands = Vec::from_iter(environment.install.map(String::from));
+    if has("tool.pytest")
+        || environment.installs("pytest")
         || ["pytest.ini", "conftest.py", "tests/conftest.py"]
             .iter()
             .any(|file| folder.has(file))
-        || folder.glance("setup.cfg").contains("[tool:pytest]");
-    let knows_its_files = ["files", "packages", "modules"]
-        .iter()
-        .any(|key| has(&format!("tool.mypy.{key}")));
-    let tools = [
-        (uses_pytest, "pytest", "pytest"),
-        (
-            !uses_pytest && folder.glance("manage.py").contains("django"),
-            "django",
-            "python manage.py test",
-        ),
-        (
-            has("tool.tox") || folder.glance("tox.ini").contains("[testenv"),
-            "tox",
-            "tox",
-        ),
-        (folder.has("noxfile.py"), "nox", "nox"),
-        (
-            has("tool.ruff") || folder.has("ruff.toml") || folder.has(".ruff.toml"),
-            "ruff",
-            "ruff check",
-        ),
-        (
-            has("tool.mypy"),
-            "mypy",
-            if knows_its_files { "mypy" } else { "mypy ." },
-        ),
-    ];
-    // Through the runner, a tool that the environment lacks would not be found.
-    let run = |(_, package, command)| {
-        format!(
-            "{}{command}",
-            if installs(package) {
-                environment.runner
-            } else {
-                ""
-            }
-        )
-    };
-    environment
-        .install
-        .map(String::from)
-        .into_iter()
-        .chain(tools.into_iter().filter(|tool| tool.0).map(run))
-        .collect()
+        || folder.text_of("setup.cfg")?.contains("[tool:pytest]")
+    {
+        commands.push(environment.run("pytest", "pytest"));
+    } else if folder.text_of("manage.py")?.contains("django") {
+        commands.push(environment.run("django", "python manage.py test"));
+    }
+    // Many a tox.ini only holds the settings of flake8.
+    if has("tool.tox") || folder.text_of("tox.ini")?.contains("[testenv") {
+        commands.push(environment.run("tox", "tox"));
+    }
+    if folder.has("noxfile.py") {
+        commands.push(environment.run("nox", "nox"));
+    }
+    if has("tool.ruff") || folder.has("ruff.toml") || folder.has(".ruff.toml") {
+        commands.push(environment.run("ruff", "ruff check"));
+    }
+    if has("tool.mypy.files") || has("tool.mypy.packages") || has("tool.mypy.modules") {
+        commands.push(environment.run("mypy", "mypy"));
+    } else if has("tool.mypy") {
+        commands.push(environment.run("mypy", "mypy ."));
+    }
+    Ok(commands)
+}
+
+impl Environment {
+    fn installs(&self, package: &str) -> bool {
+        self.packages.iter().any(|requirement| {
+            // `Django==5` and `pytest[testing]>=8` begin with their names.
+            let mut words = requirement
+                .trim()
+                .split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
+            words
+                .next()
+                .is_some_and(|name| name.eq_ignore_ascii_case(package))
+        })
+    }
+
+    /// Through the runner, a tool that the environment lacks would not be found.
+    fn run(&self, package: &str, command: &str) -> String {
+        if self.installs(package) {
+            format!("{}{command}", self.runner)
+        } else {
+            command.into()
+        }
+    }
 }
 
 fn at<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::{DIGEST, GOAL, STATE, TIMELINE, section};
-use crate::handoff::{Handoff, Label};
+use super::page::{DIGEST, GOAL, Handoff, Label, STATE, TIMELINE, section};
 use crate::markdown::{self, Section};
 use crate::text::{self, BOM, Eol};
 
@@ -125,14 +124,11 @@ fn is_closed(source: &str) -> bool {
 /// `words` as given or, if they would change the file's outline, as a quotation.
 fn contained(words: &str) -> String {
     let words = text::clean(words).trim().replace('\r', "\n");
-    match is_closed(&words) && markdown::sections(&words, 0).is_empty() {
-        true => words,
-        false => words
-            .lines()
-            .map(|line| format!("> {line}").trim_end().to_owned())
-            .collect::<Vec<_>>()
-            .join("\n"),
+    if is_closed(&words) && markdown::sections(&words, 0).is_empty() {
+        return words;
     }
+    let quoted = |line| format!("> {line}").trim_end().to_owned();
+    words.lines().map(quoted).collect::<Vec<_>>().join("\n")
 }
 
 /// Makes one digest of all but the newest entries. Only their Done, Open and Next lines go.
@@ -150,25 +146,24 @@ fn fold(file: &mut String, rank: &str, now: &str) {
         .map_or(today.into(), |time| time.day());
     let mut digest = vec![format!("{rank} {DIGEST} {day}")];
     for entry in old {
-        // Whatever someone condensed into a digest was meant to stay.
         let mut kept = String::new();
         let mut from = entry.body.start;
-        for item in entry
-            .items
-            .iter()
-            .filter(|item| !entry.is_digest() && item.label.is_some_and(|label| !label.lasts()))
-        {
-            kept.push_str(&file[from..item.place.start]);
-            from = item.place.end;
+        for item in &entry.items {
+            // Whatever someone condensed into a digest was meant to stay.
+            if !entry.is_digest() && item.label.is_some_and(|label| !label.lasts()) {
+                kept.push_str(&file[from..item.place.start]);
+                from = item.place.end;
+            }
         }
         kept.push_str(&file[from..entry.body.end]);
         // Half of a fenced block would swallow the entries that follow.
-        let kept = text::clean(if is_closed(&kept) {
-            &kept
-        } else {
-            &file[entry.body.clone()]
-        });
-        digest.extend(Some(kept.trim().to_owned()).filter(|kept| !kept.is_empty()));
+        if !is_closed(&kept) {
+            kept = file[entry.body.clone()].to_owned();
+        }
+        let kept = text::clean(&kept);
+        if !kept.trim().is_empty() {
+            digest.push(kept.trim().into());
+        }
     }
     splice(file, old[0].start..newest[0].start, &digest.join("\n"));
 }

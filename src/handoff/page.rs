@@ -1,7 +1,5 @@
 //! A handoff's text. Pure: text in, text out.
 
-mod save;
-
 use std::ops::Range;
 
 use serde::Serialize;
@@ -10,12 +8,10 @@ use crate::markdown::{self, Section};
 use crate::time::Timestamp;
 use crate::{fact, text};
 
-pub use save::{Update, save};
-
-const GOAL: &str = "Goal";
-const STATE: &str = "Current state";
-const TIMELINE: &str = "Timeline";
-const DIGEST: &str = "Archived through";
+pub(super) const GOAL: &str = "Goal";
+pub(super) const STATE: &str = "Current state";
+pub(super) const TIMELINE: &str = "Timeline";
+pub(super) const DIGEST: &str = "Archived through";
 /// The longest name that lpm accepts.
 const LONGEST_NAME: usize = 64;
 
@@ -50,7 +46,7 @@ impl Label {
     }
 
     /// Whether it still matters once the work has moved on.
-    fn lasts(self) -> bool {
+    pub(super) fn lasts(self) -> bool {
         matches!(self, Self::Decided | Self::Learned)
     }
 
@@ -76,9 +72,9 @@ pub struct Entry {
     pub heading: String,
     pub items: Vec<Item>,
     #[serde(skip)]
-    start: usize,
+    pub(super) start: usize,
     #[serde(skip)]
-    body: Range<usize>,
+    pub(super) body: Range<usize>,
 }
 
 /// A line of an entry, with the lines that continue it.
@@ -104,47 +100,46 @@ impl Handoff {
             let body = section(&sections, name).map_or("", |found| &source[found.body.clone()]);
             text::clean(body).trim().to_owned()
         };
-        let timeline = section(&sections, TIMELINE);
-        let is_entry = |entry: &&Section| {
-            timeline.is_some_and(|timeline| {
-                entry.level == timeline.level + 1 && timeline.body.contains(&entry.start)
-            })
-        };
-        let entry = |entry: &Section| Entry {
-            heading: entry.title.clone(),
-            items: items(source, entry.body.clone()),
-            start: entry.start,
-            body: entry.body.clone(),
-        };
+        let mut timeline = Vec::new();
+        if let Some(outer) = section(&sections, TIMELINE) {
+            for entry in &sections {
+                if entry.level == outer.level + 1 && outer.body.contains(&entry.start) {
+                    timeline.push(Entry {
+                        heading: entry.title.clone(),
+                        items: items(source, entry.body.clone()),
+                        start: entry.start,
+                        body: entry.body.clone(),
+                    });
+                }
+            }
+        }
+        let title = sections.iter().find(|one| one.level == 1);
         Self {
-            title: sections
-                .iter()
-                .find(|one| one.level == 1)
-                .map(|one| one.title.clone())
-                .unwrap_or_default(),
+            title: title.map_or("", |title| &title.title).into(),
             goal: body(GOAL),
             state: body(STATE),
-            timeline: sections.iter().filter(is_entry).map(entry).collect(),
+            timeline,
         }
     }
 
     /// The goal, the state and the latest entry, each clipped, for an agent that starts on this work.
     pub fn summary(&self) -> String {
-        let parts = [(GOAL, &self.goal, 300), (STATE, &self.state, 900)].into_iter();
         let clip = |words: &str, chars| text::clip(&fact::redact(words), chars);
-        let mut lines: Vec<String> = parts
-            .filter(|(_, words, _)| !words.is_empty())
-            .map(|(name, words, chars)| format!("{name}: {}", clip(words, chars)))
-            .collect();
+        let mut lines = Vec::new();
+        for (name, words, chars) in [(GOAL, &self.goal, 300), (STATE, &self.state, 900)] {
+            if !words.is_empty() {
+                lines.push(format!("{name}: {}", clip(words, chars)));
+            }
+        }
         if let Some(latest) = self.timeline.last() {
             lines.push(format!("Latest entry ({}):", clip(&latest.heading, 80)));
             // Next and Open come last, and matter most.
             for item in &latest.items[latest.items.len().saturating_sub(8)..] {
-                let label = item
-                    .label
-                    .map(|label| format!("{}: ", label.as_str()))
-                    .unwrap_or_default();
-                lines.push(format!("- {label}{}", clip(&item.text, 240)));
+                let words = clip(&item.text, 240);
+                lines.push(match item.label {
+                    Some(label) => format!("- {}: {words}", label.as_str()),
+                    None => format!("- {words}"),
+                });
             }
         }
         lines.join("\n")
@@ -152,7 +147,7 @@ impl Handoff {
 }
 
 impl Entry {
-    fn is_digest(&self) -> bool {
+    pub(super) fn is_digest(&self) -> bool {
         self.heading
             .get(..DIGEST.len())
             .is_some_and(|start| start.eq_ignore_ascii_case(DIGEST))
@@ -160,17 +155,20 @@ impl Entry {
 
     /// The time in the heading. It names no zone, so it is read as UTC.
     pub fn time(&self) -> Option<Timestamp> {
-        let words: Vec<&str> = self.heading[if self.is_digest() { DIGEST.len() } else { 0 }..]
-            .split_whitespace()
-            .collect();
-        (1..=words.len().min(5))
-            .rev()
-            .find_map(|count| words[..count].join(" ").parse().ok())
+        let start = if self.is_digest() { DIGEST.len() } else { 0 };
+        let words: Vec<&str> = self.heading[start..].split_whitespace().collect();
+        // The longest run of words that is a time: in `2026-03-04 10:15 — codex`, two.
+        for count in (1..=words.len().min(5)).rev() {
+            if let Ok(time) = words[..count].join(" ").parse() {
+                return Some(time);
+            }
+        }
+        None
     }
 }
 
 /// The highest section of that name, unless it is the title.
-fn section<'a>(sections: &'a [Section], name: &str) -> Option<&'a Section> {
+pub(super) fn section<'a>(sections: &'a [Section], name: &str) -> Option<&'a Section> {
     sections
         .iter()
         .filter(|one| one.is(name))
@@ -195,29 +193,27 @@ fn items(source: &str, body: Range<usize>) -> Vec<Item> {
                 Some(_) => label.is_some() || markdown::after_marker(opening).is_some(),
                 None => label.is_some() || after_blank,
             };
-        match items
-            .last_mut()
-            .filter(|_| !is_sibling && !label.is_some_and(Label::lasts))
-        {
-            Some(item) => item.place.end = end,
-            None => {
-                items.push(Item {
-                    label,
-                    text: String::new(),
-                    place: start..end,
-                });
-                opening = line;
-            }
+        // A `Decided:` line counts however deep it is indented, or folding would drop it with its parent.
+        let continues = !is_sibling && !label.is_some_and(Label::lasts);
+        if continues && let Some(item) = items.last_mut() {
+            item.place.end = end;
+        } else {
+            items.push(Item {
+                label,
+                text: String::new(),
+                place: start..end,
+            });
+            opening = line;
         }
         after_blank = false;
     }
     for item in &mut items {
         let raw = &source[item.place.clone()];
-        let value = item
-            .label
-            .and(markdown::labelled(raw))
-            .map(|(_, value)| value);
-        item.text = markdown::dedented(value.or(markdown::after_marker(raw)).unwrap_or(raw));
+        let words = match (item.label, markdown::labelled(raw)) {
+            (Some(_), Some((_, value))) => value,
+            _ => markdown::after_marker(raw).unwrap_or(raw),
+        };
+        item.text = markdown::dedented(words);
     }
     items
 }

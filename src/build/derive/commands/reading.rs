@@ -1,0 +1,100 @@
+//! What the readers of build files share.
+
+use std::collections::BTreeSet;
+
+use crate::build::derive::tree::Tree;
+
+/// The commands that a file's text gives, or what is wrong with it.
+pub type Commands = Result<Vec<String>, String>;
+
+/// The tasks that a newcomer looks for, in that order.
+const USUAL: [&str; 15] = [
+    "build",
+    "test",
+    "check",
+    "lint",
+    "typecheck",
+    "fmt",
+    "format",
+    "dev",
+    "start",
+    "run",
+    "serve",
+    "ci",
+    "all",
+    "setup",
+    "install",
+];
+
+/// The folder that holds a build file.
+pub struct Folder<'a> {
+    pub tree: &'a Tree<'a>,
+    /// Empty, or ending in a slash.
+    pub prefix: &'a str,
+}
+
+impl Folder<'_> {
+    pub fn has(&self, name: &str) -> bool {
+        self.tree.has(&format!("{}{name}", self.prefix))
+    }
+
+    /// The text of another file in the folder. One that is absent says nothing, like an empty one.
+    pub fn text_of(&self, name: &str) -> Result<String, String> {
+        let path = format!("{}{name}", self.prefix);
+        if !self.tree.has(&path) {
+            return Ok(String::new());
+        }
+        self.tree
+            .read(&path)
+            .map_err(|cause| format!("it depends on {path}, and {cause}"))
+    }
+
+    /// This folder, then the top, where a workspace keeps its lock file.
+    pub fn and_top(&self) -> [Folder<'_>; 2] {
+        [self.prefix, ""].map(|prefix| Folder {
+            tree: self.tree,
+            prefix,
+        })
+    }
+}
+
+/// One command for each task, the usual ones first. A task is its name and then any arguments.
+///
+/// The order in the file plays no part, and a name that a shell would read as more than a word is left out.
+pub fn tasks(runner: &str, tasks: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let mut ranked = BTreeSet::new();
+    for task in tasks {
+        let task = task.as_ref();
+        let name = task.split_once(' ').map_or(task, |(name, _)| name);
+        let is_word = name.starts_with(char::is_alphanumeric)
+            && name.len() <= 60
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_:./".contains(c));
+        if !is_word {
+            continue;
+        }
+        // `test` comes first, then `test:unit`, then `zip`.
+        let place = USUAL
+            .iter()
+            .position(|usual| *usual == name)
+            .unwrap_or(USUAL.len());
+        let is_related = name
+            .split(['-', '_', ':'])
+            .any(|part| USUAL.contains(&part));
+        ranked.insert((place, !is_related, format!("{runner} {task}")));
+    }
+    ranked.into_iter().map(|(.., command)| command).collect()
+}
+
+pub fn parse_toml(text: &str) -> Result<toml::Value, String> {
+    text.parse::<toml::Table>()
+        .map(toml::Value::Table)
+        .map_err(|fault| {
+            let line = crate::text::line_at(
+                text,
+                fault.span().map_or(0, |span| span.start.min(text.len())),
+            );
+            format!("{} on line {line}", fault.message())
+        })
+}
