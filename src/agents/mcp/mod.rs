@@ -1,5 +1,6 @@
 //! The MCP server, for clients with the `initialize` handshake and for those without.
 
+mod arguments;
 mod stdio;
 mod tools;
 
@@ -13,6 +14,10 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use crate::block::MapReport;
 use crate::error::{Error, Result, Severity};
 use crate::fact::redact;
+use crate::text;
+use super::engine::Engine;
+use arguments::Arguments;
+use tools::{Call, Tool};
 
 const INSTRUCTIONS: &str = "This repository's recorded decisions, constraints, contracts and gotchas. Call \
     memories_prepare before a task. Propose what lasts with memory_propose; a person reviews it.";
@@ -76,21 +81,41 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let call = serde_json::json!({ "name": request.name, "arguments": request.arguments.unwrap_or_default() });
-        let call: tools::Call = serde_json::from_value(call).map_err(|cause| {
-            ErrorData::invalid_params(crate::text::clip(&redact(&cause.to_string()), 400), None)
-        })?;
-        match call.run(self.agent.as_deref(), self.on_rewrite) {
+        context: RequestContext<RoleServer>, ) -> Result<CallToolResponse, ErrorData> {
+let Some(tool) = Tool::named(&request.name) else {
+    let name = text::clip(&redact(&request.name), 100);
+    return Err(ErrorData::invalid_params(format!("There is no tool `{name}`."), None));
+};
+let call = Call {
+    tool,
+    arguments: Arguments(request.arguments.unwrap_or_default()),
+    served: self.agent.as_deref(),
+    via: context.client_info().and_then(|client| via(&client.name)),
+    on_rewrite: self.on_rewrite,
+};
+match call.run() {
             Ok(result) => {
                 Ok(CallToolResult::success(vec![ContentBlock::text(result.to_string())]).into())
             }
             // The model reads a refusal and can do better.
             Err(error) if error.severity == Severity::Refused => {
-                Ok(CallToolResult::error(vec![ContentBlock::text(error.to_string())]).into())
+                let words = redact(&error.to_string()).to_string();
+Ok(CallToolResult::error(vec![ContentBlock::text(words)]).into())
             }
             Err(error) => Err(ErrorData::internal_error(error.to_string(), None)),
         }
     }
 }
+
+/// The `via:` for a client. An engine gets the name that capture gives it too, whatever it calls itself
+/// here: `gemini-cli-mcp-client` is `gemini`.
+fn via(client: &str) -> Option<String> {
+    let client = client.to_lowercase();
+    let words: Vec<&str> = client.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if let Some(engine) = words.iter().find_map(|word| Engine::named(word)) {
+        return Some(engine.as_str().into());
+    }
+    let name: String = words.join("-").chars().take(40).collect();
+    (!name.is_empty()).then_some(name)
+}
+
