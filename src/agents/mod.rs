@@ -8,3 +8,4 @@ pub mod instructions;
 pub mod mcp;
 mod occasion;
 mod session;
+mod settings;

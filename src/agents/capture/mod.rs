@@ -2,22 +2,24 @@
 
 mod transcript;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::engine::Engine;
 use crate::add::{self, Request};
+use crate::config::Personal;
 use crate::error::{Error, IoContext, Result, Severity};
 use crate::fact::{Kind, Status};
 use crate::git::Repo;
 use crate::model::{self, Purpose};
 use crate::store::disk::Lock;
 use crate::store::writer::Added;
-use crate::store::{self, Scope, Store, Workspace};
+use crate::store::{Scope, State, Store, Workspace};
 use crate::time::Timestamp;
-use crate::{text, tidy};
+use crate::{markdown, text, tidy};
 
 const PAUSE_SECONDS: i64 = 20 * 60;
 const PROPOSALS: usize = 2;
@@ -33,11 +35,16 @@ machine, credentials, and what is already recorded.
 
 Answer with one line for each, as `KIND: TEXT`, or with the word NONE. KIND is decision (a choice, with its reason), \
 constraint (a rule that must hold), contract (what others rely on) or gotcha (a trap, and the way around it). TEXT is \
-one or two plain sentences that stand alone and name the files and identifiers concerned.";
+one or two plain sentences that stand alone and name the files and identifiers concerned.
+
+Below each, add a line `CUES: PHRASE; PHRASE` with two or three short phrases for the moment at which it matters: \
+the symptom, the task, or other words for it.";
 
 /// One finished turn.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Turn {
+    /// Whose transcript it is.
+    pub engine: Option<Engine>,
     /// The source that its proposals cite.
     pub source: String,
     pub transcript: Option<PathBuf>,
@@ -52,16 +59,19 @@ pub struct LastRun {
 }
 
 pub fn is_on(repo: &Repo) -> Result<bool> {
-    Ok(crate::config::Personal::of(repo)?.capture())
+    Ok(Personal::of(repo)?.capture())
 }
 
-pub fn last_run(repo: &Repo) -> Option<LastRun> {
-    let record = fs::read_to_string(record_path(repo)).ok()?;
-    let (at, outcome) = record.split_once(' ')?;
-    Some(LastRun {
-        at: at.parse().ok()?,
-        outcome: outcome.trim().into(),
-    })
+pub fn last_run(repo: &Repo) -> Result<Option<LastRun>> {
+    // A record that makes no sense only lets capture run sooner, which writes a new one.
+    let parse = |record: String| {
+        let (at, outcome) = record.split_once(' ')?;
+        Some(LastRun {
+            at: at.parse().ok()?,
+            outcome: outcome.trim().into(),
+        })
+    };
+    Ok(State::Captured.read(repo)?.and_then(parse))
 }
 
 pub fn is_due(repo: &Repo) -> Result<bool> {
@@ -69,41 +79,33 @@ pub fn is_due(repo: &Repo) -> Result<bool> {
     let is_recent = |last: LastRun| {
         (0..PAUSE_SECONDS).contains(&(Timestamp::now().seconds() - last.at.seconds()))
     };
-    Ok(!last_run(repo).is_some_and(is_recent) && is_on(repo)?)
+    Ok(!last_run(repo)?.is_some_and(is_recent) && is_on(repo)?)
 }
 
 /// Captures `turn` if that is due, then tidies if that is. Nobody is watching, so the outcome goes on record.
 pub fn run(workspace: &Workspace, turn: &Turn) -> Result<()> {
     let repo = &workspace.repo;
-    let jsonl = turn
-        .transcript
-        .as_deref()
-        .and_then(|path| end_of(path).ok())
-        .unwrap_or_default();
-    let conversation = transcript::tail(&jsonl, turn.last_answer.as_deref());
     let started = Timestamp::now();
-    let record = |outcome: &str| {
-        let path = record_path(repo);
-        store::replace_unlocked(&path, format!("{started} {outcome}\n").as_bytes())
-            .on("write", &path)
+    let record = |outcome: &str| State::Captured.write(repo, &format!("{started} {outcome}\n"));
+    let jsonl = match &turn.transcript {
+        Some(path) => end_of(path).on("read", path),
+        None => Ok(String::new()),
     };
+    let conversation =
+        jsonl.map(|jsonl| transcript::tail(turn.engine, &jsonl, turn.last_answer.as_deref()));
     {
         // Of two sessions that end a turn together, one goes on.
         let _lock = Lock::take(repo)?;
-        if conversation.is_empty() || !is_due(repo)? {
+        if conversation.as_ref().is_ok_and(String::is_empty) || !is_due(repo)? {
             return Ok(());
         }
         record("It has not finished.")?;
     }
-    let proposed = propose(workspace, &conversation, &turn.source);
+    let proposed = conversation.and_then(|conversation| propose(workspace, &conversation, turn));
     match tidy::run_if_due(workspace).and(proposed) {
         Ok(count) => record(&format!("It proposed {}.", text::count(count, "fact"))),
         Err(fault) => record(&text::one_line(&fault.to_string())),
     }
-}
-
-fn record_path(repo: &Repo) -> PathBuf {
-    crate::store::State::Captured.path(repo)
 }
 
 fn end_of(path: &Path) -> io::Result<String> {
@@ -119,19 +121,20 @@ fn end_of(path: &Path) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-fn propose(workspace: &Workspace, conversation: &str, source: &str) -> Result<usize> {
+fn propose(workspace: &Workspace, conversation: &str, turn: &Turn) -> Result<usize> {
     let answer = model::run(
-        crate::config::Personal::of(&workspace.repo)?,
+        Personal::of(&workspace.repo)?,
         Purpose::Capture,
         &prompt(&workspace.store()?, conversation),
     )?;
     let mut count = 0;
-    for (kind, words) in answer.lines().filter_map(proposal).take(PROPOSALS) {
+    for request in proposals(&answer).into_iter().take(PROPOSALS) {
         let request = Request {
-            sources: vec![source.into()],
+            sources: vec![turn.source.clone()],
+            via: turn.engine.map(|engine| engine.as_str().into()),
             scope: Scope::Local,
             status: Status::Proposed,
-            ..Request::new(kind, words.into())
+            ..request
         };
         match add::add(workspace, &request) {
             Ok((Added::New(_), _)) => count += 1,
@@ -162,15 +165,29 @@ fn prompt(store: &Store, conversation: &str) -> String {
     )
 }
 
-/// Reads `KIND: TEXT`, also as an item of a list or with the kind in bold.
-fn proposal(line: &str) -> Option<(Kind, &str)> {
-    let (label, words) = line.split_once(':')?;
-    let kind: Kind = label
-        .trim_matches(|c: char| !c.is_alphabetic())
-        .parse()
-        .ok()?;
-    (!matches!(kind, Kind::Overview | Kind::Question))
-        .then(|| (kind, words.trim_start_matches("**").trim()))
+/// Reads the lines `KIND: TEXT` and `CUES: A; B`, also as items of a list or with the label in bold.
+fn proposals(answer: &str) -> Vec<Request> {
+    let mut requests: Vec<Request> = Vec::new();
+    // Cues below a kind that we don't take must not go to the fact before it.
+    let mut takes_cues = false;
+    for (label, words) in answer.lines().filter_map(markdown::labelled) {
+        match (label.parse(), requests.last_mut()) {
+            (Ok(Kind::Overview | Kind::Question), _) => takes_cues = false,
+            (Ok(kind), _) => {
+                requests.push(Request::new(kind, words.trim().into()));
+                takes_cues = true;
+            }
+            (_, Some(request)) if takes_cues && label.eq_ignore_ascii_case("cues") => {
+                request.cues = words
+                    .split(';')
+                    .take(3)
+                    .map(|cue| cue.trim().into())
+                    .collect();
+            }
+            _ => takes_cues = false,
+        }
+    }
+    requests
 }
 
 #[cfg(test)]
@@ -185,10 +202,16 @@ mod tests {
             "- GOTCHA : a: b ",
             "**gotcha**: a: b",
         ] {
-            assert_eq!(proposal(line), Some((Kind::Gotcha, "a: b")), "{line}");
+            let found = &proposals(&format!("{line}\n  - Cues: c; d\nquestion: e\nCUES: f"))[0];
+            assert_eq!(
+                (found.kind, found.text.as_str()),
+                (Kind::Gotcha, "a: b"),
+                "{line}"
+            );
+            assert_eq!(found.cues, ["c", "d"]);
         }
         for line in ["NONE", "Here is one decision: a", "overview: a"] {
-            assert_eq!(proposal(line), None, "{line}");
+            assert!(proposals(line).is_empty(), "{line}");
         }
     }
 }

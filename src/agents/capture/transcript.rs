@@ -3,36 +3,32 @@
 //! The formats are unstable, so a line that isn't recognised is passed over. So are tools' calls and
 //! results: they are most of the bytes, and the part that strangers can write.
 
-use serde_json::Value;
-
+use crate::agents::engine::{Engine, Speaker, Speech};
 use crate::fact;
+use crate::text::BOM;
 
 const BYTES: usize = 24 << 10;
 
-/// Engines put their own text, and ours, into the user's turns.
-const INJECTED: [&str; 8] = [
-    "<system-reminder>",
-    "<environment_context>",
-    "<user_instructions>",
-    "<session_context>",
-    "<local-command-",
-    "<task-notification>",
-    "# AGENTS.md instructions",
-    "From this repository's memory",
-];
+/// How our own context begins, which some engines record as the person's words.
+const OUR_CONTEXT: &str = "From this repository's memory";
 
 /// The end of the conversation in `jsonl`, without credentials. `last_answer` may not be in the file yet.
-pub fn tail(jsonl: &str, last_answer: Option<&str>) -> String {
-    let lines = jsonl
-        .lines()
-        .filter_map(|line| serde_json::from_str(line.trim_start_matches(crate::text::BOM)).ok());
-    let mut turns: Vec<String> = lines.filter_map(|line| turn(&line)).collect();
-    turns.extend(
-        last_answer
-            .map(str::trim)
-            .filter(|words| !words.is_empty())
-            .map(|words| format!("Agent: {words}")),
-    );
+pub fn tail(engine: Option<Engine>, jsonl: &str, last_answer: Option<&str>) -> String {
+    let mut turns = Vec::new();
+    for line in jsonl.lines() {
+        // The first line has been cut, and the last may be half written.
+        if let (Some(engine), Ok(line)) =
+            (engine, serde_json::from_str(line.trim_start_matches(BOM)))
+        {
+            turns.extend((engine.profile().speech)(&line).and_then(turn));
+        }
+    }
+    turns.extend(last_answer.and_then(|words| {
+        turn(Speech {
+            speaker: Speaker::Agent,
+            parts: vec![words],
+        })
+    }));
     // Gemini writes a message again each time that it gains a tool call.
     turns.dedup();
     // Cutting first could leave half of a credential, which no longer looks like one.
@@ -43,40 +39,14 @@ pub fn tail(jsonl: &str, last_answer: Option<&str>) -> String {
     whole[start..].into()
 }
 
-fn turn(line: &Value) -> Option<String> {
-    let message = ["message", "payload"]
-        .into_iter()
-        .map(|key| &line[key])
-        .find(|inner| inner.is_object())
-        .unwrap_or(line);
-    let speaker = match [&message["role"], &line["role"], &line["type"]]
-        .into_iter()
-        .find_map(Value::as_str)?
-    {
-        _ if line["isMeta"] == true => return None,
-        "user" | "USER_INPUT" => "Person",
-        "assistant" | "gemini" | "PLANNER_RESPONSE" => "Agent",
-        _ => return None,
+fn turn(speech: Speech) -> Option<String> {
+    let mut parts: Vec<&str> = speech.parts.into_iter().map(str::trim).collect();
+    parts.retain(|part| !part.is_empty() && !part.starts_with(OUR_CONTEXT));
+    let speaker = match speech.speaker {
+        Speaker::Person => "Person",
+        Speaker::Agent => "Agent",
     };
-    let parts: Vec<&str> = match &message["content"] {
-        Value::Array(blocks) => blocks
-            .iter()
-            .filter_map(|block| block["text"].as_str())
-            .collect(),
-        other => vec![other.as_str()?],
-    };
-    let is_spoken =
-        |part: &&str| !part.is_empty() && !INJECTED.iter().any(|opening| part.starts_with(opening));
-    // Gemini puts hooks' text before the person's words, or in a part of its own.
-    let own = parts
-        .into_iter()
-        .filter_map(|part| part.rsplit("</hook_context>").next());
-    let words = own
-        .map(str::trim)
-        .filter(is_spoken)
-        .collect::<Vec<_>>()
-        .join("\n");
-    (!words.is_empty()).then(|| format!("{speaker}: {words}"))
+    (!parts.is_empty()).then(|| format!("{speaker}: {}", parts.join("\n")))
 }
 
 #[cfg(test)]
@@ -87,7 +57,7 @@ mod tests {
 
     #[test]
     fn each_engine_gives_only_what_was_said() {
-        for lines in [
+        for (engine, lines) in [Engine::Claude, Engine::Codex, Engine::Gemini, Engine::Cursor, Engine::Copilot].into_iter().zip([
             [
                 json!({"type": "user", "message": {"role": "user", "content": "Why?"}}),
                 json!({"type": "user", "message": {"role": "user", "content": [{"type": "tool_result", "content": "x"}]}}),
@@ -106,15 +76,17 @@ mod tests {
             [
                 json!(3),
                 json!({"role": "user", "message": {"content": [{"text": "Why?"}]}}),
-                json!(null),
-            ],
-        ] {
+                json!(null), ], [
+                json!({"type": "user.message", "data": {"content": "Why?", "transformedContent": "x"}}),
+                json!({"type": "assistant.message", "data": {"content": ""}}),
+                json!({"type": "system.message", "data": {"content": "x"}}),
+], ]) {
             let jsonl = format!(
                 "half a line\"}}\n{}\r\n",
                 lines.map(|line| line.to_string()).join("\r\n")
             );
             assert_eq!(
-                tail(&jsonl, Some("Because.")),
+                tail(Some(engine), &jsonl, Some("Because.")),
                 "Person: Why?\n\nAgent: Because."
             );
         }
@@ -123,7 +95,11 @@ mod tests {
     #[test]
     fn the_cut_leaves_no_piece_of_a_credential() {
         let token = format!("ghp{}{}", '_', "aB3".repeat(12));
-        let cut = tail("", Some(&format!("{token} {}", "界".repeat(BYTES / 3 - 6))));
+        let cut = tail(
+            None,
+            "",
+            Some(&format!("{token} {}", "界".repeat(BYTES / 3 - 6))),
+        );
         assert!(cut.len() <= BYTES && !cut.contains("aB3"));
     }
 }

@@ -2,21 +2,23 @@
 
 mod background;
 mod deliver;
-mod payload;
+mod seen;
+mod shell;
 
 use std::io::Read;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::capture::{self, Turn};
-use super::engine::{Engine, Event, Moment};
-use super::occasion::{FileRead, Occasion, Prompt, Session, ToolUse};
+use super::engine::{self, Engine, Event, Moment, Payload};
+use super::install;
+use super::occasion::{Occasion, Prompt, Session};
 use crate::error::{Error, IoContext, Result};
 use crate::git::Repo;
 use crate::store::Workspace;
-use crate::{limits, model};
-use payload::{Mention, Payload};
+use crate::{config, limits, model};
+use seen::Seen;
 
 pub use background::{WORKER, work};
 
@@ -25,49 +27,46 @@ pub struct Call<'a> {
     pub engine: Engine,
     pub event: Option<&'a str>,
     pub agent: Option<&'a str>,
+    /// Whether Claude's plugin calls, and not a hook in some settings.
+    pub is_plugin: bool,
 }
 
 /// The JSON for the engine, if there is anything to say.
 pub fn answer(call: &Call, stdin: impl Read) -> Result<Option<Value>> {
     let payload = Payload::parse(&limits::PAYLOAD.read(stdin).on("read", "the payload")?)?;
-    let engine = payload.sender(call.engine);
-    let event = payload.event(engine, call.event).ok_or_else(|| {
-        let names: Vec<_> = engine.events().iter().map(|event| event.name).collect();
-        Error::failed("The event is missing or unknown.")
-            .hint(format!("Use one of {}.", names.join(", ")))
-    })?;
+    let engine = call.engine.sender_of(&payload);
+    let Some(event) = call
+        .event
+        .or(payload.event())
+        .and_then(|name| engine.event(name))
+    else {
+        let names: Vec<_> = engine.installed_events().map(|event| event.name).collect();
+        return Err(Error::failed("The event is missing or unknown.")
+            .hint(format!("Use one of {}.", names.join(", "))));
+    };
     // A model that we started runs these hooks too, unless its engine can be told not to.
     if std::env::var_os(model::IN_MODEL).is_some() {
         return Ok(None);
     }
-    let id = payload
-        .session()
-        .ok_or_else(|| Error::failed("The payload names no session."))?;
-    let context = match event.moment {
-        Moment::TurnEnd => end_turn(engine, id, &payload).map(|()| None)?,
-        _ if is_switched_off("REFRESH") => None,
-        moment => {
-            let from_environment = std::env::var("GIT_MEMORY_AGENT").ok();
-            let agent = call
-                .agent
-                .or(payload.agent_type())
-                .or(from_environment.as_deref());
-            let id = [id, payload.subagent().unwrap_or_default()].join("\n");
-            context(
-                &Session {
-                    engine,
-                    id: &id,
-                    agent,
-                    directory: &std::path::absolute(payload.directory())
-                        .on("find", "the working directory")?,
-                    takes_context: (engine, moment) != (Engine::Antigravity, Moment::File),
-                },
-                moment,
-                &payload,
-            )?
-        }
+    let keys = &engine.profile().keys;
+    let hook = Hook {
+        call,
+        engine,
+        event,
+        payload: &payload,
+        session: payload
+            .session(keys)
+            .ok_or_else(|| Error::failed("The payload names no session."))?,
+        directory: &std::path::absolute(payload.directory(keys))
+            .on("find", "the working directory")?,
     };
-    Ok(reply(engine, event, context))
+    let mut context = None;
+    if event.moment == Moment::TurnEnd {
+        hook.end_turn()?;
+    } else if !is_switched_off("REFRESH") {
+        context = hook.context()?;
+    }
+    Ok((engine.profile().reply)(event, context.as_deref()))
 }
 
 /// Whether `GIT_MEMORY_<feature>`, or partyline's variable, is `off`.
@@ -82,41 +81,103 @@ fn is_switched_off(feature: &str) -> bool {
         .any(|prefix| std::env::var(format!("{prefix}_MEMORY_{feature}")).is_ok_and(is_off))
 }
 
-fn context(session: &Session, moment: Moment, payload: &Payload) -> Result<Option<String>> {
-    let directory = session.directory;
-    let files = payload
-        .mentions()
-        .into_iter()
-        .filter_map(|mention| match mention {
-            Mention::Path(path) => Some(directory.join(path)),
-            Mention::Word(word) => Some(directory.join(word)).filter(|path| path.is_file()),
-        });
-    let files: Vec<_> = files.collect();
-    // Most shell commands name no file, and those need not start git.
-    if moment == Moment::File && files.is_empty() {
-        return Ok(None);
-    }
-    let workspace = Workspace::of(repo_at(directory)?)?;
-    let occasion = match moment {
-        Moment::File => {
-            let paths = files.iter().filter_map(|path| workspace.inside(path));
-            Occasion::Tool(ToolUse {
-                read: paths
-                    .filter(|path| !path.is_empty())
-                    .map(|path| FileRead { path, lines: None })
-                    .collect(),
-                ..ToolUse::default()
-            })
+/// One call, once its sender is known.
+struct Hook<'a> {
+    call: &'a Call<'a>,
+    engine: Engine,
+    event: &'a Event,
+    payload: &'a Payload,
+    session: &'a str,
+    directory: &'a Path,
+}
+
+impl Hook<'_> {
+    fn context(&self) -> Result<Option<String>> {
+        let (profile, moment) = (self.engine.profile(), self.event.moment);
+        let prompt = (profile.prompt)(self.payload);
+        let seen = match (moment, prompt) {
+            (Moment::Tool, _) => Seen::in_actions((profile.actions)(self.payload), self.directory),
+            (Moment::Prompt, Some(prompt)) => Seen::in_prompt(prompt, self.directory),
+            _ => Seen::default(),
+        };
+        // Most shell commands read no file and succeed, and those need not start git.
+        if moment == Moment::Tool && seen.is_empty() {
+            return Ok(None);
         }
-        Moment::Start if payload.is_restart() => Occasion::Restart,
-        Moment::Start => Occasion::Start,
-        Moment::SubagentStart => Occasion::SubagentStart,
-        Moment::Prompt | Moment::TurnEnd => Occasion::Prompt(Prompt {
-            text: payload.prompt().map(String::from),
-            read: Vec::new(),
-        }),
-    };
-    deliver::deliver(&workspace, session, &occasion)
+        let workspace = Workspace::of(repo_at(self.directory)?)?;
+        if self.is_second(&workspace.root) {
+            return Ok(None);
+        }
+        let occasion = match moment {
+            Moment::Start if self.payload.is_restart() => Occasion::Restart,
+            Moment::Start => Occasion::Start,
+            Moment::Compression => Occasion::Restart,
+            Moment::SubagentStart => Occasion::SubagentStart,
+            Moment::Prompt => Occasion::Prompt(Prompt {
+                text: prompt.map(String::from),
+                read: seen.within(&workspace).read,
+            }),
+            Moment::Tool => Occasion::Tool(seen.within(&workspace)),
+            Moment::TurnEnd => return Ok(None),
+        };
+        let agent = config::reading_agent(
+            self.call
+                .agent
+                .or(self.payload.agent_type())
+                .map(String::from),
+        );
+        let session = Session {
+            engine: self.engine,
+            id: &[self.session, self.payload.subagent().unwrap_or("")].join("\n"),
+            agent: agent.as_deref(),
+            directory: self.directory,
+            takes_context: self.event.takes_context,
+        };
+        deliver::deliver(&workspace, &session, &occasion)
+    }
+
+    /// Whether the engine calls us for this same event through another hook, which is the one to answer.
+    ///
+    /// No fact would come twice, but the second answer would bring the next best ones, and after a
+    /// compaction the whole opening again.
+    fn is_second(&self, root: &Path) -> bool {
+        let (profile, home) = (self.engine.profile(), std::env::home_dir());
+        let mut files = Vec::new();
+        if self.engine != self.call.engine {
+            files.push(root.join(profile.project_files.hooks));
+            files.extend(home.map(|home| (profile.user_files)(&home).hooks));
+        } else if self.call.is_plugin {
+            files = engine::claude_hook_files(self.directory, home.as_deref());
+        }
+        files
+            .iter()
+            .any(|file| install::hooks_event(file, self.engine, self.event))
+    }
+
+    fn end_turn(&self) -> Result<()> {
+        if is_switched_off("CAPTURE") {
+            return Ok(());
+        }
+        let repo = repo_at(self.directory)?;
+        if !capture::is_due(&repo)? {
+            return Ok(());
+        }
+        let keys = &self.engine.profile().keys;
+        let id: String = self
+            .session
+            .chars()
+            .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
+            .take(40)
+            .collect();
+        let transcript = self.payload.transcript(keys).map(std::path::absolute);
+        let turn = Turn {
+            engine: Some(self.engine),
+            source: format!("session:{}-{id}", self.engine.as_str()),
+            transcript: transcript.transpose().on("find", "the transcript")?,
+            last_answer: self.payload.last_answer(keys).map(String::from),
+        };
+        background::start(&repo, &turn)
+    }
 }
 
 /// Git can't be started in a folder that is gone, which would read as if git were missing.
@@ -125,41 +186,4 @@ fn repo_at(directory: &Path) -> Result<Repo> {
         .read_dir()
         .on("open the session's folder", directory)?;
     Repo::discover_at(directory)
-}
-
-fn end_turn(engine: Engine, session: &str, payload: &Payload) -> Result<()> {
-    if is_switched_off("CAPTURE") {
-        return Ok(());
-    }
-    let repo = repo_at(&payload.directory())?;
-    if !capture::is_due(&repo)? {
-        return Ok(());
-    }
-    let id: String = session
-        .chars()
-        .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
-        .take(40)
-        .collect();
-    let turn = Turn {
-        source: format!("session:{}-{id}", engine.as_str()),
-        transcript: payload
-            .transcript()
-            .and_then(|path| std::path::absolute(path).ok()),
-        last_answer: payload.last_answer().map(String::from),
-    };
-    background::start(&repo, &turn)
-}
-
-fn reply(engine: Engine, event: Event, context: Option<String>) -> Option<Value> {
-    Some(match (engine, event.moment) {
-        // Antigravity requires a decision at a turn's end, and any but `continue` lets the turn end.
-        (Engine::Antigravity, Moment::TurnEnd) => json!({ "decision": "stop" }),
-        (Engine::Antigravity, _) if context.is_none() => json!({}),
-        // Its other kind of step lasts for one call of the model, and a fact is given only once.
-        (Engine::Antigravity, _) => json!({ "injectSteps": [{ "userMessage": context? }] }),
-        (Engine::Cursor, _) => json!({ "additional_context": context? }),
-        _ => {
-            json!({ "hookSpecificOutput": { "hookEventName": event.name, "additionalContext": context? } })
-        }
-    })
 }

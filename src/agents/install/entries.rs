@@ -2,55 +2,25 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::agents::engine::{Engine, Event};
+use crate::agents::engine::{Engine, Event, NAME};
 
 type Object = Map<String, Value>;
 
-/// The name of the MCP server, and of Antigravity's group of hooks.
-pub const NAME: &str = "git-memory";
 const SERVERS: &str = "mcpServers";
-/// The first start in a clone works out the drift of every fact, with no cache.
-const TIMEOUT_SECONDS: u32 = 30;
-
-/// Codex keeps its servers in TOML, which we can't rewrite without losing comments.
-pub const CODEX_SERVER: &str =
-    "[mcp_servers.git-memory]\ncommand = \"git\"\nargs = [\"memory\", \"mcp\"]";
 
 /// A key whose value is not of the type that the engine documents.
 #[derive(Debug, thiserror::Error)]
 #[error("`{0}` is not {1}")]
 pub struct WrongShape(&'static str, &'static str);
 
-fn events_key(engine: Engine) -> &'static str {
-    if engine == Engine::Antigravity {
-        NAME
-    } else {
-        "hooks"
-    }
-}
-
-fn entry(engine: Engine, event: Event) -> Value {
+fn entry(engine: Engine, event: &Event) -> Value {
     // Without the binary git fails, and an engine would show that on every turn, or block.
     let command = format!(
         "git memory agent-hook {} {} 2>/dev/null || true",
         engine.as_str(),
         event.name
     );
-    let mut handler = match engine {
-        Engine::Gemini => {
-            json!({ "name": NAME, "type": "command", "command": command, "timeout": TIMEOUT_SECONDS * 1000 })
-        }
-        _ => json!({ "type": "command", "command": command, "timeout": TIMEOUT_SECONDS }),
-    };
-    match (engine, event.matcher) {
-        (Engine::Cursor | Engine::Antigravity, None) => handler,
-        (Engine::Cursor, Some(matcher)) => {
-            handler["matcher"] = matcher.into();
-            handler
-        }
-        (_, Some(matcher)) => json!({ "matcher": matcher, "hooks": [handler] }),
-        (_, None) => json!({ "hooks": [handler] }),
-    }
+    (engine.profile().hook_file.entry)(event, &command)
 }
 
 fn command(handler: &Value) -> &str {
@@ -71,33 +41,59 @@ fn is_ours(handler: &Value) -> bool {
     rest.is_some_and(|rest| !rest.trim_end_matches("|| true").contains([';', '&', '|']))
 }
 
-/// The events that don't call us yet.
-pub fn missing_hooks(settings: &Object, engine: Engine) -> Vec<Event> {
-    let hooked = |event: &Event| {
-        settings.get(events_key(engine))?[event.name]
-            .as_array()?
-            .iter()
-            .find(|entry| calls_us(entry))
-    };
-    engine
-        .hooked_events()
+/// The entries for `event` that call us.
+fn calling<'a>(
+    settings: &'a Object,
+    engine: Engine,
+    event: &Event,
+) -> impl Iterator<Item = &'a Value> + use<'a> {
+    let events = settings.get(engine.profile().hook_file.key);
+    let entries = events.and_then(|events| events[event.name].as_array());
+    entries
         .into_iter()
-        .filter(|event| hooked(event).is_none())
-        .collect()
+        .flatten()
+        .filter(|entry| calls_us(entry))
 }
 
-/// Hooks the events that don't call us yet. An entry that someone has adjusted stays as it is.
+pub fn is_hooked(settings: &Object, engine: Engine, event: &Event) -> bool {
+    calling(settings, engine, event).next().is_some()
+}
+
+/// Whether `event` is hooked, and for all the tools that this release wants.
+pub fn is_current(settings: &Object, engine: Engine, event: &Event) -> bool {
+    calling(settings, engine, event).any(|entry| !is_outdated(entry, event))
+}
+
+/// A group that a person has put other handlers into is theirs, since those would run for more tools too.
+fn is_outdated(entry: &Value, event: &Event) -> bool {
+    event
+        .first_matcher
+        .is_some_and(|first| entry["matcher"] == first)
+        && entry["hooks"]
+            .as_array()
+            .is_some_and(|group| !group.is_empty() && group.iter().all(is_ours))
+}
+
+/// Hooks the events that don't call us yet, and upgrades the entries of an earlier release.
+/// A matcher or a command that someone has adjusted stays as it is.
 pub fn add_hooks(settings: &mut Object, engine: Engine) -> Result<(), WrongShape> {
-    if engine == Engine::Cursor {
+    let file = &engine.profile().hook_file;
+    if file.is_versioned {
         settings.entry("version").or_insert(1.into());
     }
-    for event in missing_hooks(settings, engine) {
-        let list = object_at(settings, events_key(engine))?
+    for event in engine.installed_events() {
+        let list = object_at(settings, file.key)?
             .entry(event.name)
             .or_insert(json!([]));
-        list.as_array_mut()
-            .ok_or(WrongShape(event.name, "a list"))?
-            .push(entry(engine, event));
+        let entries = list
+            .as_array_mut()
+            .ok_or(WrongShape(event.name, "a list"))?;
+        if !entries.iter().any(calls_us) {
+            entries.push(entry(engine, event));
+        }
+        for entry in entries.iter_mut().filter(|entry| is_outdated(entry, event)) {
+            entry["matcher"] = event.matcher.into();
+        }
     }
     Ok(())
 }
@@ -112,10 +108,11 @@ pub fn remove_hooks(settings: &mut Object, engine: Engine) {
         entries.retain_mut(|entry| !is_ours(entry) && entry.get_mut("hooks").is_none_or(strip));
         !entries.is_empty()
     }
-    let emptied = prune(settings, events_key(engine), |events| {
+    let file = &engine.profile().hook_file;
+    let emptied = prune(settings, file.key, |events| {
         events.retain(|_, list| strip(list))
     });
-    if emptied && engine == Engine::Cursor && settings.keys().eq(["version"]) {
+    if emptied && file.is_versioned && settings.keys().eq(["version"]) {
         settings.clear();
     }
 }
@@ -132,11 +129,11 @@ fn serves_us(server: &Value) -> bool {
         || (command(server).ends_with(NAME) && server["args"] == json!(["mcp"]))
 }
 
-pub fn add_server(settings: &mut Object, engine: Engine) -> Result<(), WrongShape> {
+pub fn add_server(settings: &mut Object, transport: Option<&str>) -> Result<(), WrongShape> {
     if !has_server(settings) {
         let mut server = json!({ "command": "git", "args": ["memory", "mcp"] });
-        if engine == Engine::Cursor {
-            server["type"] = "stdio".into();
+        if let Some(transport) = transport {
+            server["type"] = transport.into();
         }
         object_at(settings, SERVERS)?.entry(NAME).or_insert(server);
     }

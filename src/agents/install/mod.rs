@@ -5,18 +5,23 @@ mod json;
 mod place;
 mod skills;
 mod status;
+mod toml;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use crate::agents::engine::Engine;
+use super::engine::{Engine, Files, NAME, ServerFile};
+use super::settings;
 use crate::error::{Error, Result};
+use crate::store::Workspace;
 use crate::text;
 
-pub use entries::CODEX_SERVER;
 pub use place::Place;
-pub use status::{EngineStatus, Installed, Trust, block_for, status};
+pub use status::{EngineStatus, Installed, block_for, hooks_event, status};
+
+/// What every hook of ours runs.
+const HOOK_COMMAND: &str = "memory agent-hook";
 
 /// What installing did. One file's fault does not stop the others.
 #[derive(Debug, Default)]
@@ -24,146 +29,185 @@ pub struct Changes {
     pub files: Vec<String>,
     /// Skills that stay as a person wrote them.
     pub kept: Vec<String>,
-    /// The TOML file that still lacks [`CODEX_SERVER`].
-    pub to_paste: Option<String>,
     pub faults: Vec<Error>,
+    /// The files that `faults` are about. Engines share some, and one message for each is enough.
+    faulty: Vec<String>,
+}
+
+/// What became of one file.
+enum Outcome {
+    Changed,
+    Unchanged,
+    Kept,
 }
 
 impl Changes {
-    fn note(&mut self, path: &Path, changed: Result<bool>) {
-        match changed {
-            Ok(true) => push_new(&mut self.files, path),
-            Err(fault)
-                if self
-                    .faults
-                    .iter()
-                    .all(|known| known.message != fault.message) =>
-            {
-                self.faults.push(fault)
-            }
-            _ => {}
+    fn note(&mut self, path: &Path, outcome: Result<Outcome>) {
+        let path = path.display().to_string();
+        let list = match outcome {
+            Ok(Outcome::Unchanged) => return,
+            Ok(Outcome::Changed) => &mut self.files,
+            Ok(Outcome::Kept) => &mut self.kept,
+            Err(_) => &mut self.faulty,
+        };
+        if !list.contains(&path) {
+            list.push(path);
+            self.faults.extend(outcome.err());
         }
     }
 }
 
-fn push_new(list: &mut Vec<String>, path: &Path) {
-    let path = path.display().to_string();
-    if !list.contains(&path) {
-        list.push(path);
-    }
-}
-
-/// Adds whatever `engines` lack in `place`.
+/// Adds whatever `engines` lack in `place`, and upgrades what an earlier release added.
 pub fn install(place: &Place, engines: &[Engine]) -> Changes {
     let mut changes = Changes::default();
     for &engine in engines {
-        let files = place.files(engine);
+        let Files { hooks, mcp, skills } = place.files(engine);
         changes.note(
-            &files.hooks,
-            edit(place, &files.hooks, |settings| {
+            &hooks,
+            edit_json(place, &hooks, |settings| {
                 entries::add_hooks(settings, engine)
             }),
         );
-        if engine == Engine::Codex {
-            let present = status::has_server(place, engine);
-            changes.to_paste =
-                matches!(present, Ok(false)).then(|| files.mcp.display().to_string());
-            changes.note(&files.mcp, present.map(|_| false));
-        } else {
-            changes.note(
-                &files.mcp,
-                edit(place, &files.mcp, |settings| {
-                    entries::add_server(settings, engine)
-                }),
-            );
-        }
-        for (path, skill) in skill_files(&files.skills) {
-            let new = skills::sealed(skill);
-            let changed = place.read(&path).and_then(|old| match old {
-                Some(old) if !skills::is_untouched(&old) => {
-                    push_new(&mut changes.kept, &path);
-                    Ok(false)
-                }
-                Some(old) if text::one_line(&text::clean(&old)) == text::one_line(&new) => {
-                    Ok(false)
-                }
-                _ => place.write(&path, &new).map(|()| true),
-            });
-            changes.note(&path, changed);
+        let server = match engine.profile().server_file {
+            ServerFile::Json { transport } => edit_json(place, &mcp, |settings| {
+                entries::add_server(settings, transport)
+            }),
+            ServerFile::Toml => edit_toml(place, &mcp, toml::add_server),
+        };
+        changes.note(&mcp, server);
+        for (path, skill) in skills::files(&skills) {
+            changes.note(&path, add_skill(place, &path, skill));
         }
     }
     changes
 }
 
-/// Removes what [`install`] added for `engines`.
+fn add_skill(place: &Place, path: &Path, skill: &str) -> Result<Outcome> {
+    let new = skills::sealed(skill);
+    match place.read(path)? {
+        Some(old) if !skills::is_untouched(&old) => Ok(Outcome::Kept),
+        Some(old) if text::one_line(&text::clean(&old)) == text::one_line(&new) => {
+            Ok(Outcome::Unchanged)
+        }
+        _ => place.write(path, &new).map(|()| Outcome::Changed),
+    }
+}
+
+/// Removes what [`install`] added for `engines`, except what they share with an engine that stays.
 pub fn remove(place: &Place, engines: &[Engine]) -> Changes {
+    let mut staying = Vec::new();
+    for other in Engine::ALL {
+        let files = place.files(other);
+        if !engines.contains(&other)
+            && holds(place, &files.hooks, |text| text.contains(HOOK_COMMAND))
+        {
+            staying.push(files);
+        }
+    }
     let mut changes = Changes::default();
-    // A file that can't be read, or doesn't name us, is none of our business.
-    let holds = |path: &Path, test: fn(&str) -> bool| {
-        place
-            .read(path)
-            .ok()
-            .flatten()
-            .is_some_and(|text| test(&text))
-    };
     for &engine in engines {
-        let files = place.files(engine);
-        if holds(&files.hooks, |text| text.contains("memory agent-hook")) {
-            let changed = edit(place, &files.hooks, |settings| {
+        let Files { hooks, mcp, skills } = place.files(engine);
+        if holds(place, &hooks, |text| text.contains(HOOK_COMMAND)) {
+            let outcome = edit_json(place, &hooks, |settings| {
                 entries::remove_hooks(settings, engine);
                 Ok(())
             });
-            changes.note(&files.hooks, changed);
+            changes.note(&hooks, outcome);
         }
-        if engine != Engine::Codex && holds(&files.mcp, |text| text.contains("\"git-memory\"")) {
-            let changed = edit(place, &files.mcp, |settings| {
-                entries::remove_server(settings);
-                Ok(())
-            });
-            changes.note(&files.mcp, changed);
+        if staying.iter().all(|other| other.mcp != mcp)
+            && holds(place, &mcp, |text| text.contains(NAME))
+        {
+            changes.note(&mcp, remove_server(place, engine, &mcp));
         }
-        let still_needs_them = |other: Engine| {
-            let theirs = place.files(other);
-            !engines.contains(&other)
-                && theirs.skills == files.skills
-                && holds(&theirs.hooks, |text| text.contains("memory agent-hook"))
-        };
-        if !Engine::ALL.into_iter().any(still_needs_them) {
-            for (path, _) in
-                skill_files(&files.skills).filter(|(path, _)| holds(path, skills::is_untouched))
-            {
-                changes.note(&path, place.remove(&path).map(|()| true));
+        if staying.iter().all(|other| other.skills != skills) {
+            for (path, _) in skills::files(&skills) {
+                if holds(place, &path, skills::is_untouched) {
+                    changes.note(&path, place.remove(&path).map(|()| Outcome::Changed));
+                }
             }
         }
     }
     changes
 }
 
-fn skill_files(directory: &Path) -> impl Iterator<Item = (PathBuf, &'static str)> {
-    skills::SKILLS
-        .into_iter()
-        .map(move |(name, skill)| (directory.join(name).join("SKILL.md"), skill))
+/// We put nothing into a file that can't be read, as one behind a link out of the work tree.
+fn holds(place: &Place, path: &Path, test: fn(&str) -> bool) -> bool {
+    matches!(place.read(path), Ok(Some(text)) if test(&text))
 }
 
-/// Applies `change` to a settings file, and says whether that made a difference. A file left empty is removed.
-fn edit(
+fn remove_server(place: &Place, engine: Engine, path: &Path) -> Result<Outcome> {
+    match engine.profile().server_file {
+        ServerFile::Json { .. } => edit_json(place, path, |settings| {
+            entries::remove_server(settings);
+            Ok(())
+        }),
+        ServerFile::Toml => edit_toml(place, path, toml::remove_server),
+    }
+}
+
+/// The files of `engines` that git ignores, so that teammates won't get them. Skills count as their folder.
+pub fn ignored(workspace: &Workspace, engines: &[Engine]) -> Result<Vec<&'static str>> {
+    let mut ignored = Vec::new();
+    for engine in engines {
+        let Files { hooks, mcp, skills } = engine.profile().project_files;
+        for path in [hooks, mcp, skills] {
+            // Git refuses to say anything of a path behind a link.
+            let is_plain = workspace
+                .locate(path)
+                .is_ok_and(|real| real == workspace.root.join(path) && real.exists());
+            if is_plain
+                && !ignored.contains(&path)
+                && workspace.repo.is_ignored(path)?
+                && workspace.repo.index_entries(&[path])?.is_empty()
+            {
+                ignored.push(path);
+            }
+        }
+    }
+    Ok(ignored)
+}
+
+fn edit_json(
     place: &Place,
     path: &Path,
     change: impl FnOnce(&mut Map<String, Value>) -> Result<(), entries::WrongShape>,
-) -> Result<bool> {
-    let (source, old) = place.settings(path)?;
+) -> Result<Outcome> {
+    let source = place.text(path)?;
+    let (tree, old) = settings::parse(path, &source)?;
     let mut new = old.clone();
     change(&mut new).map_err(|fault| {
         Error::failed(format!("{}: {fault}.", path.display()))
             .hint("It was left alone. Mend it and run the command again.")
     })?;
     if new == old {
-        return Ok(false);
+        return Ok(Outcome::Unchanged);
     }
-    if new.is_empty() && !place.is_link(path) {
+    let text = json::rewrite(&source, &tree, &new);
+    save(
+        place,
+        path,
+        &text,
+        new.is_empty() && !json::has_comment(&tree.children()),
+    )
+}
+
+fn edit_toml(
+    place: &Place,
+    path: &Path,
+    change: fn(&Path, &str) -> Result<Option<String>>,
+) -> Result<Outcome> {
+    match change(path, &place.text(path)?)? {
+        Some(text) => save(place, path, &text, text.trim().is_empty()),
+        None => Ok(Outcome::Unchanged),
+    }
+}
+
+/// A file that says nothing any more is removed, unless a person has made it a link.
+fn save(place: &Place, path: &Path, text: &str, is_empty: bool) -> Result<Outcome> {
+    if is_empty && !place.is_link(path) {
         place.remove(path)?;
     } else {
-        place.write(path, &json::rewrite(&source, &Value::Object(new)))?;
+        place.write(path, text)?;
     }
-    Ok(true)
+    Ok(Outcome::Changed)
 }

@@ -5,17 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use super::json;
 use crate::agents::engine::{Engine, Files};
+use crate::agents::settings;
 use crate::error::{self, Error, IoContext, Result};
-use crate::limits::Limit;
+
 use crate::store::disk::Lock;
 use crate::store::{self, Workspace};
-
-const SETTINGS_FILE: Limit = Limit {
-    bytes: 16 << 20,
-    what: "an engine's settings",
-};
 
 pub enum Place<'a> {
     /// The work tree, whose files the team shares.
@@ -33,8 +28,15 @@ impl Place<'_> {
 
     pub(super) fn files(&self, engine: Engine) -> Files {
         match self {
-            Self::Project(_) => engine.project_files(),
-            Self::User(home) => engine.user_files(home),
+            Self::Project(_) => {
+                let Files { hooks, mcp, skills } = engine.profile().project_files;
+                Files {
+                    hooks: hooks.into(),
+                    mcp: mcp.into(),
+                    skills: skills.into(),
+                }
+            }
+            Self::User(home) => (engine.profile().user_files)(home),
         }
     }
 
@@ -42,23 +44,25 @@ impl Place<'_> {
     fn locate(&self, path: &Path) -> Result<PathBuf> {
         match self {
             Self::Project(workspace) => workspace.locate(&path.to_string_lossy()),
-            Self::User(_) => Ok(path.canonicalize().unwrap_or_else(|_| path.into())),
+            Self::User(_) => {
+                let real = error::if_exists(path.canonicalize()).on("find", path)?;
+                Ok(real.unwrap_or_else(|| path.into()))
+            }
         }
     }
 
     pub(super) fn read(&self, path: &Path) -> Result<Option<String>> {
-        error::if_exists(File::open(self.locate(path)?).and_then(|file| SETTINGS_FILE.read(file)))
+        error::if_exists(File::open(self.locate(path)?).and_then(|file| settings::LIMIT.read(file)))
             .on("read", path)
     }
 
-    /// A settings file's text and content. A missing one is empty.
-    pub(super) fn settings(&self, path: &Path) -> Result<(String, Map<String, Value>)> {
-        let source = self.read(path)?.unwrap_or_default();
-        let settings = json::parse(&source).map_err(|cause| {
-            Error::failed(format!("{} is not a JSON object: {cause}.", path.display()))
-                .hint("It was left alone. Mend it (JSON has no comments or trailing commas) and run the command again.")
-        })?;
-        Ok((source, settings))
+    /// A file's text. A missing one has none.
+    pub(super) fn text(&self, path: &Path) -> Result<String> {
+        Ok(self.read(path)?.unwrap_or_default())
+    }
+
+    pub(super) fn settings(&self, path: &Path) -> Result<Map<String, Value>> {
+        Ok(settings::parse(path, &self.text(path)?)?.1)
     }
 
     pub(super) fn write(&self, path: &Path, content: &str) -> Result<()> {
@@ -66,10 +70,12 @@ impl Place<'_> {
         match self {
             Self::Project(workspace) => Lock::take(&workspace.repo)?.write(&real, content),
             Self::User(_) => {
-                let old = fs::metadata(&real).ok();
+                let old = error::if_exists(fs::metadata(&real)).on("read", path)?;
                 store::replace_unlocked(&real, content.as_bytes()).on("write", path)?;
-                old.map_or(Ok(()), |old| fs::set_permissions(&real, old.permissions()))
-                    .on("write", path)
+                if let Some(old) = old {
+                    fs::set_permissions(&real, old.permissions()).on("write", path)?;
+                }
+                Ok(())
             }
         }
     }
@@ -82,11 +88,12 @@ impl Place<'_> {
             Self::Project(workspace) => &workspace.root,
             Self::User(home) => home,
         };
-        let mut parents = real
-            .ancestors()
-            .skip(1)
-            .take_while(|parent| parent.starts_with(top) && parent != top);
-        let _ = parents.try_for_each(fs::remove_dir);
+        for parent in real.ancestors().skip(1) {
+            // Removing a directory fails once one is reached that holds something.
+            if parent == top || !parent.starts_with(top) || fs::remove_dir(parent).is_err() {
+                break;
+            }
+        }
         Ok(())
     }
 

@@ -1,13 +1,28 @@
 //! The skills, and how to tell an installed one from one that a person wrote or changed. Pure.
 
+use std::path::{Path, PathBuf};
+
 use crate::{fact, text};
 
 /// Each skill's folder and text. The prefix keeps them apart from a team's own `handoff` or `remember`.
-pub const SKILLS: [(&str, &str); 4] = [
-    ("memory-remember", include_str!("skills/remember.md")),
-    ("memory-prepare", include_str!("skills/prepare.md")),
-    ("memory-propose", include_str!("skills/propose.md")),
-    ("memory-handoff", include_str!("skills/handoff.md")),
+/// Claude's plugin serves the same files.
+const SKILLS: [(&str, &str); 4] = [
+    (
+        "memory-remember",
+        include_str!("../../../plugin/skills/memory-remember/SKILL.md"),
+    ),
+    (
+        "memory-prepare",
+        include_str!("../../../plugin/skills/memory-prepare/SKILL.md"),
+    ),
+    (
+        "memory-propose",
+        include_str!("../../../plugin/skills/memory-propose/SKILL.md"),
+    ),
+    (
+        "memory-handoff",
+        include_str!("../../../plugin/skills/memory-handoff/SKILL.md"),
+    ),
 ];
 
 const SEAL: &str = "<!-- Installed by git-memory, which leaves this file alone once it is edited.";
@@ -26,4 +41,11 @@ pub fn is_untouched(file: &str) -> bool {
     let file = text::clean(file);
     file.split_once(SEAL)
         .is_some_and(|(skill, _)| text::one_line(&sealed(skill)) == text::one_line(&file))
+}
+
+/// Each skill's file in an engine's folder of skills, and its text.
+pub fn files(directory: &Path) -> impl Iterator<Item = (PathBuf, &'static str)> {
+    SKILLS
+        .into_iter()
+        .map(move |(name, skill)| (directory.join(name).join("SKILL.md"), skill))
 }

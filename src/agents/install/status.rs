@@ -5,29 +5,22 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Place, entries, skill_files};
-use crate::agents::engine::Engine;
-use crate::error::{Error, Result};
+use super::place::Place;
+use super::{entries, skills, toml};
+use crate::agents::engine::{Engine, Event, ServerFile, Trust};
+use crate::agents::instructions::{self, Loaded};
+use crate::agents::settings;
+use crate::error::Result;
 use crate::store::Workspace;
-use crate::{block, config, limits, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Installed {
     No,
-    /// Some of the events or skills are missing.
+    /// Some of the events or skills are missing, or an earlier release installed them.
     Partly,
     User,
     Project,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Trust {
-    Granted,
-    Needed,
-    /// The engine keeps its grants where we can't check them.
-    Unknown,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -49,174 +42,132 @@ pub struct EngineStatus {
 
 /// The state of every engine. Reads files and runs nothing.
 pub fn status(workspace: &Workspace) -> Vec<EngineStatus> {
-    let (project, user) = (Place::Project(workspace), Place::user().ok());
-    let home = std::env::home_dir();
-    let of = |engine: Engine| {
-        let mut faults = Vec::new();
-        let mut best = |present: &dyn Fn(&Place) -> Result<(usize, usize)>| {
-            let places = [
-                (Some(&project), Installed::Project),
-                (user.as_ref(), Installed::User),
-            ];
-            let found = places
-                .into_iter()
-                .filter_map(|(place, whole)| match present(place?) {
-                    Ok((0, _)) => None,
-                    Ok((have, want)) => Some(if have == want {
-                        whole
-                    } else {
-                        Installed::Partly
-                    }),
-                    Err(fault) => {
-                        faults.extend(
-                            Some(fault.message).filter(|message| !faults.contains(message)),
-                        );
-                        None
-                    }
-                });
-            found.max().unwrap_or(Installed::No)
-        };
-        let hooks = best(&|place| {
-            let (_, settings) = place.settings(&place.files(engine).hooks)?;
-            let wanted = engine.hooked_events().len();
-            Ok((
-                wanted - entries::missing_hooks(&settings, engine).len(),
-                wanted,
-            ))
-        });
-        let mcp = best(&|place| Ok((has_server(place, engine)?.into(), 1)));
-        let skills = best(&|place| {
-            let read: Vec<_> = skill_files(&place.files(engine).skills)
-                .map(|(path, _)| place.read(&path))
-                .collect::<Result<_>>()?;
-            Ok((read.iter().flatten().count(), read.len()))
-        });
-        let trust = user
-            .as_ref()
-            .and_then(|user| trust(engine, user, &workspace.root))
-            .unwrap_or(Trust::Unknown);
-        EngineStatus {
-            engine,
-            in_use: engine.is_in_use(Some(&workspace.root), home.as_deref()),
-            hooks,
-            mcp,
-            skills,
-            trust,
-            grant: (hooks != Installed::No && trust != Trust::Granted).then(|| grant(engine)),
-            loads_block: block_for(workspace, engine).is_some(),
-            faults,
-        }
+    let home = std::env::home_dir().filter(|home| home.is_absolute());
+    Engine::ALL
+        .into_iter()
+        .map(|engine| status_of(engine, workspace, home.as_deref()))
+        .collect()
+}
+
+fn status_of(engine: Engine, workspace: &Workspace, home: Option<&Path>) -> EngineStatus {
+    let profile = engine.profile();
+    let mut survey = Survey {
+        engine,
+        places: vec![Place::Project(workspace)],
+        faults: Vec::new(),
     };
-    Engine::ALL.into_iter().map(of).collect()
-}
-
-pub(super) fn has_server(place: &Place, engine: Engine) -> Result<bool> {
-    let path = place.files(engine).mcp;
-    if engine != Engine::Codex {
-        return Ok(entries::has_server(&place.settings(&path)?.1));
-    }
-    let source = place.read(&path)?.unwrap_or_default();
-    let settings: toml::Table =
-        text::clean(&source)
-            .parse()
-            .map_err(|cause: toml::de::Error| {
-                Error::failed(format!(
-                    "{} is not TOML: {}.",
-                    path.display(),
-                    cause.message()
-                ))
-                .hint("Mend it, or Codex won't start.")
-            })?;
-    Ok(settings
-        .get("mcp_servers")
-        .is_some_and(|servers| servers.get(entries::NAME).is_some()))
-}
-
-fn grant(engine: Engine) -> &'static str {
-    match engine {
-        Engine::Claude => {
-            "Start `claude` here, trust the folder and approve the git-memory server."
-        }
-        Engine::Codex => {
-            "Start `codex` here, trust the project and approve each hook under /hooks."
-        }
-        Engine::Gemini => "Start `gemini` here and trust the folder.",
-        Engine::Antigravity => "Open this folder in Antigravity and trust the workspace.",
-        Engine::Cursor => "Open this folder in Cursor and trust the workspace.",
+    survey
+        .places
+        .extend(home.map(|home| Place::User(home.into())));
+    let hooks = survey.best(hooks_in);
+    let mcp = survey.best(|place, engine| Ok(Share::of([has_server(place, engine)?])));
+    let skills = survey.best(skills_in);
+    let trust = match home {
+        Some(home) => survey.or_note((profile.trust)(home, &workspace.root), Trust::Unknown),
+        None => Trust::Unknown,
+    };
+    let loaded = instructions::loaded(workspace, engine, &workspace.root);
+    let loaded = survey.or_note(loaded, Loaded::default());
+    EngineStatus {
+        engine,
+        in_use: engine.is_in_use(Some(&workspace.root), home),
+        hooks,
+        mcp,
+        skills,
+        trust,
+        grant: (hooks != Installed::No && trust != Trust::Granted).then_some(profile.grant),
+        loads_block: loaded.block.is_some(),
+        faults: survey.faults,
     }
 }
 
-/// What the engine's own records say about `root`, if they can be read.
-fn trust(engine: Engine, user: &Place, root: &Path) -> Option<Trust> {
-    let Place::User(home) = user else { return None };
-    let read = |path: &Path| {
-        user.settings(path)
-            .ok()
-            .map(|(_, settings)| Value::Object(settings))
-    };
-    let granted = match engine {
-        Engine::Claude => {
-            let state = read(&user.files(engine).mcp)?;
-            root.ancestors().any(|folder| {
-                state["projects"][&*folder.to_string_lossy()]["hasTrustDialogAccepted"] == true
-            })
+/// How much of one part a place has.
+enum Share {
+    Nothing,
+    Some,
+    All,
+}
+
+impl Share {
+    fn of(present: impl AsRef<[bool]>) -> Self {
+        match (
+            present.as_ref().contains(&true),
+            present.as_ref().contains(&false),
+        ) {
+            (false, _) => Self::Nothing,
+            (true, true) => Self::Some,
+            (true, false) => Self::All,
         }
-        Engine::Gemini => {
-            let is_off =
-                read(&user.files(engine).hooks)?["security"]["folderTrust"]["enabled"] == false;
-            let rules = read(&engine.user_dir(home).join("trustedFolders.json"))?;
-            let covering = rules.as_object()?.iter().filter(|(folder, rule)| {
-                let folder = Path::new(folder);
-                root.starts_with(
-                    folder
-                        .parent()
-                        .filter(|_| **rule == "TRUST_PARENT")
-                        .unwrap_or(folder),
-                )
+    }
+}
+
+struct Survey<'a> {
+    engine: Engine,
+    places: Vec<Place<'a>>,
+    faults: Vec<String>,
+}
+
+impl Survey<'_> {
+    fn best(&mut self, share_in: fn(&Place, Engine) -> Result<Share>) -> Installed {
+        let mut best = Installed::No;
+        for at in 0..self.places.len() {
+            let share = self.or_note(share_in(&self.places[at], self.engine), Share::Nothing);
+            best = best.max(match (share, &self.places[at]) {
+                (Share::Nothing, _) => Installed::No,
+                (Share::Some, _) => Installed::Partly,
+                (Share::All, Place::User(_)) => Installed::User,
+                (Share::All, Place::Project(_)) => Installed::Project,
             });
-            is_off
-                || covering
-                    .max_by_key(|(folder, _)| folder.len())
-                    .is_some_and(|(_, rule)| rule != "DO_NOT_TRUST")
         }
-        Engine::Antigravity => {
-            let settings = read(&home.join(".gemini/antigravity-cli/settings.json"))?;
-            settings["trustedWorkspaces"]
-                .as_array()?
-                .iter()
-                .filter_map(Value::as_str)
-                .any(|folder| root.starts_with(folder))
-        }
-        // Codex approves each hook by a hash of its own making, and Cursor keeps a database.
-        Engine::Codex | Engine::Cursor => return None,
-    };
-    Some(if granted {
-        Trust::Granted
-    } else {
-        Trust::Needed
-    })
+        best
+    }
+
+    /// A file that can't be read is reported, and doesn't hide the state of the others.
+    fn or_note<T>(&mut self, result: Result<T>, otherwise: T) -> T {
+        result.unwrap_or_else(|fault| {
+            if !self.faults.contains(&fault.message) {
+                self.faults.push(fault.message);
+            }
+            otherwise
+        })
+    }
+}
+
+fn hooks_in(place: &Place, engine: Engine) -> Result<Share> {
+    let settings = place.settings(&place.files(engine).hooks)?;
+    let mut present = Vec::new();
+    for event in engine.installed_events() {
+        present.push(entries::is_hooked(&settings, engine, event));
+        present.push(entries::is_current(&settings, engine, event));
+    }
+    Ok(Share::of(present))
+}
+
+fn skills_in(place: &Place, engine: Engine) -> Result<Share> {
+    let mut present = Vec::new();
+    for (path, _) in skills::files(&place.files(engine).skills) {
+        present.push(place.read(&path)?.is_some());
+    }
+    Ok(Share::of(present))
+}
+
+fn has_server(place: &Place, engine: Engine) -> Result<bool> {
+    let path = place.files(engine).mcp;
+    match engine.profile().server_file {
+        ServerFile::Json { .. } => Ok(entries::has_server(&place.settings(&path)?)),
+        ServerFile::Toml => toml::has_server(&path, &place.text(&path)?),
+    }
+}
+
+/// Whether the settings at an absolute path have `engine` call us for `event`.
+/// It runs no hook from a file that can't be read.
+pub fn hooks_event(file: &Path, engine: Engine, event: &Event) -> bool {
+    matches!(settings::read(file), Ok(Value::Object(settings)) if entries::is_hooked(&settings, engine, event))
 }
 
 /// The block that `engine` loads by itself, if it loads one.
 pub fn block_for(workspace: &Workspace, engine: Engine) -> Option<String> {
-    let block =
-        |file: &str| Some(text::clean(&file[block::locate(file).ok()??.inner]).into_owned());
-    let read = |name: &&str| workspace.read(name, limits::MAP_FILE).ok().flatten();
-    let mut groups = engine
-        .instruction_files()
-        .iter()
-        .map(|names| names.iter().filter_map(read).collect::<Vec<_>>());
-    let loaded = groups.find(|files| !files.is_empty()).unwrap_or_default();
-    loaded.iter().find_map(|file| block(file)).or_else(|| {
-        // A team that chose a file of its own for the block knows how its engines come to load it.
-        let is_reached = |path: &str| {
-            !config::DEFAULT_MAP_FILES.contains(&path)
-                || loaded.iter().any(|file| file.contains(path))
-        };
-        let targets = crate::block::work_tree_targets(workspace).ok()?;
-        targets
-            .iter()
-            .filter(|target| is_reached(&target.path))
-            .find_map(|target| block(target.content.as_deref()?))
-    })
+    instructions::loaded(workspace, engine, &workspace.root)
+        .ok()?
+        .block
 }

@@ -86,7 +86,10 @@ fn as_text(name: &str, value: &Value) -> Result<String> {
     match value {
         Value::String(text) => Ok(text.clone()),
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
-        _ => Err(bad(name, "It holds a list or an object where one value belongs.")),
+        _ => Err(bad(
+            name,
+            "It holds a list or an object where one value belongs.",
+        )),
     }
 }
 
@@ -105,7 +108,11 @@ mod tests {
         for value in [json!(5), json!(5.0), json!(" 5")] {
             assert_eq!(one(value).count("x").unwrap(), Some(5));
         }
-        for value in [json!(["[id].tsx", "", null]), json!("[\"[id].tsx\"]"), json!("[id].tsx")] {
+        for value in [
+            json!(["[id].tsx", "", null]),
+            json!("[\"[id].tsx\"]"),
+            json!("[id].tsx"),
+        ] {
             assert_eq!(one(value).list("x").unwrap(), ["[id].tsx"]);
         }
         assert!(one(json!("True")).is_set("x").unwrap());

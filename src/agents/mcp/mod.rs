@@ -11,11 +11,11 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
+use super::engine::Engine;
 use crate::block::MapReport;
 use crate::error::{Error, Result, Severity};
 use crate::fact::redact;
 use crate::text;
-use super::engine::Engine;
 use arguments::Arguments;
 use tools::{Call, Tool};
 
@@ -81,26 +81,30 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        context: RequestContext<RoleServer>, ) -> Result<CallToolResponse, ErrorData> {
-let Some(tool) = Tool::named(&request.name) else {
-    let name = text::clip(&redact(&request.name), 100);
-    return Err(ErrorData::invalid_params(format!("There is no tool `{name}`."), None));
-};
-let call = Call {
-    tool,
-    arguments: Arguments(request.arguments.unwrap_or_default()),
-    served: self.agent.as_deref(),
-    via: context.client_info().and_then(|client| via(&client.name)),
-    on_rewrite: self.on_rewrite,
-};
-match call.run() {
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = Tool::named(&request.name) else {
+            let name = text::clip(&redact(&request.name), 100);
+            return Err(ErrorData::invalid_params(
+                format!("There is no tool `{name}`."),
+                None,
+            ));
+        };
+        let call = Call {
+            tool,
+            arguments: Arguments(request.arguments.unwrap_or_default()),
+            served: self.agent.as_deref(),
+            via: context.client_info().and_then(|client| via(&client.name)),
+            on_rewrite: self.on_rewrite,
+        };
+        match call.run() {
             Ok(result) => {
                 Ok(CallToolResult::success(vec![ContentBlock::text(result.to_string())]).into())
             }
             // The model reads a refusal and can do better.
             Err(error) if error.severity == Severity::Refused => {
                 let words = redact(&error.to_string()).to_string();
-Ok(CallToolResult::error(vec![ContentBlock::text(words)]).into())
+                Ok(CallToolResult::error(vec![ContentBlock::text(words)]).into())
             }
             Err(error) => Err(ErrorData::internal_error(error.to_string(), None)),
         }
@@ -111,11 +115,13 @@ Ok(CallToolResult::error(vec![ContentBlock::text(words)]).into())
 /// here: `gemini-cli-mcp-client` is `gemini`.
 fn via(client: &str) -> Option<String> {
     let client = client.to_lowercase();
-    let words: Vec<&str> = client.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = client
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     if let Some(engine) = words.iter().find_map(|word| Engine::named(word)) {
         return Some(engine.as_str().into());
     }
     let name: String = words.join("-").chars().take(40).collect();
     (!name.is_empty()).then_some(name)
 }
-

@@ -62,7 +62,9 @@ impl Call<'_> {
             Tool::Get => self.get(&workspace),
             Tool::Prepare => self.prepare(&workspace),
             Tool::Propose => self.propose(&workspace),
-            Tool::ContextsList => Ok(json!({ "notice": NOTICE, "contexts": context::list(&workspace)? })),
+            Tool::ContextsList => {
+                Ok(json!({ "notice": NOTICE, "contexts": context::list(&workspace)? }))
+            }
         }
     }
 
@@ -75,16 +77,25 @@ impl Call<'_> {
 
     fn search(&self, workspace: &Workspace) -> Result<Value> {
         let (filter, agent) = (self.filter(workspace)?, self.reader()?);
-        let limit = self.arguments.count("limit")?.unwrap_or(10).clamp(1, MOST_RESULTS);
+        let limit = self
+            .arguments
+            .count("limit")?
+            .unwrap_or(10)
+            .clamp(1, MOST_RESULTS);
         let (mut store, warnings) = load(workspace)?;
         // Here `scope` must not be a way to another agent's facts.
-        store.records.retain(|record| select::is_for(record, agent.as_deref()));
+        store
+            .records
+            .retain(|record| select::is_for(record, agent.as_deref()));
         let found = match self.arguments.text("query")? {
             Some(query) => search::search(&store, &query, &filter, agent.as_deref(), limit)
                 .map_err(|fault| bad("query", fault))?,
             None => newest(&store, &filter, limit)?,
         };
-        Ok(result(json!({ "facts": listed(&brief::with_drift(workspace, found)) }), &warnings))
+        Ok(result(
+            json!({ "facts": listed(&brief::with_drift(workspace, found)) }),
+            &warnings,
+        ))
     }
 
     fn filter(&self, workspace: &Workspace) -> Result<Filter> {
@@ -100,7 +111,9 @@ impl Call<'_> {
             filter.kinds.push(kind(&word)?);
         }
         for typed in self.arguments.list("file")? {
-            let path = workspace.typed_path(&typed).map_err(|fault| bad("file", fault))?;
+            let path = workspace
+                .typed_path(&typed)
+                .map_err(|fault| bad("file", fault))?;
             filter.files.push(path.into());
         }
         if let Some(scope) = self.arguments.text("scope")? {
@@ -112,7 +125,9 @@ impl Call<'_> {
     fn get(&self, workspace: &Workspace) -> Result<Value> {
         let (id, agent) = (self.arguments.required("id")?, self.reader()?);
         let (mut store, warnings) = load(workspace)?;
-        store.records.retain(|record| select::is_for(record, agent.as_deref()));
+        store
+            .records
+            .retain(|record| select::is_for(record, agent.as_deref()));
         let record = store.find(&id).map_err(|fault| match fault.severity {
             Severity::Refused => bad("id", fault),
             Severity::Failed => fault,
@@ -145,10 +160,15 @@ impl Call<'_> {
         };
         // Once the brief has failed, there is no telling which argument was to blame.
         for typed in &request.files {
-            workspace.typed_path(typed).map_err(|fault| bad("files", fault))?;
+            workspace
+                .typed_path(typed)
+                .map_err(|fault| bad("files", fault))?;
         }
         if let Some(range) = &request.diff {
-            workspace.repo.paths_in_diff(range).map_err(|fault| bad("diff", fault))?;
+            workspace
+                .repo
+                .paths_in_diff(range)
+                .map_err(|fault| bad("diff", fault))?;
         }
         let (store, warnings) = load(workspace)?;
         let brief = brief::brief(workspace, &store, &request)?;
@@ -189,17 +209,28 @@ impl Call<'_> {
     }
 }
 
-
 fn kind(word: &str) -> Result<Kind> {
     word.parse().map_err(|cause| bad("kind", cause))
 }
 
 /// What a search without words gives: the facts that pass the filter, the pinned and the newest first.
 fn newest<'a>(store: &'a Store, filter: &Filter, limit: usize) -> Result<Vec<&'a Record>> {
-    if filter.files.is_empty() && filter.kinds.is_empty() && filter.tags.is_empty() && filter.scopes.is_empty() {
-        return Err(bad("query", "Give a few words, or else `file`, `kind`, `tag` or `scope`."));
+    if filter.files.is_empty()
+        && filter.kinds.is_empty()
+        && filter.tags.is_empty()
+        && filter.scopes.is_empty()
+    {
+        return Err(bad(
+            "query",
+            "Give a few words, or else `file`, `kind`, `tag` or `scope`.",
+        ));
     }
-    let mut found: Vec<&Record> = store.records.iter().rev().filter(|record| filter.admits(record)).collect();
+    let mut found: Vec<&Record> = store
+        .records
+        .iter()
+        .rev()
+        .filter(|record| filter.admits(record))
+        .collect();
     found.sort_by_key(|record| !record.fact.pinned);
     found.truncate(limit);
     Ok(found)
@@ -223,7 +254,9 @@ fn result(body: Value, warnings: &[String]) -> Value {
     if let Value::Object(body) = body {
         result.extend(body);
     }
-    if !warnings.is_empty() { result.insert("warnings".into(), warnings.into()); }
+    if !warnings.is_empty() {
+        result.insert("warnings".into(), warnings.into());
+    }
     result.into()
 }
 

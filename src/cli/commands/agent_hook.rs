@@ -21,8 +21,9 @@ const USAGE: &str = "git memory agent-hook ENGINE [EVENT] [--agent SLUG]";
 #[derive(Args)]
 #[command(override_usage = USAGE)]
 pub struct AgentHookArgs {
-    /// ENGINE is claude, codex, gemini, antigravity or cursor. EVENT is the engine's name for it, by
-    /// default the one in the JSON. --agent adds the facts that are for that agent only
+    /// ENGINE is claude, codex, gemini, antigravity, cursor or copilot. EVENT is the engine's name for it,
+    /// by default the one in the JSON. --agent adds the facts that are for that agent only. --plugin
+    /// marks a call from Claude's plugin, which stays silent where a hook in the settings answers
     #[arg(
         value_name = "ARGUMENTS",
         trailing_var_arg = true,
@@ -60,7 +61,7 @@ fn run(words: &[&str]) -> Result<()> {
     }
     let call = parse(words).ok_or_else(|| {
         Error::failed(format!("The usage is `{USAGE}`."))
-            .hint("The engines are claude, codex, gemini, antigravity and cursor.")
+            .hint("The engines are claude, codex, gemini, antigravity, cursor and copilot.")
     })?;
     if let Some(reply) = hook::answer(&call, stdin().lock())? {
         // Through `Ui`, a failed write would change the exit status.
@@ -71,12 +72,13 @@ fn run(words: &[&str]) -> Result<()> {
 
 /// Clap would exit 2 on a usage error, so it only collects the words.
 fn parse<'a>(words: &[&'a str]) -> Option<Call<'a>> {
-    let (mut agent, mut positional) = (None, Vec::new());
+    let (mut agent, mut is_plugin, mut positional) = (None, false, Vec::new());
     let mut words = words.iter().copied();
     while let Some(word) = words.next() {
         match word.strip_prefix("--agent=") {
             Some(slug) => agent = Some(slug),
             None if word == "--agent" => agent = Some(words.next()?),
+            None if word == "--plugin" => is_plugin = true,
             None if word.starts_with('-') => return None,
             None => positional.push(word),
         }
@@ -85,6 +87,7 @@ fn parse<'a>(words: &[&'a str]) -> Option<Call<'a>> {
         engine: Engine::named(positional.first()?)?,
         event: positional.get(1).copied(),
         agent,
+        is_plugin,
     };
     (positional.len() <= 2).then_some(call)
 }

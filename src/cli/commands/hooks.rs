@@ -3,8 +3,8 @@
 use clap::Args;
 
 use crate::agents::capture;
-use crate::agents::engine::Engine;
-use crate::agents::install::{self, Changes, EngineStatus, Installed, Place, Trust};
+use crate::agents::engine::{Engine, Trust};
+use crate::agents::install::{self, Changes, EngineStatus, Installed, Place};
 use crate::cli::common;
 use crate::cli::ui::{self, Outcome, Ui};
 use crate::error::Result;
@@ -32,40 +32,49 @@ pub struct HooksArgs {
 }
 
 pub fn cmd_hooks(ui: &mut Ui, args: &HooksArgs) -> Result<Outcome> {
-    let workspace = if args.user {
-        None
-    } else {
-        Some(common::open(ui)?)
-    };
-    let place = workspace
-        .as_ref()
-        .map_or_else(Place::user, |workspace| Ok(Place::Project(workspace)))?;
-    let changes = match (&args.install, &args.uninstall, &workspace) {
-        (Some(named), ..) => install::install(&place, &chosen(ui, named, workspace.as_ref())),
-        (_, Some(named), _) => install::remove(
-            &place,
-            if named.is_empty() {
-                &Engine::ALL
-            } else {
-                named
-            },
-        ),
-        (.., workspace) => {
-            return workspace
-                .iter()
-                .try_for_each(|own| show(ui, own, args.json))
-                .map(|()| Outcome::Success);
-        }
-    };
-    report(ui, &changes, args.json);
-    if let Some(workspace) =
-        workspace.filter(|_| args.install.is_some() && !changes.files.is_empty())
-    {
-        install::status(&workspace)
-            .iter()
-            .for_each(|status| advise(ui, &workspace, status));
+    if args.user {
+        return change(ui, args, &Place::user()?);
     }
-    Ok(Outcome::finding_if(!changes.faults.is_empty()))
+    let workspace = common::open(ui)?;
+    if args.install.is_none() && args.uninstall.is_none() {
+        show(ui, &workspace, args.json)?;
+        return Ok(Outcome::Success);
+    }
+    change(ui, args, &Place::Project(&workspace))
+}
+
+fn change(ui: &mut Ui, args: &HooksArgs, place: &Place) -> Result<Outcome> {
+    let Some(named) = &args.install else {
+        let engines = match args.uninstall.as_deref() {
+            None | Some([]) => &Engine::ALL,
+            Some(named) => named,
+        };
+        return Ok(report(ui, &install::remove(place, engines), args.json));
+    };
+    let workspace = match place {
+        Place::Project(workspace) => Some(*workspace),
+        Place::User(_) => None,
+    };
+    let engines = chosen(ui, named, workspace);
+    let changes = install::install(place, &engines);
+    let outcome = report(ui, &changes, args.json);
+    if let Some(workspace) = workspace {
+        for path in install::ignored(workspace, &engines)? {
+            let command = format!(
+                "git add --force {}",
+                common::arguments(workspace, &[path.into()])
+            );
+            ui.warn(format!(
+                "Git ignores {path}, so it serves only this clone. To share it, run `{command}`."
+            ));
+        }
+        if !changes.files.is_empty() {
+            for status in install::status(workspace) {
+                advise(ui, workspace, &status);
+            }
+        }
+    }
+    Ok(outcome)
 }
 
 fn chosen(ui: &mut Ui, named: &[Engine], workspace: Option<&Workspace>) -> Vec<Engine> {
@@ -81,17 +90,19 @@ fn chosen(ui: &mut Ui, named: &[Engine], workspace: Option<&Workspace>) -> Vec<E
         .filter(|engine| engine.is_in_use(root, home.as_deref()))
         .collect();
     if found.is_empty() {
-        ui.remark("No engine was found, so this is for claude. Name others after --install: codex, gemini, antigravity, cursor.");
+        ui.remark("No engine was found, so this is for claude. Name others after --install: codex, gemini, antigravity, cursor, copilot.");
         return vec![Engine::Claude];
     }
     found
 }
 
-fn report(ui: &mut Ui, changes: &Changes, json: bool) {
+fn report(ui: &mut Ui, changes: &Changes, json: bool) -> Outcome {
     if json {
         ui.json(&serde_json::json!({ "files": changes.files }));
     } else {
-        changes.files.iter().for_each(|path| ui.out(path));
+        for path in &changes.files {
+            ui.out(path);
+        }
     }
     if changes.files.is_empty() && changes.faults.is_empty() {
         ui.remark("There was nothing to change.");
@@ -101,15 +112,10 @@ fn report(ui: &mut Ui, changes: &Changes, json: bool) {
             "{path} was written or edited by hand, so it stays. Delete it to get ours."
         ));
     }
-    if let Some(path) = &changes.to_paste {
-        ui.remark(format!(
-            "To give Codex the MCP server, add these lines to {path}:"
-        ));
-        install::CODEX_SERVER
-            .lines()
-            .for_each(|line| ui.detail(line));
+    for fault in &changes.faults {
+        ui.error(fault);
     }
-    changes.faults.iter().for_each(|fault| ui.error(fault));
+    Outcome::finding_if(!changes.faults.is_empty())
 }
 
 fn show(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
@@ -118,6 +124,49 @@ fn show(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
         ui.json(&statuses);
         return Ok(());
     }
+    print_table(ui, &statuses);
+    for status in &statuses {
+        for fault in &status.faults {
+            ui.warn(fault);
+        }
+        advise(ui, workspace, status);
+    }
+    // A broken fact reaches no agent, and loading the store names it.
+    common::load(ui, workspace)?;
+    if statuses.iter().all(|status| status.hooks == Installed::No) {
+        ui.remark("Install them with `git memory hooks --install [ENGINE...]`.");
+    }
+    if capture::is_on(&workspace.repo)? {
+        ui.remark(match capture::last_run(&workspace.repo)? {
+            Some(last) => format!(
+                "Capture is on, and last ran at {}. {}",
+                last.at.local_minute(),
+                last.outcome
+            ),
+            None => "Capture is on, and has not run yet.".into(),
+        });
+    }
+    Ok(())
+}
+
+fn advise(ui: &mut Ui, workspace: &Workspace, status: &EngineStatus) {
+    let name = status.engine.as_str();
+    if status.hooks == Installed::Partly {
+        ui.remark(format!(
+            "{name}: Some hooks are missing or old. Run `git memory hooks --install {name}`."
+        ));
+    }
+    if let Some(grant) = status.grant {
+        ui.remark(format!("{name}: {grant}"));
+    }
+    if status.hooks != Installed::No && !status.loads_block && workspace.has_store() {
+        ui.remark(format!(
+            "{name}: No file that it loads holds the block, so the hook delivers that when a session starts."
+        ));
+    }
+}
+
+fn print_table(ui: &mut Ui, statuses: &[EngineStatus]) {
     let row = |cells: [&str; 5]| {
         cells
             .map(|cell| format!("{cell:13}"))
@@ -135,7 +184,7 @@ fn show(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
         ui::STRONG,
         &row(["engine", "hooks", "mcp", "skills", "trust"]),
     )]);
-    for status in &statuses {
+    for status in statuses {
         let trust = match status.trust {
             Trust::Granted => "granted",
             Trust::Needed => "needed",
@@ -148,37 +197,5 @@ fn show(ui: &mut Ui, workspace: &Workspace, json: bool) -> Result<()> {
             installed(status.skills),
             trust,
         ]));
-    }
-    for status in &statuses {
-        status.faults.iter().for_each(|fault| ui.warn(fault));
-        advise(ui, workspace, status);
-    }
-    if statuses.iter().all(|status| status.hooks == Installed::No) {
-        ui.remark("Install them with `git memory hooks --install [ENGINE...]`.");
-    } else if !common::load(ui, workspace)?.broken.is_empty() {
-        ui.remark("The hooks deliver nothing until that is mended.");
-    }
-    if capture::is_on(&workspace.repo)? {
-        ui.remark(match capture::last_run(&workspace.repo) {
-            Some(last) => format!(
-                "Capture is on, and last ran at {}. {}",
-                last.at.local_minute(),
-                last.outcome
-            ),
-            None => "Capture is on, and has not run yet.".into(),
-        });
-    }
-    Ok(())
-}
-
-fn advise(ui: &mut Ui, workspace: &Workspace, status: &EngineStatus) {
-    let name = status.engine.as_str();
-    if let Some(grant) = status.grant {
-        ui.remark(format!("{name}: {grant}"));
-    }
-    if status.hooks != Installed::No && !status.loads_block && workspace.has_store() {
-        ui.remark(format!(
-            "{name}: No file that it loads holds the block, so the hook delivers that when a session starts."
-        ));
     }
 }

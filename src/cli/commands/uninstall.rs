@@ -23,24 +23,25 @@ pub struct UninstallArgs {
 }
 
 pub fn cmd_uninstall(ui: &mut Ui, args: &UninstallArgs) -> Result<Outcome> {
-    let workspace = (!args.user).then(Workspace::open).transpose()?;
-    let mut removed = workspace
-        .as_ref()
-        .map(init::uninstall)
-        .transpose()?
-        .unwrap_or_default();
-    removed
-        .iter()
-        .for_each(|part| ui.remark(format!("Removed {part}.")));
-    let place = workspace
-        .as_ref()
-        .map_or_else(Place::user, |workspace| Ok(Place::Project(workspace)))?;
+    let workspace = if args.user {
+        None
+    } else {
+        Some(Workspace::open()?)
+    };
+    let (mut removed, place) = match &workspace {
+        Some(workspace) => (init::uninstall(workspace)?, Place::Project(workspace)),
+        None => (Vec::new(), Place::user()?),
+    };
+    for part in &removed {
+        ui.remark(format!("Removed {part}."));
+    }
     let changes = install::remove(&place, &Engine::ALL);
-    changes
-        .files
-        .iter()
-        .for_each(|file| ui.remark(format!("Removed our entries from {file}")));
-    if let Some(workspace) = workspace.as_ref().filter(|_| !changes.files.is_empty()) {
+    for file in &changes.files {
+        ui.remark(format!("Removed our entries from {file}"));
+    }
+    if let Some(workspace) = &workspace
+        && !changes.files.is_empty()
+    {
         point_out_tracked(ui, workspace, &changes.files)?;
     }
     removed.extend(changes.files);

@@ -45,7 +45,7 @@ fn two_local_proposals_come_of_a_turn_that_did_not_wait_for_them() {
         "while [ ! -e \"$HOME/go\" ]; do sleep 0.02; done\nrm \"$HOME/../repo/.git/memory/captured\"\n\
          echo \"{\\\"session_id\\\":\\\"inner\\\",\\\"cwd\\\":\\\"$HOME/../repo\\\",\\\"prompt_response\\\":\\\"Inner\\\"}\" |\n\
          git-memory agent-hook gemini AfterAgent\n\
-         for n in 1 2 3; do echo \"decision: Amounts of kind $n are integer cents.\"; done",
+         for n in 1 2 3; do echo \"decision: Amounts of kind $n are integer cents.\"; echo CUES: rounding; done",
     );
     end_turn(&repo);
     repo.world.at("home").write("go", "");
@@ -60,6 +60,10 @@ fn two_local_proposals_come_of_a_turn_that_did_not_wait_for_them() {
             &facts[0]["sources"][0]
         ],
         ["local", "proposed", "session:claude-one"]
+    );
+    assert_eq!(
+        [&facts[0]["via"], &facts[0]["cues"][0]],
+        ["claude", "rounding"]
     );
     assert_eq!(repo.status(), "");
     assert!(repo.path(".git/memory/tidied").exists());

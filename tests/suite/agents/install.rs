@@ -1,12 +1,13 @@
 //! `hooks`.
 
 use std::os::unix::fs::symlink;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use crate::support::Repo;
 
-const INSTALL_ALL: [&str; 7] = [
+const INSTALL_ALL: [&str; 8] = [
     "hooks",
     "--install",
     "claude",
@@ -14,6 +15,7 @@ const INSTALL_ALL: [&str; 7] = [
     "gemini",
     "antigravity",
     "cursor",
+    "copilot",
 ];
 
 fn settings(repo: &Repo, path: &str) -> Value {
@@ -31,13 +33,8 @@ fn installing_twice_changes_nothing_and_uninstalling_restores_every_byte() {
     );
     repo.commit("Settings");
 
-    let written = repo
-        .within("src")
-        .memory(&INSTALL_ALL)
-        .ok()
-        .says("[mcp_servers.git-memory]")
-        .stdout;
-    assert_eq!(written.lines().count(), 16, "{written}");
+    let written = repo.within("src").memory(&INSTALL_ALL).ok().stdout;
+    assert_eq!(written.lines().count(), 18, "{written}");
     for path in written.lines() {
         assert!(
             !repo
@@ -74,8 +71,12 @@ fn installing_twice_changes_nothing_and_uninstalling_restores_every_byte() {
     // Gemini and Cursor still need the skills that they share with Codex.
     assert_eq!(
         repo.memory(&["hooks", "--uninstall", "codex"]).ok().stdout,
-        ".codex/hooks.json\n"
+        ".codex/hooks.json\n.codex/config.toml\n"
     );
+    // Copilot still needs the server that it shares with Claude.
+    repo.memory(&["hooks", "--uninstall", "claude"])
+        .ok()
+        .never_says(".mcp.json");
     repo.memory(&["hooks", "--uninstall"]).ok();
     assert_eq!(repo.status(), "");
     assert!(!repo.path(".agents").exists());
@@ -173,7 +174,7 @@ fn user_settings_serve_every_repository_and_trust_is_reported() {
     );
     assert_eq!(
         [state(1, "hooks"), state(1, "mcp"), state(1, "trust")],
-        ["project", "no", "unknown"]
+        ["project", "project", "unknown"]
     );
     repo.memory(&["hooks"])
         .ok()
@@ -209,4 +210,98 @@ fn uninstall_says_how_to_get_committed_settings_back() {
         .unwrap();
     below.git(&command.split(' ').collect::<Vec<_>>());
     assert_eq!(repo.status(), "");
+}
+
+#[test]
+fn comments_survive_installing_and_uninstalling() {
+    for theirs in [
+        "{\n  // The team uses one model.\n  \"model\": {\"name\": \"m\"} /* For now */\n}\n",
+        "// Nothing yet\n{\n  // Nor here\n}\n",
+        "{\n  \"hooks\": {\n    \"AfterTool\": [\n      // Lint goes here.\n    ]\n  }\n}\n",
+    ] {
+        let repo = Repo::with_code();
+        repo.write(".gemini/settings.json", theirs);
+        repo.memory(&["hooks", "--install", "gemini"]).ok();
+        assert_eq!(
+            repo.memory(&["hooks", "--json"]).ok().json()[2]["hooks"],
+            "project"
+        );
+        repo.memory(&["hooks", "--uninstall"]).ok();
+        assert_eq!(repo.read(".gemini/settings.json"), theirs);
+    }
+}
+
+#[test]
+fn what_the_first_release_installed_is_upgraded_unless_it_was_adjusted() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/tree");
+    let (old, new) = (Repo::with_code(), Repo::with_code());
+    let files = [
+        "claude/settings.json",
+        "codex/hooks.json",
+        "gemini/settings.json",
+        "claude/skills/memory-remember/SKILL.md",
+    ];
+    for file in files {
+        old.write(
+            &format!(".{file}"),
+            std::fs::read(fixture.join(format!("dot-{file}"))).unwrap(),
+        );
+    }
+    old.memory(&["hooks"])
+        .ok()
+        .says("Run `git memory hooks --install gemini`");
+    for repo in [&old, &new] {
+        repo.memory(&INSTALL_ALL).ok();
+    }
+    for file in &files[..3] {
+        let path = format!(".{file}");
+        assert_eq!(settings(&old, &path), settings(&new, &path));
+    }
+    assert!(old.read(&format!(".{}", files[3])).contains("--cue"));
+
+    old.replace(
+        ".claude/settings.json",
+        "Read|Edit|Write|NotebookEdit|Bash",
+        "Edit",
+    );
+    old.memory(&INSTALL_ALL).ok().says("nothing to change");
+}
+
+#[test]
+fn files_that_git_ignores_are_named() {
+    let repo = Repo::with_code();
+    repo.write(".gitignore", ".mcp.json\n.claude/\n");
+    repo.memory(&["hooks", "--install", "claude"])
+        .ok()
+        .says("Git ignores .mcp.json")
+        .says("Git ignores .claude/skills");
+    repo.git(&["add", "--force", ".mcp.json", ".claude"]);
+    repo.memory(&["hooks", "--install", "claude"])
+        .ok()
+        .never_says("ignores");
+}
+
+#[test]
+fn the_plugin_holds_what_install_writes() {
+    let repo = Repo::with_code();
+    repo.memory(&["hooks", "--install", "claude"]).ok();
+    let plugin = Path::new(env!("CARGO_MANIFEST_DIR")).join("plugin");
+    let read = |path: &str| -> Value {
+        let text = std::fs::read_to_string(plugin.join(path)).unwrap();
+        serde_json::from_str(&text.replace(" --plugin 2>", " 2>")).unwrap()
+    };
+    assert_eq!(
+        read("hooks/hooks.json"),
+        settings(&repo, ".claude/settings.json")
+    );
+    assert_eq!(read(".mcp.json"), settings(&repo, ".mcp.json"));
+    assert_eq!(
+        read(".claude-plugin/plugin.json")["version"],
+        env!("CARGO_PKG_VERSION")
+    );
+    let count = |folder: &Path| folder.read_dir().unwrap().count();
+    assert_eq!(
+        count(&plugin.join("skills")),
+        count(&repo.path(".claude/skills"))
+    );
 }

@@ -60,13 +60,10 @@ fn bad_input_gets_a_protocol_error_and_the_server_keeps_serving() {
             .contains("not a git repository")
     );
     place.git(&["init", "-q"]);
-    for (name, arguments) in [
-        ("memory_edit", json!({})),
-        ("memory_get", json!({})),
-        ("memories_search", json!({ "query": 1 })),
-    ] {
-        assert_eq!(client.try_call(name, arguments)["error"]["code"], -32602);
-    }
+    assert_eq!(
+        client.try_call("memory_edit", json!({}))["error"]["code"],
+        -32602
+    );
     assert_eq!(
         client.request("no/such", json!({}))["error"]["code"],
         -32601
@@ -178,4 +175,86 @@ fn a_server_for_one_agent_gives_no_other_agents_facts() {
         ),
         [RETRY]
     );
+}
+
+#[test]
+fn a_bad_argument_is_named_in_a_result_that_the_model_reads() {
+    let repo = Repo::with_code();
+    let mut client = Client::start(&repo, &[]);
+    for (tool, arguments, name) in [
+        ("memory_get", json!({}), "id"),
+        ("memory_get", json!({ "id": "ffffffff" }), "id"),
+        ("memories_search", json!({ "query": " " }), "query"),
+        ("memories_search", json!({ "query": { "a": 1 } }), "query"),
+        (
+            "memories_search",
+            json!({ "query": "a", "limit": "few" }),
+            "limit",
+        ),
+        ("memories_search", json!({ "kind": "trap" }), "kind"),
+        ("memories_search", json!({ "file": "../outside" }), "file"),
+        (
+            "memories_prepare",
+            json!({ "files": ["../outside"] }),
+            "files",
+        ),
+        ("memories_prepare", json!({ "diff": "nowhere" }), "diff"),
+        (
+            "memory_propose",
+            json!({ "kind": "gotcha", "text": BOM }),
+            "sources",
+        ),
+    ] {
+        let result = &client.try_call(tool, arguments)["result"];
+        assert!(
+            result["isError"] == true && result.to_string().contains(&format!("`{name}`")),
+            "{name}: {result}"
+        );
+    }
+}
+
+#[test]
+fn a_search_needs_no_words_and_takes_strings_and_unknown_arguments() {
+    let repo = Repo::with_code();
+    repo.add("decision", CENTS, &[]);
+    repo.add("gotcha", BOM, &["--source", "file:src/import.rs"]);
+    for (arguments, expected) in [
+        (json!({ "file": "src/import.rs" }), BOM),
+        (json!({ "kind": "decision", "query": "" }), CENTS),
+        (
+            json!({ "query": "cents", "limit": "5", "include_proposals": "false", "wait_for_previous": true }),
+            CENTS,
+        ),
+    ] {
+        assert_eq!(
+            texts(&call(&repo, "memories_search", arguments)["facts"]),
+            [expected]
+        );
+    }
+}
+
+#[test]
+fn a_proposal_keeps_its_cues_and_the_clients_name() {
+    for (client, via) in [
+        ("gemini-cli-mcp-client", "gemini"),
+        ("Some Editor\n2", "some-editor-2"),
+    ] {
+        let repo = Repo::with_code();
+        let meta = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": {},
+            "io.modelcontextprotocol/clientInfo": { "name": client, "version": "1" },
+        });
+        let arguments = json!({ "kind": "gotcha", "text": RETRY, "sources": "jira:OPS-1", "cues": "[\"charged twice\"]" });
+        let params = json!({ "name": "memory_propose", "arguments": arguments, "_meta": meta });
+        Client::start(&repo, &[]).exchange(
+            &json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params })
+                .to_string(),
+        );
+        let fact = &repo.memory(&["ls", "--all", "--json"]).ok().json()[0];
+        assert_eq!(
+            (&fact["via"], &fact["cues"]),
+            (&via.into(), &json!(["charged twice"]))
+        );
+    }
 }

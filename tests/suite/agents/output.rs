@@ -91,6 +91,21 @@ fn cursor() {
 }
 
 #[test]
+fn copilot() {
+    let events = [
+        "sessionStart",
+        "userPromptSubmitted",
+        "postToolUse",
+        "agentStop",
+    ];
+    engine(
+        "copilot",
+        events,
+        json!({ "toolArgs": { "path": "src/import.rs" } }),
+    );
+}
+
+#[test]
 fn other_calls() {
     let mut transcript = Transcript::with_facts();
     transcript.prepare("git memory handoff save --goal 'Read CSV' --next Quotes; touch -t 202603020910 .git/memory/*/main.md");

@@ -1,0 +1,156 @@
+//! Codex CLI.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::common;
+use super::payload::{Keys, Payload};
+use super::profile::{
+    Action, Event, Exit, Files, Imports, Instructions, Launch, Moment, Profile, ReadLimit,
+    ServerFile, ShellRun, Speech,
+};
+use crate::error::Result;
+
+/// In each folder it takes the first that exists.
+const INSTRUCTIONS: [&str; 2] = ["AGENTS.override.md", "AGENTS.md"];
+
+pub static PROFILE: Profile = Profile {
+    name: "codex",
+    title: "Codex",
+    program: Some("codex"),
+    sign: ".codex",
+    project_files: Files {
+        hooks: ".codex/hooks.json",
+        mcp: ".codex/config.toml",
+        skills: ".agents/skills",
+    },
+    user_dir,
+    user_files,
+    hook_file: common::GROUPED_HOOKS,
+    server_file: ServerFile::Toml,
+    // It approves each hook by a hash of its own making.
+    trust: common::unknown_trust,
+    grant: "Start `codex` here, trust the project and approve each hook under /hooks.",
+    instructions: Instructions {
+        names: &INSTRUCTIONS,
+        files: instruction_files,
+        imports: Imports::Never,
+        limit: Some(ReadLimit::InAll(32 << 10)),
+    },
+    events: &[
+        Event::new(Moment::Start, "SessionStart"),
+        Event::new(Moment::SubagentStart, "SubagentStart"),
+        Event::new(Moment::Prompt, "UserPromptSubmit"),
+        // It has no tool for reading: it runs `cat` and `sed`.
+        Event::new(Moment::Tool, "PostToolUse").matching("apply_patch|Bash"),
+        Event::new(Moment::Tool, "PreToolUse").not_installed(),
+        Event::new(Moment::TurnEnd, "Stop"),
+    ],
+    keys: Keys::USUAL,
+    is_guest: common::never_guest,
+    prompt: common::prompt,
+    actions,
+    // It refuses a reply with any key that it doesn't know.
+    reply: common::reply,
+    speech,
+};
+
+fn user_dir(home: &Path) -> PathBuf {
+    common::moved("CODEX_HOME").unwrap_or_else(|| home.join(".codex"))
+}
+
+fn user_files(home: &Path) -> Files {
+    Files {
+        hooks: user_dir(home).join("hooks.json"),
+        mcp: user_dir(home).join("config.toml"),
+        skills: home.join(".agents/skills"),
+    }
+}
+
+fn instruction_files(launch: &Launch) -> Result<Vec<PathBuf>> {
+    let first_in = |folder: &Path| {
+        INSTRUCTIONS
+            .iter()
+            .map(|name| folder.join(name))
+            .find(|file| file.is_file())
+    };
+    Ok(launch.folders().into_iter().filter_map(first_in).collect())
+}
+
+fn actions(payload: &Payload) -> Vec<Action> {
+    let Some(command) = payload.text(&["/tool_input/command"]) else {
+        return Vec::new();
+    };
+    // A patch comes through its own tool, or in a shell command.
+    if let Some((_, patch)) = command.split_once("*** Begin Patch") {
+        return edits(patch);
+    }
+    vec![Action::Shell(ShellRun {
+        command: command.into(),
+        directory: None,
+        output: payload.text(&["/tool_response"]).unwrap_or("").into(),
+        exit: Exit::Unknown,
+    })]
+}
+
+fn edits(patch: &str) -> Vec<Action> {
+    const HEADS: [&str; 4] = [
+        "*** Add File: ",
+        "*** Update File: ",
+        "*** Delete File: ",
+        "*** Move to: ",
+    ];
+    let mut edits = Vec::new();
+    for line in patch.lines() {
+        if let Some(path) = HEADS.iter().find_map(|head| line.strip_prefix(head)) {
+            edits.push(Action::Edit {
+                path: path.trim().into(),
+                removed: None,
+                added: None,
+            });
+        } else if let Some(Action::Edit { removed, added, .. }) = edits.last_mut() {
+            for (sign, side) in [('-', removed), ('+', added)] {
+                if let Some(text) = line.strip_prefix(sign) {
+                    side.get_or_insert_default().extend([text, "\n"]);
+                }
+            }
+        }
+    }
+    edits
+}
+
+fn speech(line: &Value) -> Option<Speech<'_>> {
+    let message = &line["payload"];
+    let said = common::speech(&message["role"], ["user", "assistant"], &message["content"])?;
+    Some(common::without(
+        &[
+            "<environment_context>",
+            "<user_instructions>",
+            "# AGENTS.md instructions",
+        ],
+        said,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patch_gives_each_files_lines() {
+        let edit = |path: &str, removed: Option<&str>, added: Option<&str>| Action::Edit {
+            path: path.into(),
+            removed: removed.map(String::from),
+            added: added.map(String::from),
+        };
+        let patch = "\r\n*** Update File: a b.rs\r\n*** Move to: c.rs\n@@\n kept\n-old\n+*** Add File: no\n*** End Patch";
+        assert_eq!(
+            edits(patch),
+            [
+                edit("a b.rs", None, None),
+                edit("c.rs", Some("old\n"), Some("*** Add File: no\n"))
+            ]
+        );
+    }
+}
