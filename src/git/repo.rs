@@ -8,7 +8,7 @@ use super::command::FATAL;
 use super::{BadLine, Config, Git, Objects, Oid};
 use crate::error::{Error, Result};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Repo {
     /// `None` in a bare repository.
     pub work_tree: Option<WorkTree>,

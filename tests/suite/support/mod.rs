@@ -180,6 +180,7 @@ impl Repo {
         command.envs([
             ("GIT_CONFIG_NOSYSTEM", "1"),
             ("GIT_EDITOR", "true"),
+            ("GIT_MEMORY_TEST_BUDGET", "none"),
             ("LC_ALL", "C"),
             ("TZ", "UTC"),
         ]);
