@@ -33,3 +33,18 @@ pub fn chunks<T: Sync, R: Send>(
         results
     })
 }
+
+/// The same for work that can fail. The error is that of the first slice that had one.
+pub fn try_chunks<T: Sync, R: Send, E: Send>(
+    items: &[T],
+    least: usize,
+    work: impl Fn(&[T]) -> Result<Vec<R>, E> + Sync,
+) -> Result<Vec<R>, E> {
+    let mut results = Vec::new();
+    if !items.is_empty() {
+        for part in chunks(items, least, |slice| vec![work(slice)]) {
+            results.extend(part?);
+        }
+    }
+    Ok(results)
+}

@@ -1,19 +1,24 @@
 //! The facts that one change made stale.
 //!
-//! Hooks call this on every commit, so it first rules facts out from the change alone, and reads
-//! history only for those that name something the change removed.
+//! Hooks call this on every commit, so it first rules facts out from the change alone. Say that a commit
+//! takes the last `parse_header` out of one file. A fact that names it is a candidate only if no other file
+//! has the name either, and only then is history read, to see whether the fact relied on it.
 
 use rustc_hash::FxHashSet;
 
-use super::judge::Site;
-use super::presence::code_blobs;
-use super::{Finding, Level, Reason, code, is_checked, judge_records, mentions};
+use super::budget::{self, Budget, Stop, Why};
+use super::claim::is_checked;
+use super::evidence::{Found, Presence, Site, Wanted, WithReverts, unmatched};
+use super::finding::{Finding, Level, Place, Reason};
+use super::{judge, lines, mentions, patterns, words};
 use crate::error::Result;
-use crate::fact::Fact;
 use crate::fact::source::WILDCARDS;
-use crate::git::{Change, Entry, Objects, Oid, Repo, Walk};
-use crate::path::is_within;
+use crate::fact::{Fact, Source};
+use crate::git::{Change, Objects, Oid, REVERT_PHRASES, Repo, Walk};
+use crate::path::file_name;
 use crate::store::{Record, Snapshot};
+
+type Stale = (Fact, Finding);
 
 /// The facts of `new` that went stale since the commit `old`. `new` is the tree of `tip`, or is staged on top of it.
 pub fn made_stale(
@@ -22,131 +27,353 @@ pub fn made_stale(
     old: Oid,
     tip: Oid,
     new: &Snapshot,
-) -> Result<Vec<(Fact, Finding)>> {
-    let site = Site::new(repo, objects, &new.settings, tip, new.tree);
-    let (old_tree, dir) = (objects.tree_of(old)?, &new.settings.dir);
-    let changes = objects.diff(Some(old_tree), Some(new.tree), dir)?;
-    let removed_paths: Vec<&str> = changes
-        .iter()
-        .filter(|change| change.new.is_none())
-        .map(|change| change.path.as_str())
-        .collect();
-    let removed_words = removed_words(&site, &changes);
+) -> Result<Vec<Stale>> {
+    let mut site = Site::at(repo, objects, &new.settings, tip)?;
+    site.tree = new.tree;
+    stale_at(&site, old, new)
+}
 
-    // A fact that arrives with a range of commits can be stale on arrival. A staged one is current.
-    let is_range = old != tip;
-    let arrivals = if is_range {
-        objects.diff(objects.subtree(old_tree, dir)?, new.store_tree()?, "")?
-    } else {
-        Vec::new()
+/// The same for a hook, which can't wait.
+pub fn made_stale_within(
+    old: Oid,
+    tip: Oid,
+    new: &Snapshot,
+    budget: Budget,
+) -> Result<Vec<Stale>, Why> {
+    let (tree, settings) = (new.tree, new.settings.clone());
+    let work = move |repo: &Repo, stop: Stop, deliver: &mut dyn FnMut(Stale)| {
+        let objects = repo.objects()?;
+        let new = Snapshot::with_settings(repo, &objects, tree, settings);
+        let mut site = Site::at(repo, &objects, &new.settings, tip)?;
+        (site.tree, site.stop) = (tree, stop);
+        for stale in stale_at(&site, old, &new)? {
+            deliver(stale);
+        }
+        Ok(())
     };
-    let arrived: FxHashSet<String> = arrivals
-        .iter()
-        .filter(|change| change.old.is_none())
-        .map(|change| new.settings.in_store(&change.path))
-        .collect();
-    if !is_range && removed_paths.is_empty() && removed_words.is_empty() {
+    let (stale, why) = budget::within(budget, new.repo, work);
+    why.map_or(Ok(stale), Err)
+}
+
+fn stale_at(site: &Site, old: Oid, new: &Snapshot) -> Result<Vec<Stale>> {
+    let change = Changed::of(site, old, new)?;
+    let changes_required = |fact: &Fact| change.touches_what_it_requires(fact);
+    let removes_nothing = change.removed_paths.is_empty() && change.removed_words.is_empty();
+    if !change.is_range
+        && removes_nothing
+        && !patterns::with_patterns(new)?.iter().any(changes_required)
+    {
         return Ok(Vec::new());
     }
-
     let store = new.store()?;
-    let has_arrived = |record: &Record| record.paths.iter().all(|path| arrived.contains(path));
-    let names_removed = |fact: &Fact| {
-        let mut shares_a_word = false;
-        code::each_word(fact.text.as_bytes(), |word| {
-            shares_a_word |= removed_words.contains(word)
-        });
-        shares_a_word
-            && mentions::identifiers(&fact.text)
-                .iter()
-                .any(|name| removed_words.contains(name.as_bytes()))
-    };
-    let removed_parts: FxHashSet<&str> = removed_paths
-        .iter()
-        .flat_map(|path| path.split('/'))
-        .collect();
-    let may_cite_removed = |fact: &Fact| {
-        let mut cited = fact
-            .sources
-            .iter()
-            .filter_map(|source| source.path())
-            .chain(mentions::paths(&fact.text));
-        cited.any(|path| {
-            removed_parts.contains(crate::path::file_name(path)) || path.contains(WILDCARDS)
-        })
-    };
-    let brings_a_revert = is_range
-        && store
-            .records
-            .iter()
-            .any(|record| record.fact.commit.is_some())
-        && !repo
-            .commits(
-                &Walk::between(old, tip)
-                    .mentioning(&crate::git::REVERT_PHRASES)
-                    .at_most(1),
-            )?
-            .is_empty();
-    let is_candidate = |record: &&Record| {
-        let fact = &record.fact;
-        has_arrived(record)
-            || names_removed(fact)
-            || (!removed_paths.is_empty() && may_cite_removed(fact))
-            || (brings_a_revert && fact.commit.is_some())
-    };
-    let candidates: Vec<&Record> = store
+    let records: Vec<&Record> = store
         .records
         .iter()
-        .filter(is_candidate)
         .filter(|record| is_checked(record))
         .collect();
+    let lost_names = change.lost_names(&records)?;
+    let has_origins = records.iter().any(|record| record.fact.commit.is_some());
+    let brings_revert = has_origins && change.brings_revert()?;
+    let mut candidates = Vec::new();
+    for record in records {
+        let fact = &record.fact;
+        if change.brings(record)
+            || (brings_revert && fact.commit.is_some())
+            || change
+                .removed_names(fact)
+                .iter()
+                .any(|name| lost_names.contains(name))
+            || change.may_remove_cited(fact)
+            || change.may_break_required(fact)?
+        {
+            candidates.push(record);
+        }
+    }
     if candidates.is_empty() {
         return Ok(Vec::new());
     }
 
-    let is_new = |reason: &Reason| match reason {
-        Reason::NameGone { name, .. } => removed_words.contains(name.as_bytes()),
-        Reason::PathGone { path, removal } => {
-            removed_paths.iter().any(|removed| is_within(removed, path) || crate::fact::Source::file(path).covers(removed))
-                // It may have been renamed earlier, and removed under its new name.
-                || removal.as_ref().is_some_and(|removal| removal.commit.as_ref().is_none_or(|(commit, _)| !repo.is_ancestor(*commit, old).unwrap_or(false)))
-        }
-        Reason::Reverted { by } => !repo.is_ancestor(*by, old).unwrap_or(false),
-        _ => false,
+    let reverts = if change.is_range {
+        WithReverts::Yes
+    } else {
+        WithReverts::No
     };
-    let judged = candidates
-        .iter()
-        .zip(judge_records(&site, &candidates)?)
-        .filter_map(|(record, mut reasons)| {
-            reasons.retain(|reason| {
-                reason.level() == Level::Stale && (has_arrived(record) || is_new(reason))
-            });
-            Some((
-                record.fact.clone(),
-                Finding::new(record.fact.id.clone(), reasons)?,
-            ))
-        });
-    Ok(judged.collect())
+    let mut claims = judge::claims_of(site, &candidates, reverts)?;
+    for (claim, record) in claims.iter_mut().zip(&candidates) {
+        if !change.brings(record) {
+            claim.names.retain(|name| lost_names.contains(name));
+        }
+    }
+    let mut verdicts = vec![Vec::new(); claims.len()];
+    judge::judge_each(site, &claims, Wanted::Removals, |at, reasons| {
+        verdicts[at] = reasons
+    })?;
+    let mut stale = Vec::new();
+    for (record, reasons) in candidates.into_iter().zip(verdicts) {
+        if let Some(finding) = change.finding(record, reasons)? {
+            stale.push((record.fact.clone(), finding));
+        }
+    }
+    Ok(stale)
 }
 
-/// The words that the old files of `changes` hold and the new ones don't.
-fn removed_words(site: &Site, changes: &[Change]) -> FxHashSet<Vec<u8>> {
-    let contents = |side: fn(&Change) -> Option<Entry>| {
-        code_blobs(site, changes, side)
-            .into_iter()
-            .filter_map(|blob| site.text(blob).ok().flatten())
-    };
-    let mut words: FxHashSet<Vec<u8>> = FxHashSet::default();
-    for content in contents(|change| change.old) {
-        code::each_word(&content, |word| {
-            if !words.contains(word) {
-                words.insert(word.into());
-            }
+/// What differs between the commit `old` and the site.
+struct Changed<'a> {
+    site: &'a Site<'a>,
+    old: Oid,
+    /// It is some commits, and not what is staged.
+    is_range: bool,
+    files: Vec<Change>,
+    /// The removed files, and the directories above them.
+    removed_paths: FxHashSet<String>,
+    /// The last components of those.
+    removed_parts: FxHashSet<String>,
+    /// The words that the old versions of the files hold and the new ones don't.
+    removed_words: FxHashSet<Vec<u8>>,
+    /// The fact files that a range brings. Those can be stale on arrival, while a staged fact is current.
+    arrived: FxHashSet<String>,
+}
+
+impl<'a> Changed<'a> {
+    fn of(site: &'a Site<'a>, old: Oid, new: &Snapshot) -> Result<Self> {
+        let files = site.objects.diff(
+            Some(site.objects.tree_of(old)?),
+            Some(site.tree),
+            &site.settings.dir,
+        )?;
+        let removed = files.iter().filter(|change| change.new.is_none());
+        let removed_paths: FxHashSet<String> =
+            removed.flat_map(Change::paths).map(String::from).collect();
+        let is_range = old != site.tip;
+        let fact_files = if is_range {
+            new.changed_since(Some(old))?
+        } else {
+            Vec::new()
+        };
+        Ok(Self {
+            site,
+            old,
+            is_range,
+            removed_parts: removed_paths
+                .iter()
+                .map(|path| file_name(path).into())
+                .collect(),
+            removed_paths,
+            removed_words: removed_words(site, &files)?,
+            files,
+            arrived: fact_files
+                .into_iter()
+                .filter(|file| file.old.is_none())
+                .map(|file| file.path)
+                .collect(),
+        })
+    }
+
+    fn brings(&self, record: &Record) -> bool {
+        record.paths.iter().all(|path| self.arrived.contains(path))
+    }
+
+    fn brings_revert(&self) -> Result<bool> {
+        let reverts = Walk::between(self.old, self.site.tip)
+            .mentioning(&REVERT_PHRASES)
+            .at_most(1);
+        Ok(self.is_range && !self.site.repo.commits(&reverts)?.is_empty())
+    }
+
+    /// The fact's identifiers that the changed files no longer hold.
+    fn removed_names<'f>(&self, fact: &'f Fact) -> Vec<&'f str> {
+        // Splitting a text into words is much quicker than telling which are identifiers.
+        let mut shares_a_word = false;
+        words::each_word(fact.text.as_bytes(), |word| {
+            shares_a_word |= self.removed_words.contains(word)
         });
+        let mut names = if shares_a_word {
+            mentions::identifiers(&fact.text)
+        } else {
+            Vec::new()
+        };
+        names.retain(|name| self.removed_words.contains(name.as_bytes()));
+        names
     }
-    for content in contents(|change| change.new).take(if words.is_empty() { 0 } else { usize::MAX })
-    {
-        code::each_word(&content, |word| _ = words.remove(word));
+
+    /// The removed names of `records` that no other file is known to hold.
+    fn lost_names<'f>(&self, records: &[&'f Record]) -> Result<FxHashSet<&'f str>> {
+        let (mut names, mut likely) = (FxHashSet::default(), FxHashSet::default());
+        for Record { fact, .. } in records {
+            let removed = self.removed_names(fact);
+            if !removed.is_empty() {
+                names.extend(removed);
+                likely.extend(fact.sources.iter().filter_map(Source::path));
+            }
+        }
+        let presence = Presence::of(self.site, &names, &likely)?;
+        names.retain(|name| !matches!(presence.has(name), Ok(true)));
+        Ok(names)
     }
-    words
+
+    fn may_remove_cited(&self, fact: &Fact) -> bool {
+        if self.removed_paths.is_empty() {
+            return false;
+        }
+        let mut cited = fact
+            .sources
+            .iter()
+            .filter_map(Source::path)
+            .chain(mentions::paths(&fact.text));
+        cited.any(|path| self.removed_parts.contains(file_name(path)) || path.contains(WILDCARDS))
+    }
+
+    fn touches_what_it_requires(&self, fact: &Fact) -> bool {
+        fact.require.is_some()
+            && self
+                .files
+                .iter()
+                .any(|file| patterns::governs(fact, &file.path))
+    }
+
+    fn may_break_required(&self, fact: &Fact) -> Result<bool> {
+        match &fact.require {
+            Some(pattern) if self.touches_what_it_requires(fact) => {
+                let now = unmatched(
+                    self.site,
+                    self.site.tree,
+                    pattern,
+                    &Vec::from_iter(fact.sources.iter().filter_map(Source::path)),
+                );
+                Ok(self.site.if_fetched(now)?.flatten().is_some())
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// The part of the fact's `reasons` that makes it stale, and that this change caused.
+    fn finding(&self, record: &Record, reasons: Vec<Reason>) -> Result<Option<Finding>> {
+        let (mut caused, mut cause) = (Vec::new(), None);
+        for reason in reasons
+            .into_iter()
+            .filter(|reason| reason.level() == Level::Stale)
+        {
+            if self.brings(record) || self.is_new(&record.fact, &reason)? {
+                if cause.is_none() {
+                    cause = self
+                        .site
+                        .if_fetched(self.place_of(&record.fact, &reason))?
+                        .flatten();
+                }
+                caused.push(reason);
+            }
+        }
+        Ok(
+            Finding::new(record.fact.id.clone(), caused)
+                .map(|finding| Finding { cause, ..finding }),
+        )
+    }
+
+    fn is_new(&self, fact: &Fact, reason: &Reason) -> Result<bool> {
+        let site = self.site;
+        let is_brought = |commit: Oid| Ok(self.is_range && !site.is_ancestor(commit, self.old)?);
+        match reason {
+            Reason::NameGone { name, .. } => Ok(self.removed_words.contains(name.as_bytes())),
+            Reason::PathGone { path, .. } if self.removes(path) => Ok(true),
+            // It may have been renamed earlier, and removed under its new name.
+            Reason::PathGone {
+                removal: Some(removal),
+                ..
+            } => removal
+                .commit
+                .as_ref()
+                .map_or(Ok(true), |(commit, _)| is_brought(*commit)),
+            Reason::Reverted { by } => is_brought(*by),
+            Reason::Unmatched { .. } => {
+                let Some(pattern) = &fact.require else {
+                    return Ok(false);
+                };
+                let sources: Vec<&str> = fact.sources.iter().filter_map(Source::path).collect();
+                let before = unmatched(site, site.objects.tree_of(self.old)?, pattern, &sources);
+                Ok(self.touches_what_it_requires(fact) && site.if_fetched(before)? == Some(None))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Whether a removed file is `path`, lies below it or matches it.
+    fn removes(&self, path: &str) -> bool {
+        match crate::fact::source::glob(path) {
+            Some(glob) => self
+                .removed_paths
+                .iter()
+                .any(|removed| glob.is_match(removed)),
+            None => self.removed_paths.contains(path),
+        }
+    }
+
+    /// The line that now stands where the name, or the required text, was.
+    fn place_of(&self, fact: &Fact, reason: &Reason) -> Found<Option<Place>> {
+        let site = self.site;
+        let mut edited: Vec<&Change> = self
+            .files
+            .iter()
+            .filter(|file| file.old.is_some() && file.new.is_some())
+            .collect();
+        match (reason, &fact.require) {
+            (Reason::NameGone { name, path, .. }, _) => {
+                edited.retain(|file| site.is_code(&file.path));
+                edited.sort_by_key(|file| file.path != *path);
+                self.first_place(&edited, |old| words::find_word(old, name))
+            }
+            (Reason::Unmatched { .. }, Some(pattern)) => {
+                edited.retain(|file| patterns::governs(fact, &file.path));
+                let regex = pattern.regex();
+                self.first_place(&edited, |old| regex.find(old).map(|found| found.start()))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn first_place(
+        &self,
+        files: &[&Change],
+        find: impl Fn(&[u8]) -> Option<usize>,
+    ) -> Found<Option<Place>> {
+        for file in files {
+            if let Some(old) = self.site.text(file.old)?
+                && let Some(offset) = find(&old)
+                && let Some(new) = self.site.text(file.new)?
+                && let Some(line) = lines::in_place_of(&old, offset, &new)
+            {
+                return Ok(Some(Place {
+                    path: file.path.clone(),
+                    line,
+                }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn removed_words(site: &Site, files: &[Change]) -> Result<FxHashSet<Vec<u8>>> {
+    let code: Vec<&Change> = files
+        .iter()
+        .filter(|file| site.is_code(&file.path))
+        .collect();
+    let mut removed: FxHashSet<Vec<u8>> = FxHashSet::default();
+    for file in &code {
+        site.stop.check()?;
+        if let Some(content) = site.if_fetched(site.text(file.old))?.flatten() {
+            words::each_word(&content, |word| {
+                if !removed.contains(word) {
+                    removed.insert(word.into());
+                }
+            });
+        }
+    }
+    for file in &code {
+        if removed.is_empty() {
+            break;
+        }
+        if let Some(content) = site.if_fetched(site.text(file.new))?.flatten() {
+            words::each_word(&content, |word| _ = removed.remove(word));
+        }
+    }
+    Ok(removed)
 }

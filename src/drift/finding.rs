@@ -59,6 +59,11 @@ pub enum Reason {
     Reverted {
         by: Oid,
     },
+    /// No cited file matches the fact's `require:` pattern. `paths` names them.
+    Unmatched {
+        pattern: String,
+        paths: Vec<String>,
+    },
     Rewritten {
         path: String,
         percent: usize,
@@ -84,7 +89,10 @@ pub enum Reason {
 impl Reason {
     pub fn level(&self) -> Level {
         match self {
-            Self::PathGone { .. } | Self::NameGone { .. } | Self::Reverted { .. } => Level::Stale,
+            Self::PathGone { .. }
+            | Self::NameGone { .. }
+            | Self::Reverted { .. }
+            | Self::Unmatched { .. } => Level::Stale,
             Self::Rewritten { .. } | Self::Reworked { .. } => Level::Suspect,
             Self::Moved { .. } => Level::Moved,
             Self::Changed { .. } => Level::Changed,
@@ -112,6 +120,13 @@ impl Display for Reason {
                 "the commit that declared it was reverted by {}",
                 by.short()
             ),
+            Self::Unmatched { pattern, paths } => {
+                write!(
+                    f,
+                    "nothing in {} matches the required `{pattern}`",
+                    paths.join(" or ")
+                )
+            }
             Self::Rewritten { path, percent } => {
                 write!(f, "{percent}% of the lines of {path} are gone")
             }
@@ -140,6 +155,16 @@ pub struct Finding<Id = FactId> {
     pub level: Level,
     /// Worst first.
     pub reasons: Vec<Reason>,
+    /// For a fact that one change made stale: the line that did it, if its file is still there.
+    pub cause: Option<Place>,
+}
+
+/// A line of a changed file, as the change left it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub path: String,
+    /// From 1.
+    pub line: usize,
 }
 
 impl<Id> Finding<Id> {
@@ -150,6 +175,7 @@ impl<Id> Finding<Id> {
             id,
             level: reasons.first()?.level(),
             reasons,
+            cause: None,
         })
     }
 }

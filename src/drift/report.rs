@@ -1,9 +1,14 @@
 //! `drift`: the report over the whole store, and `--fix`.
 
-use super::{Finding, Level, Reason};
+use rustc_hash::FxHashMap;
+
+use super::assess::{assess, overview_behind};
+use super::budget;
+use super::claim::is_checked;
+use super::finding::{Finding, Level, Reason};
 use crate::change::{self, Changed};
-use crate::drift;
-use crate::error::Result;
+
+use crate::error::{IoContext, Result};
 use crate::fact::screen::Wording;
 use crate::fact::{Fact, Key, names};
 use crate::store::{Store, Workspace};
@@ -20,61 +25,68 @@ pub fn report(workspace: &Workspace, store: &Store) -> Result<Report> {
         .records
         .iter()
         .rev()
-        .filter(|record| drift::is_checked(record))
+        .filter(|record| is_checked(record))
         .collect();
-    let findings = drift::assess(workspace, &records)?;
+    let findings = assess(workspace, &records)?;
     Ok(Report {
         findings,
         checked: records.len(),
-        overview_behind: drift::overview_behind(workspace, store)?,
+        overview_behind: overview_behind(workspace, store)?,
     })
+}
+
+/// Fills the caches for a hook that ran out of time. One process at a time does that for a clone.
+pub fn in_background(workspace: &Workspace) -> Result<()> {
+    let lock = budget::background_lock(&workspace.repo).on("lock", "the cache")?;
+    if lock.is_some() {
+        report(workspace, &workspace.store()?)?;
+    }
+    Ok(())
 }
 
 /// Rewrites renamed paths in the facts that have nothing worse. New text is a new baseline, which would hide that.
 pub fn fix(workspace: &Workspace, findings: &[Finding]) -> Result<Changed> {
-    let can_judge = |finding: &&Finding| {
-        finding
+    let (mut ids, mut moves_of) = (Vec::new(), FxHashMap::default());
+    for finding in findings {
+        let is_judged = finding
             .reasons
             .iter()
-            .all(|reason| reason.level() != Level::Unknown)
-    };
-    let moved: Vec<&Finding> = findings
-        .iter()
-        .filter(|finding| finding.level == Level::Moved)
-        .filter(can_judge)
-        .collect();
-    let ids: Vec<&str> = moved.iter().map(|finding| finding.id.as_str()).collect();
+            .all(|reason| reason.level() != Level::Unknown);
+        if finding.level == Level::Moved && is_judged {
+            ids.push(finding.id.as_str());
+            moves_of.insert(&finding.id, moves(finding));
+        }
+    }
     change::each(workspace, &ids, |writer, fact| {
-        let reasons = moved
-            .iter()
-            .filter(|finding| finding.id == fact.id)
-            .flat_map(|finding| &finding.reasons);
-        let moves: Vec<(&str, &str)> = reasons
-            .filter_map(|reason| {
-                if let Reason::Moved { cited, to } = reason {
-                    Some((cited.as_str(), to.as_str()))
-                } else {
-                    None
-                }
-            })
-            .collect();
-        let sources = moved_sources(fact, &moves);
+        let moves = moves_of.get(&fact.id).map_or(&[][..], Vec::as_slice);
+        let sources = moved_sources(fact, moves);
         writer.update(&fact.id, Wording::Skipped, |document| {
             if fact
                 .sources
                 .iter()
-                .map(|source| source.as_str())
-                .ne(sources.iter().map(String::as_str))
+                .zip(&sources)
+                .any(|(old, new)| old.as_str() != new)
             {
                 document.set_list(Key::Sources, &sources);
             }
-            let body = moved_text(&document.body, &moves);
+            let body = moved_text(&document.body, moves);
             if body != document.body {
                 document.body = body.into();
                 document.set(Key::Updated, &Timestamp::now().to_string());
             }
         })
     })
+}
+
+/// Each renamed path as the fact spells it, with its new name.
+fn moves(finding: &Finding) -> Vec<(&str, &str)> {
+    let mut moves = Vec::new();
+    for reason in &finding.reasons {
+        if let Reason::Moved { cited, to } = reason {
+            moves.push((cited.as_str(), to.as_str()));
+        }
+    }
+    moves
 }
 
 fn moved_sources(fact: &Fact, moves: &[(&str, &str)]) -> Vec<String> {

@@ -17,6 +17,11 @@ impl Pattern {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Compiles it. `^` and `$` match at each line's ends.
+    pub fn regex(&self) -> Regex {
+        compile(&self.0).expect("it compiled when it was parsed")
+    }
 }
 
 fn compile(text: &str) -> Result<Regex, regex::Error> {

@@ -113,6 +113,8 @@ impl Repo {
         ];
         let settings = NEUTRAL.into_iter().flat_map(|setting| ["-c", setting]);
         self.git(&["--no-replace-objects"])
+            // `.git/info/grafts` is the older way to replace a commit's parents.
+            .env("GIT_GRAFT_FILE", "")
             .args(settings)
             .args(args)
     }

@@ -13,10 +13,12 @@ mod oid;
 mod operation;
 pub mod recent;
 pub mod remote;
+mod renames;
 mod repo;
 mod reverts;
 mod setup;
 mod text_merge;
+mod tree;
 
 use command::Git;
 
@@ -25,6 +27,7 @@ pub use history::{Logged, Mainline, Walk};
 pub use objects::{Change, Commit, Entry, Mode, Objects, Unreadable};
 pub use oid::Oid;
 pub use operation::Incoming;
+pub use renames::Renames;
 pub use repo::{Repo, WorkTree, no_work_tree};
 pub use reverts::REVERT_PHRASES;
 pub use text_merge::merge_file;

@@ -1,12 +1,16 @@
 //! Reads commits, trees and blobs without starting git, and so without ever fetching.
 
-use std::cell::OnceCell;
-use std::cmp::Ordering;
+use std::cell::{OnceCell, RefCell};
+
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use git2::{ErrorCode, ObjectFormat, Odb, Repository};
 
+use rustc_hash::FxHashMap;
+
 use super::Oid;
+use super::tree::{self, Item, Tree};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 use crate::time::Timestamp;
@@ -64,10 +68,11 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn of(entry: &git2::TreeEntry) -> Self {
+    fn of(item: Item) -> Self {
+        let oid = git2::Oid::from_bytes(item.oid).expect("it is as long as the tree's own name");
         Self {
-            oid: Oid(entry.id()),
-            mode: Mode::from_bits(entry.filemode()),
+            oid: Oid(oid),
+            mode: Mode::from_bits(item.mode),
         }
     }
 }
@@ -113,6 +118,8 @@ pub struct Objects {
     directory: PathBuf,
     /// Whether the clone is shallow or partial. Asked only once an object is not found.
     is_incomplete: OnceCell<bool>,
+    /// The trees that were read last, and their weight.
+    trees: RefCell<(FxHashMap<Oid, Arc<Tree>>, usize)>,
 }
 
 /// Whether a remote has promised objects that are not here, as in a partial clone.
@@ -148,6 +155,7 @@ impl Objects {
                 format,
                 directory: directory.into(),
                 is_incomplete: OnceCell::new(),
+                trees: RefCell::default(),
             })
             .map_err(|cause| {
                 Error::failed(format!(
@@ -171,6 +179,19 @@ impl Objects {
             Ok(()) => limit.text(self.blob(oid)?),
             Err(too_large) => Err(too_large),
         })
+    }
+
+    /// A blob's content, unless it is binary or so large that it must be generated or data.
+    pub fn source(&self, oid: Oid) -> Result<Option<Vec<u8>>, Unreadable> {
+        const LARGEST: usize = 2 << 20;
+        /// Git too looks no further for a NUL.
+        const SNIFFED: usize = 8000;
+        if self.size(oid)? > LARGEST {
+            return Ok(None);
+        }
+        let content = self.blob(oid)?;
+        let is_binary = memchr::memchr(0, &content[..content.len().min(SNIFFED)]).is_some();
+        Ok((!is_binary).then_some(content))
     }
 
     /// An object's size, without reading it.
@@ -240,10 +261,21 @@ impl Objects {
             .map_err(|cause| self.unreadable(commit, &cause))
     }
 
-    fn tree(&self, oid: Oid) -> Result<git2::Tree<'_>, Unreadable> {
-        self.repository
-            .find_tree(oid.0)
-            .map_err(|cause| self.unreadable(oid, &cause))
+    fn tree(&self, oid: Oid) -> Result<Arc<Tree>, Unreadable> {
+        const MOST_KEPT: usize = 8 << 20;
+        let (kept, weight) = &mut *self.trees.borrow_mut();
+        if let Some(tree) = kept.get(&oid) {
+            return Ok(Arc::clone(tree));
+        }
+        let parsed = Tree::parse(self.blob(oid)?, oid.as_bytes().len());
+        let tree = Arc::new(parsed.ok_or(Unreadable::Damaged(oid))?);
+        if *weight > MOST_KEPT {
+            kept.clear();
+            *weight = 0;
+        }
+        *weight += tree.weight();
+        kept.insert(oid, Arc::clone(&tree));
+        Ok(tree)
     }
 
     /// One directory's entries, in git's order.
@@ -258,12 +290,9 @@ impl Objects {
         tree: Oid,
         mut visit: impl FnMut(&str, Entry),
     ) -> Result<(), Unreadable> {
-        self.tree(tree)?.iter().for_each(|entry| {
-            visit(
-                &String::from_utf8_lossy(entry.name_bytes()),
-                Entry::of(&entry),
-            )
-        });
+        for item in self.tree(tree)?.items() {
+            visit(&String::from_utf8_lossy(item.name), Entry::of(item));
+        }
         Ok(())
     }
 
@@ -276,14 +305,10 @@ impl Objects {
             if found.mode != Mode::Directory {
                 return Ok(None);
             }
-            let Some(entry) = self
-                .tree(found.oid)?
-                .get_name_bytes(name.as_bytes())
-                .map(|entry| Entry::of(&entry))
-            else {
-                return Ok(None);
-            };
-            found = entry;
+            match self.tree(found.oid)?.named(name.as_bytes()) {
+                Some(item) => found = Entry::of(item),
+                None => return Ok(None),
+            }
         }
         Ok(Some(found))
     }
@@ -315,43 +340,18 @@ impl Objects {
         let mut changes = Vec::new();
         let mut pending = vec![(String::new(), old, new)];
         while let Some((prefix, old, new)) = pending.pop() {
-            let (old, new) = (
-                old.map(|oid| self.tree(oid)).transpose()?,
-                new.map(|oid| self.tree(oid)).transpose()?,
-            );
-            let (mut olds, mut news) = (
-                old.iter().flatten().peekable(),
-                new.iter().flatten().peekable(),
-            );
-            loop {
-                let (old, new) = match (olds.peek(), news.peek()) {
-                    (None, None) => break,
-                    (Some(_), None) => (olds.next(), None),
-                    (None, Some(_)) => (None, news.next()),
-                    (Some(old), Some(new)) => match old.cmp(new) {
-                        Ordering::Less => (olds.next(), None),
-                        Ordering::Greater => (None, news.next()),
-                        Ordering::Equal => (olds.next(), news.next()),
-                    },
-                };
-                let (before, after) = (old.as_ref().map(Entry::of), new.as_ref().map(Entry::of));
-                let Some(named) = old.or(new).filter(|_| before != after) else {
-                    continue;
-                };
-                let path = format!("{prefix}{}", String::from_utf8_lossy(named.name_bytes()));
-                // Git orders a directory apart from a file of the same name, so both sides are of one sort.
-                if Entry::of(&named).mode != Mode::Directory {
-                    changes.push(Change {
-                        path,
-                        old: before,
-                        new: after,
-                    });
-                } else if path != skip {
-                    pending.push((
-                        path + "/",
-                        before.map(|entry| entry.oid),
-                        after.map(|entry| entry.oid),
-                    ));
+            let old = old.map(|oid| self.tree(oid)).transpose()?;
+            let new = new.map(|oid| self.tree(oid)).transpose()?;
+            for (named, old, new) in tree::differences(old.as_deref(), new.as_deref()) {
+                let path = format!("{prefix}{}", String::from_utf8_lossy(named.name));
+                let (old, new) = (old.map(Entry::of), new.map(Entry::of));
+                if named.is_directory() {
+                    if path != skip {
+                        let oid = |side: Option<Entry>| side.map(|entry| entry.oid);
+                        pending.push((path + "/", oid(old), oid(new)));
+                    }
+                } else if old != new {
+                    changes.push(Change { path, old, new });
                 }
             }
         }

@@ -1,46 +1,9 @@
 //! Drift against real history.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::scene::{FACT, FILE, code, levels, rename_function, report, with_fact};
 use crate::support::{Repo, file_of, short};
-
-const FACT: &str = "`parse_header` rejects files that start with a byte-order mark.";
-const FILE: &str = "src/import.rs";
-
-fn code(function: &str) -> String {
-    let body: String = (0..10)
-        .map(|step| format!("    let step{step} = read(input, {step});\n"))
-        .collect();
-    format!("fn {function}(input: &str) {{\n{body}}}\n")
-}
-
-/// A repository whose one committed fact names `parse_header`, and cites its file if `sources` does.
-fn with_fact(text: &str, options: &[&str]) -> (Repo, String) {
-    let repo = Repo::initialised();
-    repo.write(FILE, code("parse_header"));
-    repo.commit("Parse headers");
-    let id = repo.add("gotcha", text, options);
-    repo.commit("Record a fact");
-    (repo, id)
-}
-
-fn report(repo: &Repo) -> Value {
-    repo.memory(&["drift", "--json"]).json()
-}
-
-fn levels(repo: &Repo) -> Vec<String> {
-    report(repo)["facts"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|fact| fact["level"].as_str().unwrap().into())
-        .collect()
-}
-
-fn rename_function(repo: &Repo) {
-    repo.replace(FILE, "parse_header", "read_header");
-    repo.commit("Rename the parser");
-}
 
 #[test]
 fn a_report_names_the_evidence_the_commit_the_lines_and_the_next_step() {
@@ -208,62 +171,6 @@ fn formatting_and_moving_code_make_nothing_stale() {
         .exits(1)
         .says("it was in src/header.rs")
         .says("Rename it there");
-}
-
-#[test]
-fn renames_are_followed_and_fixed() {
-    let text = "The steps in src/import.rs must stay in order, unlike those in src/import.rs.bak.";
-    let (repo, id) = with_fact(
-        text,
-        &["--source", "file:src/import.rs:2", "--source", "file:src/"],
-    );
-    repo.git(&["mv", "src", "lib"]);
-    repo.commit("Rename the folder");
-    repo.git(&["mv", "lib/import.rs", "lib/load.rs"]);
-    repo.replace("lib/load.rs", "step3", "third");
-    repo.commit("Rename the file");
-    repo.memory(&["drift"])
-        .exits(1)
-        .says("src/import.rs was renamed to lib/load.rs");
-    repo.memory(&["drift", "--fix"]).ok();
-    assert_eq!(
-        repo.show(&id)["sources"],
-        json!(["file:lib/load.rs:2", "file:lib"])
-    );
-    assert_eq!(
-        repo.texts(),
-        [text.replacen("src/import.rs", "lib/load.rs", 1)]
-    );
-    repo.commit("Fix the paths");
-    assert_eq!(levels(&repo), [""; 0]);
-}
-
-#[test]
-fn a_fixed_source_is_still_watched() {
-    let (repo, _) = with_fact(
-        "The importer reads its input ten times over.",
-        &["--source", FILE],
-    );
-    repo.git(&["mv", FILE, "src/load.rs"]);
-    repo.commit("Rename");
-    repo.memory(&["drift", "--fix"]).ok();
-    repo.commit("Fix the path");
-    repo.git(&["rm", "-q", "src/load.rs"]);
-    repo.commit("Remove").says("src/load.rs is gone");
-    assert_eq!(levels(&repo), ["stale"]);
-}
-
-#[test]
-fn fix_leaves_a_fact_that_has_something_worse() {
-    let (repo, id) = with_fact(FACT, &["--source", FILE]);
-    repo.git(&["mv", FILE, "src/load.rs"]);
-    repo.replace("src/load.rs", "parse_header", "read_header");
-    repo.commit("Rename both");
-    repo.memory(&["drift", "--fix"]).exits(1);
-    assert_eq!(
-        (repo.status(), &repo.show(&id)["sources"]),
-        (String::new(), &json!(["file:src/import.rs"]))
-    );
 }
 
 #[test]
@@ -460,26 +367,6 @@ fn a_hand_written_file_needs_no_store() {
 }
 
 #[test]
-fn a_glob_moves_with_its_directory_and_a_fact_about_the_move_is_left_alone() {
-    let (repo, id) = with_fact(
-        "The importers must stay free of side effects.",
-        &["--source", "file:src/*.rs"],
-    );
-    let about = repo.add(
-        "decision",
-        "We move the loader from src/import.rs to lib/import.rs for clarity.",
-        &[],
-    );
-    repo.commit("Plan the move");
-    repo.git(&["mv", "src", "lib"]);
-    repo.commit("Move");
-    repo.memory(&["drift", "--fix"])
-        .ok()
-        .never_says(short(&about));
-    assert_eq!(repo.show(&id)["sources"], json!(["file:lib/*.rs"]));
-}
-
-#[test]
 fn moving_a_fact_that_has_no_id_is_no_check() {
     let repo = Repo::initialised();
     repo.write("memory/bom.md", format!("---\nkind: gotcha\n---\n{FACT}\n"));
@@ -487,5 +374,55 @@ fn moving_a_fact_that_has_no_id_is_no_check() {
     rename_function(&repo);
     repo.git(&["mv", "memory/bom.md", "memory/header.md"]);
     repo.commit("Move");
+    assert_eq!(levels(&repo), ["stale"]);
+}
+
+#[test]
+fn a_reverted_merge_makes_the_facts_of_its_branch_stale() {
+    for words in [None, Some("This reverts merge request !12")] {
+        let repo = Repo::initialised();
+        repo.git(&["switch", "-qc", "topic"]);
+        repo.change("limits.toml", "Cap\n\nMemory-Decision: Imports run one at a time, because they lock the ledger table.");
+        repo.git(&["switch", "-q", "main"]);
+        repo.git(&[
+            "merge",
+            "-q",
+            "--no-ff",
+            "-m",
+            "Merge topic\n\nSee merge request shop/ledger!12",
+            "topic",
+        ]);
+        let merge = repo.head();
+        repo.memory(&["harvest"]).ok();
+        repo.commit("Harvest");
+        repo.git(&["revert", "-m1", "--no-edit", &merge]);
+        if let Some(words) = words {
+            repo.git(&[
+                "commit",
+                "-q",
+                "--amend",
+                "-m",
+                "Revert the topic",
+                "-m",
+                words,
+            ]);
+        }
+        repo.memory(&["drift"]).exits(1).says("was reverted by");
+    }
+}
+
+#[test]
+fn a_fact_that_an_old_branch_brings_past_a_deleted_store_keeps_its_age() {
+    let (repo, id) = with_fact(FACT, &[]);
+    repo.git(&["branch", "old"]);
+    repo.git(&["rm", "-rq", "memory"]);
+    rename_function(&repo);
+    repo.git(&["switch", "-q", "old"]);
+    repo.memory(&["pin", &id]).ok();
+    repo.commit("Pin");
+    repo.git(&["switch", "-q", "main"]);
+    repo.try_git(&["merge", "--no-commit", "old"]);
+    repo.git(&["checkout", "old", "--", "memory"]);
+    repo.commit("Merge");
     assert_eq!(levels(&repo), ["stale"]);
 }

@@ -1,4 +1,7 @@
 //! `drift`.
 
+mod failures;
 mod history;
 mod output;
+mod renames;
+mod scene;

@@ -1,0 +1,173 @@
+//! Finds the commit at which each fact was last known to be true.
+
+use super::graph::Graph;
+use super::origins::{self, Reverts};
+use super::site::{Found, Site};
+use super::versions::{Step, Version, Versions};
+use crate::drift::claim::{Baseline, Standing};
+use crate::drift::finding::Reason;
+use crate::error::Result;
+use crate::fact::Fact;
+use crate::git::Oid;
+use crate::store::{Record, Scope};
+
+/// Whether to look for reverts, which takes a walk over all history.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WithReverts {
+    Yes,
+    No,
+}
+
+/// Where each of `records` stands.
+pub fn standings(site: &Site, records: &[&Record], reverts: WithReverts) -> Result<Vec<Standing>> {
+    let unknown = || {
+        records
+            .iter()
+            .map(|_| Standing::Unknown(Reason::ObjectsMissing))
+            .collect()
+    };
+    Ok(site
+        .if_fetched(find(site, records, reverts))?
+        .unwrap_or_else(unknown))
+}
+
+fn find(site: &Site, records: &[&Record], reverts: WithReverts) -> Found<Vec<Standing>> {
+    let graph = Graph::new(site);
+    let versions = Versions::of(site, &graph)?;
+    let mut named = Vec::new();
+    for Record { fact, scope, .. } in records {
+        named.extend(fact.commit.as_deref());
+        if *scope == Scope::Local {
+            named.extend(fact.verified.as_deref());
+        }
+    }
+    let ancestors = origins::ancestors(site, &named)?;
+    let ancestor = |name: &Option<String>| ancestors.get(name.as_ref()?).copied();
+    let has_origins = records.iter().any(|record| record.fact.commit.is_some());
+    let reverts = if has_origins && reverts == WithReverts::Yes {
+        Reverts::of(site)?
+    } else {
+        Reverts::default()
+    };
+
+    let mut standings = Vec::with_capacity(records.len());
+    for Record { fact, scope, .. } in records {
+        let declared_in = ancestor(&fact.commit);
+        let origin = if fact.updated.is_none() {
+            declared_in
+        } else {
+            None
+        };
+        let mut standing = match scope {
+            Scope::Local => local(site, &graph, fact, ancestor(&fact.verified), origin)?,
+            _ => shared(site, &versions, fact, origin)?,
+        };
+        if let Standing::Since(baseline) = &mut standing {
+            if is_cut_off(site, fact, baseline, origin) {
+                baseline.doubt = Some(Reason::HistoryMissing);
+            }
+            if fact.commit.is_some()
+                && let Some(revert) = reverts.taking_back(fact, declared_in)
+                && !site.is_ancestor(revert, baseline.commit)?
+            {
+                baseline.reverted_by = Some(revert);
+            }
+        }
+        standings.push(standing);
+    }
+    Ok(standings)
+}
+
+/// Whether the true baseline may lie beyond a shallow clone's boundary.
+fn is_cut_off(site: &Site, fact: &Fact, baseline: &Baseline, origin: Option<Oid>) -> bool {
+    let rests_on_origin =
+        fact.commit.is_some() && fact.updated.is_none() && fact.verified.is_none();
+    site.boundary.contains(&baseline.commit)
+        || (!site.boundary.is_empty() && rests_on_origin && origin.is_none())
+}
+
+fn shared(site: &Site, versions: &Versions, fact: &Fact, origin: Option<Oid>) -> Result<Standing> {
+    let now = Version::of(fact);
+    let steps = versions.steps(now);
+    let same_text = |step: &Step| step.written.version.text == now.text;
+    let same_verification = |step: &Step| step.written.version.verified == now.verified;
+    let is_committed = |step: &Step| {
+        step.is_at_tip && same_text(step) && (now.verified.is_none() || same_verification(step))
+    };
+    if !steps.iter().any(is_committed) {
+        return Ok(if versions.lacks_some {
+            Standing::Unknown(Reason::ObjectsMissing)
+        } else {
+            Standing::Current
+        });
+    }
+    let verifies = |step: &Step| step.written.new_verification && same_verification(step);
+    let checks = steps
+        .iter()
+        .filter(|step| verifies(step) || (step.written.new_text && same_text(step)));
+    let Some(check) = latest(site, checks)? else {
+        return Ok(Standing::Current);
+    };
+    let cites = |step: &&Step| {
+        step.written.new_sources
+            && !step.written.first
+            && step.written.version.sources == now.sources
+    };
+    let cited_at = match steps.iter().rfind(cites) {
+        Some(step) if !site.is_ancestor(step.commit, check.commit)? => Some(step.commit),
+        _ => None,
+    };
+    let commit = match origin {
+        Some(origin) if check.written.first && fact.verified.is_none() => origin,
+        _ => check.commit,
+    };
+    Ok(Standing::Since(Baseline {
+        cited_at,
+        written: if verifies(check) {
+            None
+        } else {
+            fact.written()
+        },
+        doubt: check.written.uncertain.then_some(Reason::ObjectsMissing),
+        ..Baseline::at(commit)
+    }))
+}
+
+/// The last of `steps`, which are in order of time. A rebase gives many commits one time, so ancestry
+/// decides between equals.
+fn latest<'a>(site: &Site, steps: impl Iterator<Item = &'a Step>) -> Result<Option<&'a Step>> {
+    let mut latest: Option<&Step> = None;
+    for step in steps {
+        match latest {
+            Some(kept)
+                if kept.time == step.time && site.is_ancestor(step.commit, kept.commit)? => {}
+            _ => latest = Some(step),
+        }
+    }
+    Ok(latest)
+}
+
+/// A local fact has no history, so its own keys and the clock decide.
+fn local(
+    site: &Site,
+    graph: &Graph,
+    fact: &Fact,
+    verified: Option<Oid>,
+    origin: Option<Oid>,
+) -> Result<Standing> {
+    let when_written = match fact.written() {
+        Some(time) => graph.commit_at(time)?,
+        None => None,
+    };
+    let is_edited_since = match (verified, when_written) {
+        (Some(verified), Some(written)) => {
+            fact.updated.is_some() && !site.is_ancestor(written, verified)?
+        }
+        _ => false,
+    };
+    let verified = if is_edited_since { None } else { verified };
+    Ok(match verified.or(origin).or(when_written) {
+        Some(commit) => Standing::Since(Baseline::at(commit)),
+        None => Standing::Current,
+    })
+}

@@ -1,0 +1,134 @@
+//! What has happened to a cited path.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::cited::{self, Cited, Held};
+use super::removal::Removals;
+use super::site::{Found, Gap, Site};
+use crate::drift::lines;
+use crate::drift::rules::{Content, Fate};
+use crate::git::{Entry, Oid};
+use crate::path::{ends_with, file_name};
+
+/// Which evidence to gather.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Everything,
+    /// Only what can make a claim stale, so no lines are counted.
+    Removals,
+}
+
+pub struct Fates<'a> {
+    site: &'a Site<'a>,
+    removals: &'a Removals<'a>,
+    wanted: Wanted,
+    /// The site's paths by their last component.
+    by_name: OnceCell<FxHashMap<&'a str, Vec<&'a str>>>,
+}
+
+impl<'a> Fates<'a> {
+    pub fn new(site: &'a Site<'a>, removals: &'a Removals<'a>, wanted: Wanted) -> Self {
+        Self {
+            site,
+            removals,
+            wanted,
+            by_name: OnceCell::new(),
+        }
+    }
+
+    /// What has happened since `commit` to a path that was cited together with `names`.
+    pub fn of(&self, cited: &Cited, commit: Oid, names: &[&str]) -> Found<Fate> {
+        if let Held::Glob(then) = cited.held {
+            return self.of_glob(&cited.path, then, commit);
+        }
+        let mut place = cited.path.clone();
+        if self.site.entry(&place)?.is_none() {
+            let (last, departure) = self.removals.follow(commit, &place, None)?;
+            place = if self.site.entry(&last)?.is_some() {
+                last
+            } else if let Some(namesake) = self.namesake(cited)? {
+                namesake.into()
+            } else {
+                return Ok(Fate::Gone(departure));
+            };
+        }
+        let content = match (cited.held, self.site.entry(&place)?) {
+            (Held::File(then), Some(now)) if then.oid != now.oid => {
+                self.compare(&cited.path, then, now, names)?
+            }
+            (Held::Directory(Some(then)), Some(now)) if then != now.oid => Content::Differs,
+            _ => Content::Same,
+        };
+        Ok(Fate::At { place, content })
+    }
+
+    /// A bare file name may have come to mean one other file, which then stands comparison.
+    fn namesake(&self, cited: &Cited) -> Found<Option<&'a str>> {
+        if cited.spelled == cited.path {
+            return Ok(None);
+        }
+        let files = self.site.files()?;
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+            for (path, _) in files {
+                by_name.entry(file_name(path)).or_default().push(path);
+            }
+            by_name
+        });
+        let named_alike = by_name.get(file_name(&cited.spelled)).into_iter().flatten();
+        let mut namesakes = named_alike.filter(|path| ends_with(path, &cited.spelled));
+        Ok(match (namesakes.next(), namesakes.next()) {
+            (Some(only), None) => Some(only),
+            _ => None,
+        })
+    }
+
+    fn compare(&self, path: &str, then: Entry, now: Entry, names: &[&str]) -> Found<Content> {
+        if self.wanted == Wanted::Removals || crate::code::is_lock_file(path) {
+            return Ok(Content::Differs);
+        }
+        let site = self.site;
+        let loss = site.remember(("loss", then.oid, now.oid, names), || {
+            let texts = site.text(Some(then))?.zip(site.text(Some(now))?);
+            Ok::<_, Gap>(texts.map(|(old, new)| lines::loss(&old, &new, names)))
+        })?;
+        Ok(
+            loss.map_or(Content::Differs, |[all, naming]| Content::Edited {
+                all,
+                naming,
+            }),
+        )
+    }
+
+    fn of_glob(&self, pattern: &str, then: u64, commit: Oid) -> Found<Fate> {
+        let site = self.site;
+        if let Some(now) = cited::digest_of_matches(site, site.tree, pattern)? {
+            let content = if now == then {
+                Content::Same
+            } else {
+                Content::Differs
+            };
+            return Ok(Fate::At {
+                place: pattern.into(),
+                content,
+            });
+        }
+        // A glob that matches nothing now may have moved with the directory that it starts in.
+        let directory = match cited::fixed_directory(pattern) {
+            Some(directory) if site.entry(directory)?.is_none() => directory,
+            _ => return Ok(Fate::Gone(None)),
+        };
+        let (last, departure) = self.removals.follow(commit, directory, None)?;
+        let place = format!("{last}{}", &pattern[directory.len()..]);
+        Ok(if cited::matches(site, site.tree, &place)?.is_empty() {
+            Fate::Gone(departure)
+        } else {
+            Fate::At {
+                place,
+                content: Content::Same,
+            }
+        })
+    }
+}

@@ -1,0 +1,294 @@
+//! Collects the evidence about many claims, one kind at a time, since each kind is found quickest for
+//! all of them together.
+
+use rustc_hash::FxHashSet;
+
+use super::arrival::Arrivals;
+use super::cited::{Cited, Resolver};
+use super::fate::{Fates, Wanted};
+use super::graph::Graph;
+use super::presence::Presence;
+use super::removal::Removals;
+use super::required;
+use super::site::{Found, Site};
+use super::witness::{self, Question, Witness};
+use crate::drift::claim::{Baseline, Claim};
+use crate::drift::rules::{CitedPath, Evidence, LostName, Seen};
+use crate::error::Result;
+use crate::git::Oid;
+
+/// How far back a rebase or a squash is taken to have carried a fact.
+const MOST_COMMITS_CARRIED: usize = 2000;
+
+/// One claim, while its evidence is collected.
+struct Case<'c> {
+    index: usize,
+    claim: &'c Claim<'c>,
+    /// The commits to compare with. None if the code is still as it was.
+    views: Vec<(Seen, Oid)>,
+    /// The paths that it cites at its baseline.
+    cited: Vec<String>,
+    /// Paths that neither the baseline nor the code now has.
+    awaited: Vec<String>,
+    /// Its names that the code lacks, once for each view, and the file that held it then if that is known.
+    missing: Vec<(&'c str, Seen, Oid, Option<Witness>)>,
+    evidence: Evidence,
+}
+
+struct Gatherer<'a> {
+    site: &'a Site<'a>,
+    graph: &'a Graph<'a>,
+    removals: &'a Removals<'a>,
+    fates: Fates<'a>,
+    resolver: Resolver<'a>,
+}
+
+/// Calls `deliver` with the place and the evidence of each of `claims`, the quickest first.
+pub fn gather(
+    site: &Site,
+    claims: &[Claim],
+    wanted: Wanted,
+    mut deliver: impl FnMut(usize, Evidence),
+) -> Result<()> {
+    let graph = Graph::new(site);
+    let removals = Removals::new(site, &graph);
+    let mut gatherer = Gatherer {
+        site,
+        graph: &graph,
+        removals: &removals,
+        fates: Fates::new(site, &removals, wanted),
+        resolver: Resolver::new(site),
+    };
+    let mut cases = Vec::with_capacity(claims.len());
+    for (index, claim) in claims.iter().enumerate() {
+        cases.push(gatherer.open(index, claim)?);
+    }
+    gatherer.add_paths(&mut cases)?;
+    gatherer.add_awaited(&mut cases)?;
+    site.save();
+    gatherer.find_missing_names(&mut cases)?;
+
+    let (quick, mut slow): (Vec<Case>, Vec<Case>) = cases
+        .into_iter()
+        .partition(|case| case.missing.iter().all(|(.., witness)| witness.is_some()));
+    for case in quick {
+        deliver(case.index, gatherer.close(case)?);
+    }
+    site.save();
+    gatherer.search_for_witnesses(&mut slow)?;
+    for case in slow {
+        deliver(case.index, gatherer.close(case)?);
+    }
+    Ok(())
+}
+
+impl Gatherer<'_> {
+    /// The answer, or `None` and a note in `evidence` if a partial clone lacks what it takes.
+    fn or_note<T>(&self, found: Found<T>, evidence: &mut Evidence) -> Result<Option<T>> {
+        let answer = self.site.if_fetched(found)?;
+        evidence.is_incomplete |= answer.is_none();
+        Ok(answer)
+    }
+
+    fn open<'c>(&self, index: usize, claim: &'c Claim<'c>) -> Result<Case<'c>> {
+        let (site, mut views) = (self.site, Vec::new());
+        if let Some(baseline) = claim.baseline() {
+            let carried_from = self.carried_from(baseline)?;
+            let is_unchanged =
+                baseline.commit == site.tip && site.objects.tree_of(site.tip)? == site.tree;
+            if !is_unchanged || carried_from.is_some() {
+                views.push((Seen::AtBaseline, baseline.commit));
+                views.extend(carried_from.map(|commit| (Seen::WhenWritten, commit)));
+            }
+        }
+        Ok(Case {
+            index,
+            claim,
+            views,
+            cited: Vec::new(),
+            awaited: Vec::new(),
+            missing: Vec::new(),
+            evidence: Evidence::default(),
+        })
+    }
+
+    /// The commit that was current when the text was written, if a rebase or a squash carried the text
+    /// past others.
+    fn carried_from(&self, baseline: &Baseline) -> Result<Option<Oid>> {
+        let Some(written) = baseline.written else {
+            return Ok(None);
+        };
+        self.site
+            .remember(("carried", baseline.commit, written), || {
+                let mut node = self.graph.node(baseline.commit)?;
+                for depth in 1..=MOST_COMMITS_CARRIED {
+                    let Some(&parent) = node.parents.first() else {
+                        break;
+                    };
+                    node = self.graph.node(parent)?;
+                    if node.committed <= written {
+                        return Ok((depth > 1).then_some(parent));
+                    }
+                }
+                Ok(None)
+            })
+    }
+
+    fn add_paths(&mut self, cases: &mut [Case]) -> Result<()> {
+        let views = cases
+            .iter()
+            .flat_map(|case| case.views.iter().map(|(_, commit)| (case.claim, *commit)));
+        self.resolver.prepare(views)?;
+        for case in cases.iter_mut().filter(|case| !case.views.is_empty()) {
+            let found = self.add_paths_of(case);
+            self.or_note(found, &mut case.evidence)?;
+        }
+        Ok(())
+    }
+
+    fn add_paths_of(&mut self, case: &mut Case) -> Found<()> {
+        let (_, baseline) = case.views[0];
+        let first = self.resolver.cited(case.claim, baseline)?;
+        case.cited = first.found.iter().map(|cited| cited.path.clone()).collect();
+        for path in &first.absent {
+            if self.site.entry(path)?.is_none() {
+                case.awaited.push(path.clone());
+            }
+        }
+        for cited in &first.found {
+            self.add_path(case, cited, Seen::AtBaseline, baseline)?;
+        }
+        let cited_at = case.claim.baseline().and_then(|baseline| baseline.cited_at);
+        let later = cited_at.map(|commit| (Seen::AtBaseline, commit));
+        for (seen, commit) in later.into_iter().chain(case.views.get(1).copied()) {
+            for cited in self.resolver.cited(case.claim, commit)?.found {
+                if !first.has(&cited.spelled) {
+                    self.add_path(case, &cited, seen, commit)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_path(&self, case: &mut Case, cited: &Cited, seen: Seen, commit: Oid) -> Found<()> {
+        let fate = self.fates.of(cited, commit, &case.claim.names)?;
+        case.evidence.paths.push(CitedPath {
+            spelled: cited.spelled.clone(),
+            path: cited.path.clone(),
+            seen,
+            fate,
+        });
+        Ok(())
+    }
+
+    /// Looks for the awaited paths that came after their baseline, and have gone again.
+    fn add_awaited(&mut self, cases: &mut [Case]) -> Result<()> {
+        let mut awaited = Vec::new();
+        for case in &*cases {
+            awaited.extend(
+                case.awaited
+                    .iter()
+                    .map(|path| (case.views[0].1, path.as_str())),
+            );
+        }
+        let arrivals = Arrivals::of(self.site, &awaited);
+        for case in cases {
+            for path in std::mem::take(&mut case.awaited) {
+                let found = match &arrivals {
+                    Ok(arrivals) => self.add_arrived(case, arrivals, &path),
+                    Err(gap) => Err(gap.clone()),
+                };
+                self.or_note(found, &mut case.evidence)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_arrived(&mut self, case: &mut Case, arrivals: &Arrivals, path: &str) -> Found<()> {
+        let Some(commit) = arrivals.after(self.site, case.views[0].1, path)? else {
+            return Ok(());
+        };
+        let citations = self.resolver.cited(case.claim, commit)?;
+        match citations.found.iter().find(|cited| cited.path == path) {
+            Some(cited) => self.add_path(case, cited, Seen::AtBaseline, commit),
+            None => Ok(()),
+        }
+    }
+
+    fn find_missing_names(&self, cases: &mut [Case]) -> Result<()> {
+        let (mut names, mut likely) = (FxHashSet::default(), FxHashSet::default());
+        for case in cases.iter().filter(|case| !case.views.is_empty()) {
+            names.extend(&case.claim.names);
+            likely.extend(case.cited.iter().map(String::as_str));
+        }
+        let presence = Presence::of(self.site, &names, &likely)?;
+        for case in cases.iter_mut().filter(|case| !case.views.is_empty()) {
+            for &name in &case.claim.names {
+                if self.or_note(presence.has(name), &mut case.evidence)? != Some(false) {
+                    continue;
+                }
+                for &(seen, commit) in &case.views {
+                    let witness =
+                        witness::at_hand(self.site, &Question { commit, name }, &case.cited);
+                    let is_found = matches!(witness, Some(Ok(Some(_))));
+                    case.missing.push((name, seen, commit, witness));
+                    if is_found {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn search_for_witnesses(&self, cases: &mut [Case]) -> Result<()> {
+        let (mut questions, mut answers) = (Vec::new(), Vec::new());
+        for (name, _, commit, witness) in cases.iter_mut().flat_map(|case| &mut case.missing) {
+            if witness.is_none() {
+                questions.push(Question {
+                    commit: *commit,
+                    name,
+                });
+                answers.push(witness);
+            }
+        }
+        for (answer, found) in answers
+            .into_iter()
+            .zip(witness::search(self.site, &questions)?)
+        {
+            *answer = Some(found);
+        }
+        Ok(())
+    }
+
+    fn close(&self, case: Case) -> Result<Evidence> {
+        let mut evidence = case.evidence;
+        for (name, seen, commit, witness) in case.missing {
+            if evidence.lost_names.iter().any(|lost| lost.name == name) {
+                continue;
+            }
+            let Some(Some(held_in)) = self.or_note(witness.unwrap_or(Ok(None)), &mut evidence)?
+            else {
+                continue;
+            };
+            // The name is gone even if a partial clone can't tell which commit took it.
+            let followed = self.or_note(
+                self.removals.follow(commit, &held_in, Some(name)),
+                &mut evidence,
+            )?;
+            let (path, departure) = followed.unwrap_or((held_in, None));
+            evidence.lost_names.push(LostName {
+                name: name.into(),
+                path,
+                seen,
+                departure,
+            });
+        }
+        if let Some(pattern) = case.claim.require {
+            let places = required::places(case.claim, &evidence.paths);
+            let unmatched = required::unmatched(self.site, self.site.tree, pattern, &places);
+            evidence.unmatched = self.or_note(unmatched, &mut evidence)?.flatten();
+        }
+        Ok(evidence)
+    }
+}

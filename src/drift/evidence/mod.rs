@@ -1,0 +1,34 @@
+//! Reads from git what the rules need to know. It decides no level.
+//!
+//! A failure travels up as an error, and only an object that a partial clone never fetched leaves an
+//! answer open. Nothing that met either is cached.
+//!
+//! Most answers depend on immutable objects alone, and go into one memo through [`Site::remember`]. The
+//! few that speak of a whole history or tree are kept with the tip or the tree that they hold for, and
+//! corrected from what differs at the next.
+
+mod arrival;
+mod baseline;
+mod carried;
+mod cited;
+mod distance;
+mod fate;
+mod gather;
+mod graph;
+mod inventory;
+mod origins;
+mod presence;
+mod removal;
+mod required;
+mod scan;
+mod site;
+mod versions;
+mod witness;
+
+pub use baseline::{WithReverts, standings};
+pub use distance::code_commits_since;
+pub use fate::Wanted;
+pub use gather::gather;
+pub use presence::Presence;
+pub use required::unmatched;
+pub use site::{Found, Site, setting_key};

@@ -1,0 +1,77 @@
+//! Looks for many names in many files at once.
+
+use rustc_hash::FxHashMap;
+
+use super::site::{Found, Gap, Site};
+use crate::drift::words;
+use crate::error::Result;
+use crate::git::Oid;
+use crate::parallel;
+
+const BLOBS_PER_THREAD: usize = 32;
+
+/// The `wanted` names in each of `blobs`. The only gap is a blob that is absent.
+pub fn scan<'n>(
+    site: &Site,
+    blobs: &[Oid],
+    wanted: impl IntoIterator<Item = &'n str>,
+) -> Result<Vec<Found<Vec<&'n str>>>> {
+    let finder = Finder::new(wanted);
+    let (repo, stop) = (site.repo, &site.stop);
+    parallel::try_chunks(blobs, BLOBS_PER_THREAD, |blobs| {
+        let (objects, mut found) = (repo.objects()?, Vec::new());
+        for &blob in blobs {
+            stop.check()?;
+            found.push(match objects.source(blob).map_err(Gap::from) {
+                Ok(content) => Ok(finder.in_content(content.as_deref().unwrap_or(&[]))),
+                Err(Gap::Failed(error)) => return Err(error),
+                Err(absent) => Err(absent),
+            });
+        }
+        Ok(found)
+    })
+}
+
+struct Finder<'n> {
+    names: FxHashMap<&'n [u8], &'n str>,
+    /// By first byte, a bit for each length. That tells most words from every name without hashing them.
+    lengths: [u64; 256],
+}
+
+impl<'n> Finder<'n> {
+    fn new(wanted: impl IntoIterator<Item = &'n str>) -> Self {
+        let mut finder = Self {
+            names: FxHashMap::default(),
+            lengths: [0; 256],
+        };
+        for name in wanted {
+            finder.names.insert(name.as_bytes(), name);
+            finder.lengths[usize::from(name.as_bytes()[0])] |= 1 << name.len().min(63);
+        }
+        finder
+    }
+
+    fn in_content(&self, content: &[u8]) -> Vec<&'n str> {
+        /// Up to this many names, a search for each is quicker than splitting the text into words.
+        const FEW: usize = 16;
+        if self.names.len() <= FEW {
+            return self
+                .names
+                .values()
+                .copied()
+                .filter(|name| words::has_word(content, name))
+                .collect();
+        }
+        let mut found = Vec::new();
+        words::each_word(content, |word| {
+            if let Some(&first) = word.first()
+                && self.lengths[usize::from(first)] & (1 << word.len().min(63)) != 0
+            {
+                found.extend(self.names.get(word));
+            }
+        });
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}

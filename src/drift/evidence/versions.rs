@@ -1,0 +1,303 @@
+//! Every version of every fact file in the tip's history.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::carried::{self, Carried, Notes};
+use super::graph::Graph;
+use super::site::{Found, Gap, Site};
+use crate::config::DEFAULT_DIR;
+use crate::fact::Fact;
+use crate::git::{Logged, Objects, Oid, Unreadable, Walk};
+use crate::store::cache::key;
+use crate::store::{FactFile, Scope, fact_folder, is_fact_name};
+use crate::{limits, parallel};
+
+const COMMITS_PER_THREAD: usize = 100;
+
+/// The parts of a fact file whose change is a check of the fact, as hashes.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version {
+    pub identity: u64,
+    pub text: u64,
+    pub verified: Option<u64>,
+    /// Changing them is no check, but a new source has no past before it was cited.
+    pub sources: u64,
+}
+
+impl Version {
+    pub fn of(fact: &Fact) -> Self {
+        // Wrapping makes no difference.
+        let letters: Vec<u8> = fact
+            .text
+            .bytes()
+            .filter(|byte| !byte.is_ascii_whitespace())
+            .collect();
+        let text = key(letters);
+        let paths: Vec<&str> = fact
+            .sources
+            .iter()
+            .filter_map(|source| source.path())
+            .collect();
+        Self {
+            // A fact that takes its id from its file name gets another when it is moved.
+            identity: fact.id.hex().map_or(text, |_| key(fact.id.identity())),
+            text,
+            verified: fact.verified.as_ref().map(key),
+            sources: key(paths),
+        }
+    }
+}
+
+/// A version, and what the commit that wrote it changed.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Written {
+    pub version: Version,
+    pub new_text: bool,
+    pub new_verification: bool,
+    pub new_sources: bool,
+    /// There was no earlier version.
+    pub first: bool,
+    /// A partial clone lacks an earlier version, so the text may be older.
+    pub uncertain: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Holds {
+    Fact(Written),
+    /// Such as the README, or a broken fact.
+    Other,
+    Unfetched,
+}
+
+/// What one commit did to one Markdown file of the store.
+#[derive(Serialize, Deserialize)]
+struct Event {
+    time: i64,
+    replaced: Vec<Oid>,
+    new: Option<(Oid, Holds)>,
+}
+
+/// One step in a fact's history.
+pub struct Step {
+    pub commit: Oid,
+    pub time: i64,
+    /// The tip has this very file.
+    pub is_at_tip: bool,
+    pub written: Written,
+}
+
+pub struct Versions {
+    /// By identity, oldest first.
+    steps: FxHashMap<u64, Vec<Step>>,
+    /// A partial clone lacks one of the tip's own facts.
+    pub lacks_some: bool,
+}
+
+impl Versions {
+    pub fn of(site: &Site, graph: &Graph) -> Found<Self> {
+        // A store that was moved keeps the history it had in the default place.
+        let dirs = [site.settings.dir.as_str(), DEFAULT_DIR];
+        let mut at_tip = FxHashSet::default();
+        for tree in stores(site, site.tip, &dirs)? {
+            site.objects.each_entry(tree, |name, entry| {
+                if is_fact_name(name) && entry.mode.is_file() {
+                    at_tip.insert(entry.oid);
+                }
+            })?;
+        }
+        let mut versions = Self {
+            steps: FxHashMap::default(),
+            lacks_some: false,
+        };
+        for (commit, event) in history(site, graph, &dirs, &at_tip)? {
+            match event.new {
+                Some((blob, Holds::Fact(written))) => {
+                    let step = Step {
+                        commit,
+                        time: event.time,
+                        is_at_tip: at_tip.contains(&blob),
+                        written,
+                    };
+                    versions
+                        .steps
+                        .entry(written.version.identity)
+                        .or_default()
+                        .push(step);
+                }
+                Some((blob, Holds::Unfetched)) => versions.lacks_some |= at_tip.contains(&blob),
+                Some((_, Holds::Other)) | None => {}
+            }
+        }
+        for steps in versions.steps.values_mut() {
+            steps.sort_by_key(|step| (step.time, step.commit));
+        }
+        Ok(versions)
+    }
+
+    pub fn steps(&self, version: Version) -> &[Step] {
+        self.steps.get(&version.identity).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn stores(site: &Site, commit: Oid, dirs: &[&str]) -> Found<FxHashSet<Oid>> {
+    let (tree, mut found) = (site.objects.tree_of(commit)?, FxHashSet::default());
+    for dir in dirs {
+        found.extend(site.objects.subtree(tree, dir)?);
+    }
+    Ok(found)
+}
+
+/// The events that led to the blobs `at_tip`.
+///
+/// A store is often far younger than its repository, so the walk ends at a commit that has none. A branch
+/// from before a store was deleted can bring older facts past that commit. Some version is then
+/// unaccounted for, and all history is read.
+fn history(
+    site: &Site,
+    graph: &Graph,
+    dirs: &[&str],
+    at_tip: &FxHashSet<Oid>,
+) -> Found<Notes<Event>> {
+    let cache = Carried::new(site, "baselines", ());
+    let (floor, mut events) = match cache.load::<(Option<Oid>, Notes<Event>)>() {
+        Some(earlier) if earlier.tip == site.tip => return Ok(earlier.value.1),
+        Some(earlier)
+            if earlier
+                .value
+                .0
+                .is_none_or(|floor| !earlier.dropped.contains(&floor)) =>
+        {
+            let (floor, old) = earlier.value;
+            let new = events_of(site, &Walk::between(earlier.tip, site.tip), dirs)?;
+            (floor, carried::merged(old, &earlier.dropped, new))
+        }
+        _ => {
+            let floor = commit_without_store(site, graph, dirs)?;
+            (
+                floor,
+                events_of(site, &Walk::of(site.tip).hiding(floor), dirs)?,
+            )
+        }
+    };
+    let is_cut_short = floor.is_some() && !accounts_for(&events, at_tip);
+    if is_cut_short {
+        events = events_of(site, &Walk::of(site.tip), dirs)?;
+    }
+    // A later fetch may bring what is missing.
+    let is_provisional = |(_, event): &(Oid, Event)| {
+        matches!(
+            event.new,
+            Some((
+                _,
+                Holds::Unfetched
+                    | Holds::Fact(Written {
+                        uncertain: true,
+                        ..
+                    })
+            ))
+        )
+    };
+    if !events.iter().any(is_provisional) {
+        cache.save(&(if is_cut_short { None } else { floor }, &events));
+    }
+    Ok(events)
+}
+
+fn commit_without_store(site: &Site, graph: &Graph, dirs: &[&str]) -> Found<Option<Oid>> {
+    let mut depth = 1;
+    while let Some(node) = graph.mainline(depth)? {
+        if stores(site, node.commit, dirs)?.is_empty() {
+            return Ok(Some(node.commit));
+        }
+        depth += depth.div_ceil(8);
+    }
+    Ok(None)
+}
+
+/// Whether some event wrote each blob that the tip has, or that an event replaced.
+fn accounts_for(events: &Notes<Event>, at_tip: &FxHashSet<Oid>) -> bool {
+    let written: FxHashSet<Oid> = events
+        .iter()
+        .filter_map(|(_, event)| Some(event.new?.0))
+        .collect();
+    let replaced = events.iter().flat_map(|(_, event)| &event.replaced);
+    replaced.chain(at_tip).all(|blob| written.contains(blob))
+}
+
+fn events_of(site: &Site, walk: &Walk, dirs: &[&str]) -> Found<Notes<Event>> {
+    let mut log = site.reading(walk, &[], site.repo.changes_under(walk, dirs))?;
+    for logged in &mut log {
+        logged
+            .changes
+            .retain(|change| fact_folder(&change.path).is_some_and(|dir| dirs.contains(&dir)));
+    }
+    let repo = site.repo;
+    parallel::try_chunks(&log, COMMITS_PER_THREAD, |commits| {
+        let (objects, mut events) = (repo.objects()?, Vec::new());
+        for logged in commits {
+            events.extend(events_in(&objects, logged)?);
+        }
+        Ok::<_, Gap>(events)
+    })
+}
+
+fn events_in(objects: &Objects, logged: &Logged) -> Result<Notes<Event>, Unreadable> {
+    // All of the commit's old files count, so that moving a fact is not writing it.
+    let mut before: FxHashMap<u64, Vec<Version>> = FxHashMap::default();
+    let mut lacks_old = false;
+    for change in &logged.changes {
+        for &blob in &change.old {
+            match version(objects, &change.path, blob) {
+                Ok(Some(old)) => before.entry(old.identity).or_default().push(old),
+                Ok(None) => {}
+                Err(Unreadable::Absent(_)) => lacks_old = true,
+                Err(damaged) => return Err(damaged),
+            }
+        }
+    }
+    let holds = |path: &str, blob: Oid| match version(objects, path, blob) {
+        Ok(Some(new)) => {
+            let before = before.get(&new.identity).map_or(&[][..], Vec::as_slice);
+            Ok(Holds::Fact(Written {
+                version: new,
+                new_text: before.iter().all(|old| old.text != new.text),
+                new_verification: new.verified.is_some()
+                    && before.iter().all(|old| old.verified != new.verified),
+                new_sources: before.iter().all(|old| old.sources != new.sources),
+                first: before.is_empty(),
+                uncertain: lacks_old && before.is_empty(),
+            }))
+        }
+        Ok(None) => Ok(Holds::Other),
+        Err(Unreadable::Absent(_)) => Ok(Holds::Unfetched),
+        Err(damaged) => Err(damaged),
+    };
+    let mut events = Vec::new();
+    for change in &logged.changes {
+        let new = match change.new {
+            Some(blob) => Some((blob, holds(&change.path, blob)?)),
+            None => None,
+        };
+        events.push((
+            logged.commit,
+            Event {
+                time: logged.time.seconds(),
+                replaced: change.old.clone(),
+                new,
+            },
+        ));
+    }
+    Ok(events)
+}
+
+/// `None` if the blob is no fact, or a broken one.
+fn version(objects: &Objects, path: &str, blob: Oid) -> Result<Option<Version>, Unreadable> {
+    let content = objects.text(blob, limits::FACT_FILE)?;
+    Ok(
+        match FactFile::new(path.into(), Scope::Shared, content.as_deref()).parsed {
+            Ok(Some(fact)) => Some(Version::of(&fact)),
+            Ok(None) | Err(_) => None,
+        },
+    )
+}

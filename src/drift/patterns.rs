@@ -1,0 +1,225 @@
+//! Facts that check themselves: which facts have a pattern, and the added lines that `forbid:` rules out.
+
+use regex::bytes::Regex;
+use rustc_hash::FxHashMap;
+
+use super::claim::is_checked;
+use super::lines;
+use crate::code::is_bookkeeping;
+use crate::error::Result;
+use crate::fact::Fact;
+use crate::git::{Change, Entry, Objects, Oid, Renames, Unreadable};
+use crate::store::Snapshot;
+use crate::store::cache::Cache;
+use crate::text;
+
+/// An added line that a fact forbids.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Breach {
+    pub path: String,
+    /// From 1.
+    pub line: usize,
+    pub text: String,
+    /// Its `forbid` is the pattern.
+    pub fact: Fact,
+}
+
+/// Each of the lines `added` to the file at `path`, given with their numbers, that one of `facts` forbids
+/// there. Pure.
+pub fn forbidden<'a>(
+    facts: impl IntoIterator<Item = &'a Fact>,
+    path: &str,
+    added: &[(usize, &str)],
+) -> Vec<Breach> {
+    let mut breaches = Vec::new();
+    for fact in facts {
+        if let Some(pattern) = &fact.forbid
+            && governs(fact, path)
+        {
+            breaches.extend(matching(fact, &pattern.regex(), path, added));
+        }
+    }
+    breaches.sort_by_key(|breach| breach.line);
+    breaches
+}
+
+fn matching(fact: &Fact, regex: &Regex, path: &str, lines: &[(usize, &str)]) -> Vec<Breach> {
+    let mut breaches = Vec::new();
+    for &(line, text) in lines {
+        let text = text.trim_start_matches(text::BOM);
+        if regex.is_match(text.as_bytes()) {
+            breaches.push(Breach {
+                path: path.into(),
+                line,
+                text: text.into(),
+                fact: fact.clone(),
+            });
+        }
+    }
+    breaches
+}
+
+/// Whether the fact's patterns apply to the file at `path`.
+pub fn governs(fact: &Fact, path: &str) -> bool {
+    fact.sources.iter().any(|source| source.covers(path))
+}
+
+/// The lines that `new` adds to the tree `old` and that one of its live facts forbids, by path and line.
+/// `None` is the empty tree. A line that was only reindented is not added, nor is one whose file moved
+/// from another place that the fact governs.
+pub fn forbidden_between(old: Option<Oid>, new: &Snapshot) -> Result<Vec<Breach>> {
+    if !with_patterns(new)?.iter().any(|fact| fact.forbid.is_some()) {
+        return Ok(Vec::new());
+    }
+    let objects = new.objects;
+    let mut changes = objects.diff(old, Some(new.tree), &new.settings.dir)?;
+    changes.retain(|change| !is_bookkeeping(&change.path, &new.settings));
+    let (store, mut breaches) = (new.store()?, Vec::new());
+    let mut earlier = Earlier {
+        objects,
+        changes: &changes,
+        moved_from: None,
+    };
+    for fact in store
+        .live()
+        .filter(|record| is_checked(record))
+        .map(|record| &record.fact)
+    {
+        let Some(pattern) = &fact.forbid else {
+            continue;
+        };
+        let regex = pattern.regex();
+        for change in changes.iter().filter(|change| governs(fact, &change.path)) {
+            let after = content(objects, change.new)?;
+            let lines: Vec<(usize, &str)> = (1..).zip(after.lines()).collect();
+            let mut found = matching(fact, &regex, &change.path, &lines);
+            if !found.is_empty() {
+                let before = content(objects, earlier.version(change, fact)?)?;
+                let added = lines::added(before.as_bytes(), after.as_bytes());
+                found.retain(|breach| added.binary_search(&breach.line).is_ok());
+                breaches.extend(found);
+            }
+        }
+    }
+    breaches.sort_by(|one, other| (&one.path, one.line).cmp(&(&other.path, other.line)));
+    Ok(breaches)
+}
+
+/// Empty for what is no text.
+fn content(objects: &Objects, entry: Option<Entry>) -> Result<String, Unreadable> {
+    let bytes = match entry {
+        Some(entry) if entry.mode.is_file() => objects.source(entry.oid)?,
+        _ => None,
+    };
+    Ok(String::from_utf8_lossy(bytes.as_deref().unwrap_or(&[]))
+        .trim_start_matches(text::BOM)
+        .into())
+}
+
+struct Earlier<'a> {
+    objects: &'a Objects,
+    changes: &'a [Change],
+    /// The removals that are renames, by the new path. Found only once an added file breaks a pattern.
+    moved_from: Option<FxHashMap<String, &'a Change>>,
+}
+
+impl Earlier<'_> {
+    /// The changed file as it was, if `fact` governed it then.
+    fn version(&mut self, change: &Change, fact: &Fact) -> Result<Option<Entry>, Unreadable> {
+        if change.old.is_some() {
+            return Ok(change.old);
+        }
+        if self.moved_from.is_none() {
+            let (renames, mut moved_from) = (
+                Renames::new(self.objects, self.changes),
+                FxHashMap::default(),
+            );
+            for removal in self.changes.iter().filter(|change| change.new.is_none()) {
+                if let Some(place) = renames.of(&removal.path)? {
+                    moved_from.insert(place.to_owned(), removal);
+                }
+            }
+            self.moved_from = Some(moved_from);
+        }
+        Ok(
+            match self
+                .moved_from
+                .as_ref()
+                .and_then(|moved| moved.get(&change.path))
+            {
+                Some(removal) if governs(fact, &removal.path) => removal.old,
+                _ => None,
+            },
+        )
+    }
+}
+
+/// The facts of `snapshot` that have a pattern, whether or not they are live.
+///
+/// Hooks ask on every commit, and most stores have none. So the names of their files are kept with the
+/// store's tree, and only the files that differ in the next tree are read.
+pub fn with_patterns(snapshot: &Snapshot) -> Result<Vec<Fact>> {
+    let (objects, settings) = (snapshot.objects, &snapshot.settings);
+    let Some(tree) = snapshot.store_tree()? else {
+        return Ok(Vec::new());
+    };
+    let cache = Cache::new(snapshot.repo, "patterns", &settings.dir);
+    // `git gc` prunes a tree that was staged and never committed.
+    let saved = cache
+        .load::<(Oid, Vec<String>)>()
+        .filter(|(seen, _)| objects.has(*seen));
+    let entries = match &saved {
+        Some((seen, paths)) if *seen == tree && paths.is_empty() => return Ok(Vec::new()),
+        Some((seen, paths)) => {
+            let changes = objects.diff(Some(*seen), Some(tree), "")?;
+            let mut wanted: Vec<String> = changes
+                .iter()
+                .map(|change| settings.in_store(&change.path))
+                .collect();
+            wanted.extend_from_slice(paths);
+            wanted.sort_unstable();
+            let mut entries = snapshot.fact_entries()?;
+            entries.retain(|(path, _)| wanted.binary_search(path).is_ok());
+            entries
+        }
+        None => snapshot.fact_entries()?,
+    };
+    let (mut paths, mut facts) = (Vec::new(), Vec::new());
+    for file in snapshot.fact_files(entries)? {
+        if let Ok(Some(fact)) = file.parsed
+            && (fact.require.is_some() || fact.forbid.is_some())
+        {
+            paths.push(file.path);
+            facts.push(fact);
+        }
+    }
+    if saved.is_none_or(|(seen, _)| seen != tree) {
+        cache.save(&(tree, paths));
+    }
+    Ok(facts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_forbids_added_lines_in_the_facts_own_files() {
+        let file = "---\nkind: constraint\nsources: file:src/*.rs\nforbid: '^\\s*println!'\n---\nOnly the front end prints.\n";
+        let fact = Fact::parse(file, "quiet").unwrap().unwrap();
+        let added = [
+            (1, "\u{feff}println!(\"a\");"),
+            (7, "// println!"),
+            (9, "  println!(\"b\");"),
+        ];
+        let lines = |path| {
+            Vec::from_iter(
+                forbidden([&fact], path, &added)
+                    .iter()
+                    .map(|breach| breach.line),
+            )
+        };
+        assert_eq!(lines("src/a.rs"), [1, 9]);
+        assert_eq!(lines("cli/a.rs"), [0; 0]);
+    }
+}
