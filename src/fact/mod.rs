@@ -200,20 +200,6 @@ impl Fact {
     pub fn is_derived(&self) -> bool {
         self.has_tag(DERIVED) && self.is_machine_made()
     }
-
-    /// Whether a source covers the file or directory at `path`, or the text names it.
-    pub fn cites(&self, path: &str) -> bool {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        self.sources.iter().any(|own| {
-            own.covers(path)
-                || own
-                    .path()
-                    .is_some_and(|own| crate::path::is_within(own, path))
-        }) || (self.text.contains(name)
-            && names::paths(&self.text).any(|named| {
-                crate::path::ends_with(path, named) || crate::path::is_within(named, path)
-            }))
-    }
 }
 
 /// Converts a one-word value. An empty value is the same as none.

@@ -41,6 +41,29 @@ pub fn paths(text: &str) -> impl Iterator<Item = &str> {
         })
 }
 
+/// The words of `text` that only code would spell so, such as `parse_header` and `AgentSession`.
+pub fn compounds(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_char(c))
+        .filter(|word| is_compound(word))
+}
+
+pub fn is_word_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// Whether `word` joins several words, by a capital or an underscore.
+pub fn is_compound(word: &str) -> bool {
+    let joins = |three: &[u8]| {
+        let [before, at, after] = [three[0], three[1], three[2]];
+        (before.is_ascii_lowercase() && at.is_ascii_uppercase())
+            || (before.is_ascii_uppercase()
+                && at.is_ascii_uppercase()
+                && after.is_ascii_lowercase())
+            || (before != b'_' && at == b'_' && after != b'_')
+    };
+    word.len() >= 5 && word.as_bytes().windows(3).any(joins)
+}
+
 /// Chinese and Japanese put no space between a word and a path.
 fn is_ideograph(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')

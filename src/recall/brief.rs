@@ -3,20 +3,20 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::about::Files;
 use super::select::{self, is_for, most_important};
 use crate::drift::{self, Level};
 use crate::error::Result;
-use crate::fact::{FactId, Kind, Status, source};
+use crate::fact::{FactId, Kind, Status};
 use crate::git::Oid;
-use crate::git::recent::{Recent, RecentCommit};
-use crate::path;
-use crate::store::cache::Cache;
+use crate::git::recent::RecentCommit;
+use crate::path::{self, TreePath};
+
 use crate::store::{Record, Scope, Store, Workspace};
 use crate::time::Timestamp;
 
 const FACTS: usize = 12;
 const PROPOSALS: usize = 3;
-const COMMITS: usize = 5;
 /// A fact that scores below this share of the best one only has a common word in common with the task.
 const WEAKEST_MATCH: f32 = 0.25;
 
@@ -39,6 +39,9 @@ pub struct Brief<'a> {
     pub conflicts: Vec<Rivals<'a>>,
     /// The latest commits to the files.
     pub commits: Vec<Commit>,
+    /// What could not be looked at, as sentences.
+    #[serde(skip)]
+    pub gaps: Vec<String>,
 }
 
 /// A fact with its drift, where that is worth a warning.
@@ -71,9 +74,7 @@ pub fn brief<'a>(workspace: &Workspace, store: &'a Store, request: &Request) -> 
         .task
         .as_deref()
         .filter(|task| !task.trim().is_empty());
-    let mut paths = paths(workspace, request)?;
-    let (earlier, commits) = follow(workspace, &paths);
-    paths.extend(earlier);
+    let mut files = Files::new(workspace, paths(workspace, request)?);
 
     let is_proposal =
         |record: &Record| request.with_proposals && record.fact.status == Status::Proposed;
@@ -81,13 +82,13 @@ pub fn brief<'a>(workspace: &Workspace, store: &'a Store, request: &Request) -> 
         .records
         .iter()
         .filter(|record| (record.is_live() || is_proposal(record)) && is_for(record, agent));
-    let ranked = if task.is_none() && paths.is_empty() && request.diff.is_none() {
+    let ranked = if task.is_none() && files.paths().is_empty() && request.diff.is_none() {
         most_important(store, agent, FACTS)
             .into_iter()
             .chain(candidates.rev().filter(|record| is_proposal(record)))
             .collect()
     } else {
-        bearing_on(&candidates.collect::<Vec<_>>(), task, &paths)?
+        bearing_on(&candidates.collect::<Vec<_>>(), task, &files)?
     };
     let (mut proposals, mut facts): (Vec<_>, Vec<_>) =
         ranked.into_iter().partition(|record| is_proposal(record));
@@ -95,7 +96,7 @@ pub fn brief<'a>(workspace: &Workspace, store: &'a Store, request: &Request) -> 
     facts.truncate(FACTS - proposals.len());
     let conflicts = rivals(&facts);
     facts.append(&mut proposals);
-    let commits = commits.into_iter().map(
+    let commits = std::mem::take(&mut files.commits).into_iter().map(
         |RecentCommit {
              oid,
              time,
@@ -113,6 +114,7 @@ pub fn brief<'a>(workspace: &Workspace, store: &'a Store, request: &Request) -> 
         facts: with_drift(workspace, facts),
         conflicts,
         commits: commits.collect(),
+        gaps: files.gaps,
     })
 }
 
@@ -135,52 +137,25 @@ pub fn with_drift<'a>(workspace: &Workspace, records: Vec<&'a Record>) -> Vec<De
     records.into_iter().map(mark).collect()
 }
 
-fn paths(workspace: &Workspace, request: &Request) -> Result<Vec<String>> {
-    let typed = request
-        .files
-        .iter()
-        .map(|path| Ok(source::without_line(&workspace.typed_path(path)?).to_owned()));
-    let mut paths: Vec<String> = typed.collect::<Result<_>>()?;
+fn paths(workspace: &Workspace, request: &Request) -> Result<Vec<TreePath>> {
+    let mut paths = Files::parse(workspace, &request.files)?;
     paths.retain(|path| !path.is_empty());
     if let Some(range) = &request.diff {
         let settings = &workspace.settings;
-        let is_ours = |path: &str| {
-            path::is_within(path, &settings.dir) || settings.map_names().contains(&path)
-        };
-        paths.extend(
-            workspace
-                .repo
-                .paths_in_diff(range)?
-                .into_iter()
-                .filter(|path| !is_ours(path)),
-        );
+        for path in workspace.repo.paths_in_diff(range)? {
+            if !path::is_within(&path, &settings.dir) && !settings.map_names().contains(&&*path) {
+                paths.extend(TreePath::join("", &path));
+            }
+        }
     }
     Ok(paths)
-}
-
-/// The earlier names of `paths` and their latest commits. Where history can't be read, there are none.
-fn follow(workspace: &Workspace, paths: &[String]) -> (Vec<String>, Vec<RecentCommit>) {
-    let (repo, skipped) = (&workspace.repo, &workspace.settings.dir);
-    let Some(head) = repo.head.filter(|_| !paths.is_empty()) else {
-        return Default::default();
-    };
-    let cache = Cache::new(repo, "recent", ());
-    let recent = match cache.load::<Recent>() {
-        Some(known) if known.is_current(repo, skipped) => Ok(known),
-        known => repo
-            .recent(head, skipped, known)
-            .inspect(|recent| cache.save(recent)),
-    };
-    recent
-        .map(|recent| recent.follow(paths, COMMITS))
-        .unwrap_or_default()
 }
 
 /// Joins the order by task with the order by files, so that a fact high in both comes first.
 fn bearing_on<'a>(
     records: &[&'a Record],
     task: Option<&str>,
-    paths: &[String],
+    files: &Files,
 ) -> Result<Vec<&'a Record>> {
     let matches: Vec<_> = task
         .map(|task| super::search::ranked(records, task))
@@ -193,11 +168,7 @@ fn bearing_on<'a>(
         .into_iter()
         .take_while(|(_, score)| *score >= best * WEAKEST_MATCH)
         .map(|(record, _)| record);
-    let by_file = if paths.is_empty() {
-        Vec::new()
-    } else {
-        select::citing(records.iter().copied(), paths)
-    };
+    let by_file = select::citing(records.iter().copied(), files);
 
     let mut joined: Vec<(&Record, f32)> = Vec::new();
     let mut places = FxHashMap::default();

@@ -1,7 +1,11 @@
 //! Which facts a listing or a search is about.
 
+use std::collections::BTreeSet;
+
+use super::about::Files;
+use crate::error::{Error, Result};
 use crate::fact::{Kind, Status};
-use crate::store::{Record, Scope};
+use crate::store::{Record, Scope, Store, Workspace};
 
 /// A value of `--scope`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,8 +40,7 @@ pub struct Filter {
     /// With none, only live facts pass, unless `all` is set.
     pub statuses: Vec<Status>,
     pub authors: Vec<String>,
-    /// From the top of the work tree.
-    pub files: Vec<String>,
+    pub files: Files,
     pub scopes: Vec<ScopeFilter>,
     /// Lets superseded, proposed and rejected facts pass.
     pub all: bool,
@@ -52,24 +55,50 @@ impl Filter {
         let in_scope = |scope: &ScopeFilter| match scope {
             ScopeFilter::All => true,
             ScopeFilter::Is(scope) => record.scope == *scope,
-            ScopeFilter::Named(name) => fact
-                .contexts
-                .iter()
-                .chain(&fact.agent)
-                .chain(&record.origin)
-                .any(|own| own.eq_ignore_ascii_case(name)),
+            ScopeFilter::Named(name) => {
+                scope_names(record).any(|own| own.eq_ignore_ascii_case(name))
+            }
         };
-        (self.all
-            || (record.superseded_by.is_empty()
-                && (fact.status == Status::Accepted || !self.statuses.is_empty())))
+        let is_by = |name: &String| {
+            let name = name.to_lowercase();
+            let mut authors = fact.via.iter().chain([&fact.by]);
+            authors.any(|author| author.to_lowercase().contains(&name))
+        };
+        let is_current = record.superseded_by.is_empty()
+            && (fact.status == Status::Accepted || !self.statuses.is_empty());
+        (self.all || is_current)
             && any(&self.statuses, |status| fact.status == *status)
             && any(&self.kinds, |kind| fact.kind == *kind)
             && any(&self.tags, |tag| fact.has_tag(tag))
-            && any(&self.authors, |name| {
-                let mut names = std::iter::once(&fact.by).chain(&fact.via);
-                names.any(|own| own.to_lowercase().contains(&name.to_lowercase()))
-            })
-            && any(&self.files, |path| path.is_empty() || fact.cites(path))
+            && any(&self.authors, is_by)
             && any(&self.scopes, in_scope)
+            && (self.files.is_everything() || self.files.tie(record).is_some())
     }
+
+    /// Refuses a scope that names nothing, since a misspelt one would read as "there are no facts".
+    pub fn check_scopes(&self, workspace: &Workspace, store: &Store) -> Result<()> {
+        for scope in &self.scopes {
+            let ScopeFilter::Named(name) = scope else {
+                continue;
+            };
+            let mut known: BTreeSet<&String> = workspace.settings.contexts.keys().collect();
+            known.extend(store.records.iter().flat_map(scope_names));
+            if !known.iter().any(|own| own.eq_ignore_ascii_case(name)) {
+                let mut listed = vec!["all", "shared", "local", "context"];
+                listed.extend(known.iter().map(|name| name.as_str()));
+                return Err(Error::failed(format!("There is no scope `{name}`."))
+                    .hint(format!("Use one of {}.", listed.join(", "))));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The names by which `--scope` finds the fact.
+fn scope_names(record: &Record) -> impl Iterator<Item = &String> {
+    let fact = &record.fact;
+    fact.contexts
+        .iter()
+        .chain(&fact.agent)
+        .chain(&record.origin)
 }

@@ -1,5 +1,6 @@
 //! Finding the facts that bear on some words or files.
 
+pub mod about;
 pub mod brief;
 pub mod filter;
 mod line;

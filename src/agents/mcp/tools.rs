@@ -6,6 +6,7 @@ use super::arguments::{Arguments, bad};
 use crate::block::MapReport;
 use crate::error::{Result, Severity};
 use crate::fact::{Kind, Status};
+use crate::recall::about::Files;
 use crate::recall::brief::{self, Delivered};
 use crate::recall::filter::{Filter, ScopeFilter};
 use crate::recall::{search, select};
@@ -111,10 +112,7 @@ impl Call<'_> {
             filter.kinds.push(kind(&word)?);
         }
         for typed in self.arguments.list("file")? {
-            let path = workspace
-                .typed_path(&typed)
-                .map_err(|fault| bad("file", fault))?;
-            filter.files.push(path.into());
+            filter.files = Files::typed(workspace, &[typed]).map_err(|fault| bad("file", fault))?;
         }
         if let Some(scope) = self.arguments.text("scope")? {
             filter.scopes.push(ScopeFilter::from(scope.as_str()));
@@ -215,7 +213,7 @@ fn kind(word: &str) -> Result<Kind> {
 
 /// What a search without words gives: the facts that pass the filter, the pinned and the newest first.
 fn newest<'a>(store: &'a Store, filter: &Filter, limit: usize) -> Result<Vec<&'a Record>> {
-    if filter.files.is_empty()
+    if filter.files.paths().is_empty()
         && filter.kinds.is_empty()
         && filter.tags.is_empty()
         && filter.scopes.is_empty()

@@ -5,7 +5,9 @@ mod opening;
 mod state;
 
 use super::engine::Engine;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{IoContext, Result};
+use crate::path::TreePath;
+use crate::recall::about::Files;
 use crate::recall::select::{self, is_for};
 use crate::recall::{self};
 use crate::store::{Record, Store, Workspace};
@@ -43,10 +45,7 @@ pub fn deliver(
     occasion: &Occasion,
 ) -> Result<Option<String>> {
     let store = workspace.store()?;
-    // The file that can't be read may be the one that retires another. Nothing is noted, so nothing is missed.
-    if let Some(broken) = store.broken.first() {
-        return Err(Error::failed(broken).hint("Agents are told nothing until it is mended."));
-    }
+
     let file = match SessionFile::open(&workspace.repo, session.id)
         .on("write in", crate::store::State::folder(&workspace.repo))
     {
@@ -99,6 +98,7 @@ pub fn deliver(
             (state.started, state.known) = (true, present);
         }
     }
+    teller.broken_files();
     let text = teller.message.finish();
     file.map(|file| file.save(&state))
         .transpose()
@@ -148,6 +148,18 @@ impl Teller<'_> {
         }
     }
 
+    fn broken_files(&mut self) {
+        let lines = self.store.broken.iter().map(|broken| {
+            let line = text::printable(&text::clip(&broken.to_string(), 200)).into_owned();
+            (Key::new("broken", &broken.path), line)
+        });
+        self.message.list(
+            "These fact files can't be read, so you are not told what they say:",
+            PER_FILE,
+            lines,
+        );
+    }
+
     fn arrivals(&mut self, readable: &[&Record], known: &[Key]) {
         let mut arrived: Vec<&Record> = readable
             .iter()
@@ -164,7 +176,13 @@ impl Teller<'_> {
     }
 
     fn about(&mut self, paths: &[String]) {
-        let found = select::about_files(self.store, paths, self.session.agent, usize::MAX);
+        let in_tree = paths.iter().filter_map(|path| TreePath::join("", path));
+        let files = Files::new(self.workspace, in_tree.collect());
+        let readable = self
+            .store
+            .live()
+            .filter(|record| is_for(record, self.session.agent));
+        let found = select::citing(readable, &files);
         let heading = format!(
             "About {}:",
             text::printable(&text::clip(&paths.join(", "), 200))

@@ -32,7 +32,7 @@ const SET_UP: &str = "This repository has no git-memory store. At a good moment,
 impl Teller<'_> {
     /// A part that fails is left out, since the others are worth having without it.
     pub(super) fn opening(&mut self, readable: &[&Record]) {
-        self.offer(readable);
+        self.offer();
         if let Ok(Some(summary)) = handoff::for_branch(self.workspace) {
             let end = (0..=HANDOFF_BYTES.min(summary.len()))
                 .rfind(|&end| summary.is_char_boundary(end))
@@ -53,7 +53,7 @@ impl Teller<'_> {
         }
     }
 
-    fn offer(&mut self, readable: &[&Record]) {
+    fn offer(&mut self) {
         let repo = &self.workspace.repo;
         if !self.workspace.has_store() {
             if claim_offer(repo, "set-up") {
@@ -61,10 +61,7 @@ impl Teller<'_> {
             }
             return;
         }
-        let overview = readable
-            .iter()
-            .find(|record| (record.scope, record.fact.kind) == (Scope::Shared, Kind::Overview));
-        let Some(Record { fact: overview, .. }) = overview else {
+        let Some(Record { fact: overview, .. }) = self.store.overview() else {
             return;
         };
         let behind = drift::overview_behind(self.workspace, self.store)
@@ -72,7 +69,8 @@ impl Teller<'_> {
             .flatten()
             .unwrap_or(0);
         // New words or a new verification start the count again.
-        let version = fact::digest(&format!("{:?} {}", overview.verified, overview.text));
+        let verified = overview.verified.as_deref().unwrap_or("never");
+        let version = fact::digest(&format!("{verified} {}", overview.text));
         if behind >= OVERVIEW_COMMITS
             && claim_offer(
                 repo,

@@ -52,6 +52,9 @@ pub fn cmd_brief(ui: &mut Ui, args: BriefArgs) -> Result<Outcome> {
     let brief = ui.progress("Reading history", || {
         brief::brief(&workspace, &store, &request)
     })?;
+    for gap in &brief.gaps {
+        ui.warn(gap);
+    }
     if json {
         ui.json(&brief)
     } else {

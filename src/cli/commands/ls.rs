@@ -6,6 +6,7 @@ use crate::cli::common;
 use crate::cli::ui::{Outcome, Ui};
 use crate::error::Result;
 use crate::fact::{Kind, Status};
+use crate::recall::about::Files;
 use crate::recall::filter::Filter;
 use crate::store::{Record, Workspace};
 use crate::text;
@@ -51,11 +52,7 @@ impl FilterArgs {
             tags: self.tag.clone(),
             statuses: self.status.clone(),
             authors: self.by.clone(),
-            files: self
-                .file
-                .iter()
-                .map(|path| workspace.typed_path(path).map(String::from))
-                .collect::<Result<_>>()?,
+            files: Files::typed(workspace, &self.file)?,
             scopes: self
                 .scope
                 .iter()
@@ -75,6 +72,10 @@ pub fn cmd_ls(ui: &mut Ui, args: &LsArgs) -> Result<Outcome> {
     } else {
         common::load_with_contexts(ui, &workspace)?
     };
+    filter.check_scopes(&workspace, &store)?;
+    for gap in &filter.files.gaps {
+        ui.warn(gap);
+    }
     let listed: Vec<&Record> = store
         .records
         .iter()

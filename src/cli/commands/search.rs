@@ -36,6 +36,10 @@ pub fn cmd_search(ui: &mut Ui, args: &SearchArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     let filter = args.filter.filter(&workspace)?;
     let store = common::load_with_contexts(ui, &workspace)?;
+    filter.check_scopes(&workspace, &store)?;
+    for gap in &filter.files.gaps {
+        ui.warn(gap);
+    }
     let agent = crate::config::reading_agent(args.agent.clone());
     let found = search::search(
         &store,

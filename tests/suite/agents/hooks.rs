@@ -345,9 +345,12 @@ fn bad_input_gives_exit_0_and_nothing_on_stdout() {
         start(&repo.with_env(variable, "off"), "one").silent();
     }
     repo.write("memory/broken.md", "---\nkind: trap\n---\nText\n");
-    assert_eq!(start(&repo, "one").says("memory/broken.md:2").stdout, "");
-    std::fs::remove_file(repo.path("memory/broken.md")).unwrap();
-    claude(&repo, "UserPromptSubmit").says(CENTS);
+    let told = start(&repo, "one").stdout;
+    assert!(
+        told.contains("memory/broken.md:2") && told.contains(CENTS),
+        "{told}"
+    );
+    claude(&repo, "UserPromptSubmit").silent();
 }
 
 #[test]
