@@ -131,7 +131,7 @@ pub fn map_changes(ui: &mut Ui, report: &MapReport) {
 pub fn advice(id: &FactId, level: Level) -> Option<String> {
     let id = id.argument();
     match level {
-        Level::Stale | Level::Suspect => Some(format!(
+        Level::Stale | Level::Missing | Level::Suspect => Some(format!(
             "git memory verify {id}, or git memory edit {id}, or git memory rm {id}"
         )),
         Level::Moved => Some("git memory drift --fix".into()),

@@ -12,6 +12,8 @@ use crate::git::Oid;
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Stale,
+    /// Only of a document's paragraph: it names something that the repository is not known to have had.
+    Missing,
     Suspect,
     Moved,
     Unknown,
@@ -22,6 +24,7 @@ impl Level {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Stale => "stale",
+            Self::Missing => "missing",
             Self::Suspect => "suspect",
             Self::Moved => "moved",
             Self::Unknown => "unknown",
@@ -84,6 +87,17 @@ pub enum Reason {
     },
     HistoryMissing,
     ObjectsMissing,
+    /// The build file at `path` no longer defines what a document tells people to run.
+    CommandGone {
+        command: String,
+        path: String,
+        removal: Option<Removal>,
+    },
+    /// A document's path, command or type is not in the repository. `nearest` is, and may be meant.
+    Missing {
+        what: String,
+        nearest: Option<String>,
+    },
 }
 
 impl Reason {
@@ -92,7 +106,9 @@ impl Reason {
             Self::PathGone { .. }
             | Self::NameGone { .. }
             | Self::Reverted { .. }
+            | Self::CommandGone { .. }
             | Self::Unmatched { .. } => Level::Stale,
+            Self::Missing { .. } => Level::Missing,
             Self::Rewritten { .. } | Self::Reworked { .. } => Level::Suspect,
             Self::Moved { .. } => Level::Moved,
             Self::Changed { .. } => Level::Changed,
@@ -102,7 +118,9 @@ impl Reason {
 
     pub fn removal(&self) -> Option<&Removal> {
         match self {
-            Self::PathGone { removal, .. } | Self::NameGone { removal, .. } => removal.as_ref(),
+            Self::PathGone { removal, .. }
+            | Self::NameGone { removal, .. }
+            | Self::CommandGone { removal, .. } => removal.as_ref(),
             _ => None,
         }
     }
@@ -137,6 +155,18 @@ impl Display for Reason {
                 )
             }
             Self::Moved { cited, to } => write!(f, "{cited} was renamed to {to}"),
+            Self::CommandGone { command, path, .. } => write!(f, "`{command}` is gone from {path}"),
+            Self::Missing {
+                what,
+                nearest: None,
+            } => write!(f, "`{what}` is not in the repository"),
+            Self::Missing {
+                what,
+                nearest: Some(nearest),
+            } => write!(
+                f,
+                "`{what}` is not in the repository; the nearest is `{nearest}`"
+            ),
             Self::Changed { path } => write!(f, "{path} changed"),
             Self::HistoryMissing => f.write_str("its history is beyond this shallow clone"),
             Self::ObjectsMissing => f.write_str("this partial clone lacks the old files"),

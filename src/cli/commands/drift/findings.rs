@@ -10,7 +10,7 @@ const SHOWN_CHARS: usize = 160;
 const SHOWN_REASONS: usize = 4;
 
 pub fn print_finding<Id>(ui: &mut Ui, finding: &Finding<Id>, title: impl Display, claim: &str) {
-    let style = if finding.level == Level::Stale {
+    let style = if finding.level <= Level::Missing {
         ui::BAD
     } else {
         ui::STRONG
@@ -51,7 +51,14 @@ pub fn print_summary<Id>(ui: &mut Ui, findings: &[Finding<Id>], checked: &str, a
             .filter(|finding| finding.level == level)
             .count()
     };
-    let levels = [Level::Stale, Level::Suspect, Level::Moved, Level::Unknown].into_iter();
+    let levels = [
+        Level::Stale,
+        Level::Missing,
+        Level::Suspect,
+        Level::Moved,
+        Level::Unknown,
+    ]
+    .into_iter();
     let counts: Vec<String> = levels
         .filter(|&level| number(level) > 0)
         .map(|level| format!("{} {}", number(level), level.as_str()))

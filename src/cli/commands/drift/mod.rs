@@ -30,9 +30,10 @@ pub struct DriftArgs {
     /// Rewrite renamed paths in the facts that have nothing else wrong
     #[arg(long, conflicts_with = "doc")]
     fix: bool,
-    /// Check a hand-written file instead, paragraph by paragraph; needs no store
-    #[arg(long, value_name = "FILE")]
-    doc: Vec<String>,
+    /// Check the paths, commands and names in these documents instead, or in every instruction file
+    /// for agents; needs no store
+    #[arg(long, value_name = "FILE", num_args = 0..)]
+    doc: Option<Vec<String>>,
     /// Print {overview_behind, facts: [{id, level, reasons}]} as JSON, with every level
     #[arg(long)]
     json: bool,
@@ -43,9 +44,9 @@ pub struct DriftArgs {
 
 pub fn cmd_drift(ui: &mut Ui, args: &DriftArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
-    if !args.doc.is_empty() {
+    if let Some(files) = &args.doc {
         let request = doc::Request {
-            files: &args.doc,
+            files,
             all: args.all,
             json: args.json,
         };
@@ -113,7 +114,7 @@ fn print(ui: &mut Ui, store: &Store, report: &Report, all: bool) {
         let id = fact.id.argument();
         match finding.level {
             Level::Moved => ui.row(&[(ui::QUIET, "  next: git memory drift --fix")]),
-            Level::Stale | Level::Suspect => ui.row(&[(
+            Level::Stale | Level::Missing | Level::Suspect => ui.row(&[(
                 ui::QUIET,
                 &format!(
                     "  next: git memory verify {id}, or git memory edit {id}, or git memory rm {id}"
