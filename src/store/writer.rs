@@ -35,7 +35,8 @@ impl Added {
 /// A set of changes. Nothing reaches the disk until [`Writer::write`], so an error changes nothing.
 pub struct Writer<'a> {
     workspace: &'a Workspace,
-    lock: Lock,
+    /// `None` for a preview.
+    lock: Option<Lock>,
     store: Store,
     /// Whether a shared fact has changed, and so perhaps the block.
     changes_shared: bool,
@@ -50,8 +51,16 @@ impl<'a> Writer<'a> {
         let lock = Lock::take(&workspace.repo)?;
         lock.sweep(&workspace.locate(&workspace.settings.dir)?.join("_"));
         Ok(Self {
+            lock: Some(lock),
+            ..Self::preview(workspace)?
+        })
+    }
+
+    /// For a dry run: it takes no lock, so it waits for no one and can't write.
+    pub fn preview(workspace: &'a Workspace) -> Result<Self> {
+        Ok(Self {
             workspace,
-            lock,
+            lock: None,
             store: workspace.store()?,
             changes_shared: false,
             replaced: Vec::new(),
@@ -277,7 +286,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes the changes, and hands the lock on for the block. Use `block::commit`.
-    pub fn write(self) -> Result<Lock> {
+    pub fn write(mut self) -> Result<Lock> {
+        let lock = self.lock.take().expect("a preview is never written");
         let mut steps = Vec::new();
         for (path, content) in &self.pending {
             let is_bookkeeping = !is_fact_name(crate::path::file_name(path));
@@ -292,11 +302,11 @@ impl<'a> Writer<'a> {
         steps.sort();
         for (_, _, place, content) in steps {
             match content {
-                Some(content) => self.lock.write(&place, content)?,
-                None => self.lock.remove(&place)?,
+                Some(content) => lock.write(&place, content)?,
+                None => lock.remove(&place)?,
             }
         }
-        Ok(self.lock)
+        Ok(lock)
     }
 
     fn put(&mut self, record: Record, content: String) -> Result<()> {
