@@ -35,7 +35,11 @@ pub struct Built {
 pub fn facts(workspace: &Workspace, options: Options) -> Result<Built> {
     let derived = read_topics(workspace)?;
     let mut build = Build {
-        writer: Writer::begin(workspace)?,
+        writer: if options.apply {
+            Writer::begin(workspace)?
+        } else {
+            Writer::preview(workspace)?
+        },
         built: Built::default(),
         options,
     };

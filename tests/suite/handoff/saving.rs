@@ -74,7 +74,9 @@ fn lpms_folder_is_used_where_there_is_one() {
     );
     assert!(save(&repo, &["--done", "x"]).ends_with(".lpm/memory/repo/main.md"));
     assert_eq!(save(&repo, &["earlier", "--done", "after"]), earlier);
-    let named = repo.with_env("LPM_MEMORY_DIR", home.path("named").to_str().unwrap());
+    let project = repo.with_env("LPM_PROJECT_NAME", "shop");
+    assert!(save(&project, &["--done", "x"]).ends_with(".lpm/memory/shop/main.md"));
+    let named = project.with_env("LPM_MEMORY_DIR", home.path("named").to_str().unwrap());
     assert!(save(&named, &["--done", "x"]).ends_with("named/main.md"));
 }
 

@@ -1,6 +1,9 @@
-//! Cargo, Go, Maven and Gradle, whose commands come with the tool.
+//! Cargo, Go, Maven, Gradle, .NET and Swift, whose commands come with the tool.
 
 use super::reading::{Commands, Folder, parse_toml};
+
+/// Solutions before the projects that they gather.
+const DOTNET_FILES: [&str; 4] = ["*.sln", "*.slnx", "*.csproj", "*.fsproj"];
 
 /// Gradle plugins that add a `test` task.
 const TESTING_PLUGINS: [&str; 8] = [
@@ -95,4 +98,36 @@ fn is_jvm_source(path: &str) -> bool {
         && [".java", ".kt", ".scala", ".groovy"]
             .iter()
             .any(|ending| path.ends_with(ending))
+}
+
+/// `dotnet` finds its file by itself only where the folder has no second one.
+pub(super) fn dotnet(folder: &Folder, text: &str) -> Commands {
+    let files: Vec<&str> = DOTNET_FILES
+        .iter()
+        .flat_map(|pattern| folder.matching(pattern))
+        .collect();
+    let Some(file) = files.first() else {
+        return Ok(Vec::new());
+    };
+    let argument = match files.len() {
+        1 => String::new(),
+        _ => format!(" {}", crate::text::shell_word(file)),
+    };
+    let mut commands = vec![format!("dotnet build{argument}")];
+    // A solution lists its projects, and a project its packages.
+    if text.contains("Test") {
+        commands.push(format!("dotnet test{argument}"));
+    }
+    Ok(commands)
+}
+
+pub(super) fn swift(_: &Folder, text: &str) -> Commands {
+    if !text.contains("swift-tools-version") {
+        return Err("it has no `swift-tools-version` line".into());
+    }
+    let mut commands = vec!["swift build".to_owned()];
+    if text.contains(".testTarget") {
+        commands.push("swift test".into());
+    }
+    Ok(commands)
 }

@@ -6,6 +6,8 @@ mod make;
 mod node;
 mod python;
 mod reading;
+mod ruby;
+mod runners;
 
 use std::collections::BTreeSet;
 
@@ -21,7 +23,7 @@ const MOST_FOLDERS: usize = 6;
 type Reader = fn(&Folder, &str) -> Commands;
 
 /// Each tool's files, of which the first that exists counts. Task runners lead, since they wrap the others.
-const TOOLS: [&[(&str, Reader)]; 8] = [
+const TOOLS: [&[(&str, Reader)]; 13] = [
     &[
         ("justfile", just::read),
         ("Justfile", just::read),
@@ -32,6 +34,22 @@ const TOOLS: [&[(&str, Reader)]; 8] = [
         ("GNUmakefile", make::read),
         ("makefile", make::read),
         ("Makefile", make::read),
+    ],
+    &[
+        ("Taskfile.yml", runners::task),
+        ("Taskfile.yaml", runners::task),
+        ("taskfile.yml", runners::task),
+        ("taskfile.yaml", runners::task),
+        ("Taskfile.dist.yml", runners::task),
+        ("Taskfile.dist.yaml", runners::task),
+    ],
+    &[
+        ("mise.toml", runners::mise),
+        (".mise.toml", runners::mise),
+        ("mise/config.toml", runners::mise),
+        (".mise/config.toml", runners::mise),
+        (".config/mise.toml", runners::mise),
+        (".config/mise/config.toml", runners::mise),
     ],
     &[("Cargo.toml", compiled::cargo)],
     &[("go.mod", compiled::go)],
@@ -48,6 +66,14 @@ const TOOLS: [&[(&str, Reader)]; 8] = [
         ("setup.py", python::setup),
         ("requirements.txt", python::requirements),
     ],
+    &[
+        ("*.sln", compiled::dotnet),
+        ("*.slnx", compiled::dotnet),
+        ("*.csproj", compiled::dotnet),
+        ("*.fsproj", compiled::dotnet),
+    ],
+    &[("Package.swift", compiled::swift)],
+    &[("Gemfile", ruby::read)],
     &[("package.json", node::read)],
 ];
 
@@ -80,8 +106,11 @@ pub fn derive(tree: &Tree) -> Derived {
 }
 
 /// Returns whether the folder has a file of this tool that gives commands.
-fn read(folder: &Folder, files: &[(&str, Reader)], derived: &mut Derived) -> bool {
-    let Some((name, reader)) = files.iter().find(|(name, _)| folder.has(name)) else {
+fn read(folder: &Folder, files: &[(&'static str, Reader)], derived: &mut Derived) -> bool {
+    let first = |(pattern, reader): &(&'static str, Reader)| {
+        Some((*folder.matching(pattern).first()?, *reader))
+    };
+    let Some((name, reader)) = files.iter().find_map(first) else {
         return false;
     };
     let path = format!("{}{name}", folder.prefix);

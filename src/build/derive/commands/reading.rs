@@ -38,6 +38,20 @@ impl Folder<'_> {
         self.tree.has(&format!("{}{name}", self.prefix))
     }
 
+    /// The names of the files right in this folder that `pattern` means: a name, or an ending after `*`.
+    pub fn matching<'s>(&'s self, pattern: &'s str) -> Vec<&'s str> {
+        let Some(ending) = pattern.strip_prefix('*') else {
+            return Vec::from_iter(self.has(pattern).then_some(pattern));
+        };
+        let names = self
+            .tree
+            .below(self.prefix)
+            .map(|path| &path[self.prefix.len()..]);
+        names
+            .filter(|name| name.ends_with(ending) && !name.contains('/'))
+            .collect()
+    }
+
     /// The text of another file in the folder. One that is absent says nothing, like an empty one.
     pub fn text_of(&self, name: &str) -> Result<String, String> {
         let path = format!("{}{name}", self.prefix);

@@ -133,3 +133,89 @@ fn a_broken_file_is_named_with_its_cause() {
         );
     }
 }
+
+#[test]
+fn ruby_dotnet_and_swift_offer_what_their_files_show() {
+    let rails = [
+        ("Gemfile", ""),
+        ("bin/rails", ""),
+        ("test/a_test.rb", ""),
+        (".rubocop.yml", ""),
+    ];
+    assert_eq!(
+        items(&rails),
+        ["Gemfile: bundle install, bin/rails test, bundle exec rubocop, bin/rails server"]
+    );
+    assert_eq!(
+        items(&[
+            ("Gemfile", ""),
+            ("Rakefile", "Rake::TestTask.new do |t|\nend\n")
+        ]),
+        ["Gemfile: bundle install, bundle exec rake test"]
+    );
+    assert_eq!(
+        items(&[
+            ("Shop.sln", "Project = \"Shop.Tests\""),
+            ("Shop.csproj", "")
+        ]),
+        ["Shop.sln: dotnet build Shop.sln, dotnet test Shop.sln"]
+    );
+    assert_eq!(
+        items(&[("api/Api.csproj", "<Project/>")]),
+        ["api/Api.csproj, in its folder: dotnet build"]
+    );
+    assert_eq!(
+        items(&[(
+            "Package.swift",
+            "// swift-tools-version:5.9\n.testTarget(name: \"A\")"
+        )]),
+        ["Package.swift: swift build, swift test"]
+    );
+}
+
+#[test]
+fn task_and_mise_leave_out_hidden_tasks() {
+    let taskfile = "version: '3'\ntasks:\n  zip: zip -r a\n  test:\n    cmds: [a]\n  util:\n    internal: true\n";
+    assert_eq!(
+        items(&[("Taskfile.yml", taskfile)]),
+        ["Taskfile.yml: task test, task zip"]
+    );
+    let mise = "[tasks]\nlint = 'a'\n[tasks.util]\nhide = true\n";
+    assert_eq!(
+        items(&[("mise.toml", mise), ("mise-tasks/test/unit.sh", "")]),
+        ["mise.toml: mise run lint, mise run test:unit"]
+    );
+    assert!(items(&[("mise.toml", "[tools]\nnode = '22'\n")]).is_empty());
+}
+
+#[test]
+fn of_two_lock_files_the_one_that_ci_uses_counts() {
+    for (steps, manager) in [
+        ("- run: npm ci # not bun install", "npm"),
+        ("- run: npm install -g bun\n- run: bun install", "bun"),
+    ] {
+        let files = [
+            ("package.json", r#"{"scripts": {"build": "x"}}"#),
+            ("bun.lock", ""),
+            ("package-lock.json", ""),
+            (".github/workflows/ci.yml", steps),
+        ];
+        assert_eq!(
+            items(&files),
+            [format!("package.json: {manager} run build")]
+        );
+    }
+}
+
+#[test]
+fn a_broken_file_beside_a_build_file_is_not_taken_for_an_empty_one() {
+    let files = [
+        ("requirements.txt", ""),
+        ("tox.ini", "<<<<<<< a\n=======\n>>>>>>> b\n"),
+    ];
+    let derived = derive_from(Topic::Commands, &files);
+    assert!(
+        derived.skipped[0].cause.contains("depends on tox.ini"),
+        "{derived:?}"
+    );
+}
