@@ -8,6 +8,7 @@ mod config;
 pub mod export;
 mod history;
 mod index;
+mod messages;
 mod objects;
 mod oid;
 mod operation;

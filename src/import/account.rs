@@ -31,6 +31,8 @@ pub enum Outcome {
     Skipped { reason: String },
     /// It can't be read, or screening turned it down.
     Refused { reason: String },
+    /// It ranks below the limit, and waits for a later run.
+    Left,
 }
 
 impl Outcome {

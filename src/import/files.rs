@@ -44,7 +44,13 @@ impl NotesFile {
         let own = parts
             .iter()
             .rposition(|part| [".pi", ".apc", ".mulch"].contains(&part.as_ref()));
-        parts[own.unwrap_or(parts.len().saturating_sub(1))..].join("/")
+        // In `0007-queue/README.md`, the folder names the record.
+        let is_index = self
+            .place
+            .file_stem()
+            .is_some_and(|stem| stem.eq_ignore_ascii_case("readme") || stem == "index");
+        let kept = if is_index { 2 } else { 1 };
+        parts[own.unwrap_or(parts.len().saturating_sub(kept))..].join("/")
     }
 
     pub fn read(&self, workspace: &Workspace) -> Result<Vec<u8>> {
@@ -85,10 +91,13 @@ pub fn find(workspace: &Workspace, format: Format, path: Option<&Path>) -> Resul
             found.push(place.clone());
         }
     }
+    // With the records at the top of the repository, the store and the block are among them.
+    found.retain(|place| in_tree(workspace, place).is_none_or(|path| !is_ours(workspace, &path)));
     if found.is_empty() {
         return Err(none_in(workspace, format, &places));
     }
     found.sort();
+    found.dedup();
     let file = |place: PathBuf| NotesFile {
         in_tree: in_tree(workspace, &place),
         place,
@@ -101,6 +110,11 @@ fn in_tree(workspace: &Workspace, place: &Path) -> Option<String> {
         Ok(relative) => path::within_tree("", &relative.to_string_lossy()),
         Err(_) => None,
     }
+}
+
+fn is_ours(workspace: &Workspace, path: &str) -> bool {
+    let settings = &workspace.settings;
+    path::is_within(path, &settings.dir) || settings.map_files.iter().any(|file| file == path)
 }
 
 fn none_in(workspace: &Workspace, format: Format, places: &[PathBuf]) -> Error {
@@ -125,7 +139,7 @@ fn walk(format: Format, folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -
             entry.file_name().to_string_lossy().into_owned(),
             entry.path(),
         );
-        if name.starts_with('.') {
+        if name.starts_with('.') || name == "node_modules" {
             continue;
         }
         if entry.file_type().on("read", &path)?.is_dir() {
@@ -133,7 +147,7 @@ fn walk(format: Format, folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -
                 walk(format, &path, depth - 1, files)?;
             }
         // A link that leads nowhere is kept, so that reading it reports it.
-        } else if format.reads(&name) && (path.is_file() || !path.exists()) {
+        } else if format.reads(&path) && (path.is_file() || !path.exists()) {
             files.push(path);
         }
     }

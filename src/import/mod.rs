@@ -18,6 +18,7 @@ mod candidate;
 mod files;
 pub mod formats;
 mod marks;
+pub mod mining;
 mod places;
 mod provenance;
 mod run;
@@ -52,7 +53,17 @@ pub struct Request<'a> {
 pub fn import(workspace: &Workspace, request: &Request) -> Result<(Vec<Account>, MapReport)> {
     let files = files::find(workspace, request.format, request.path)?;
     let (mut candidates, mut accounts) = read(workspace, request.format, &files);
-    let mut run = Run::new(Writer::begin(workspace)?, request.format, request.wording)?;
+    // A decision record is dated, so its "currently" and "next sprint" mislead no one.
+    let wording = match request.format {
+        Format::Adr => Wording::Skipped,
+        _ => request.wording,
+    };
+    let writer = if request.dry_run {
+        Writer::preview(workspace)?
+    } else {
+        Writer::begin(workspace)?
+    };
+    let mut run = Run::new(writer, request.format, wording)?;
     if candidates.iter().any(|one| one.scope() == Scope::Shared) {
         writer::ensure_not_source(workspace, run.writer.store())?;
     }

@@ -7,13 +7,13 @@ use super::formats::Format;
 use crate::error::{Error, IoContext, Result, if_exists};
 use crate::limits::Limit;
 use crate::store::Workspace;
-use crate::{handoff, path, text};
+use crate::{handoff, path, text, yaml};
 
 const SETTINGS_FILE: Limit = Limit {
     bytes: 1 << 20,
     what: "a tool's settings",
 };
-const ADR_FOLDERS: [&str; 7] = [
+const ADR_FOLDERS: [&str; 12] = [
     "docs/decisions",
     "doc/adr",
     "docs/adr",
@@ -21,6 +21,11 @@ const ADR_FOLDERS: [&str; 7] = [
     "doc/architecture/decisions",
     "docs/architecture/decisions",
     "adr",
+    "adrs",
+    "decisions",
+    "doc/decisions",
+    "docs/architecture/adr",
+    "architecture-decision-records",
 ];
 /// Claude Code cuts a longer folder name here, and adds a hash.
 const CLAUDE_NAME: usize = 200;
@@ -47,7 +52,7 @@ pub fn at(format: Format, path: &Path) -> Result<Vec<PathBuf>> {
 
 fn in_project(format: Format, root: &Path) -> Result<Vec<PathBuf>> {
     let places: Vec<String> = match format {
-        Format::Pi => vec![".pi/memory/memory.md".into()],
+        Format::Pi => vec![".pi/memory/topics".into(), ".pi/memory/memory.md".into()],
         Format::Apc => vec![".apc".into()],
         Format::Mulch => vec![".mulch/expertise".into(), ".mulch/archive".into()],
         Format::Adr => adr_folders(root)?,
@@ -56,14 +61,31 @@ fn in_project(format: Format, root: &Path) -> Result<Vec<PathBuf>> {
     Ok(places.iter().map(|place| root.join(place)).collect())
 }
 
+/// The folders that the settings of adr-tools and log4brains name, or else the usual ones.
 fn adr_folders(root: &Path) -> Result<Vec<String>> {
-    if let Some(named) = committed_setting(&root.join(".adr-dir"))?
-        && let Some(folder) = path::within_tree("", named.trim())
-        && !folder.is_empty()
-    {
-        return Ok(vec![folder]);
+    let mut named = Vec::from_iter(committed_setting(&root.join(".adr-dir"))?);
+    let settings = root.join(".log4brains.yml");
+    if let Some(source) = committed_setting(&settings)? {
+        let values: serde_json::Value = yaml::parse(&source).map_err(|cause| {
+            Error::failed(format!("Cannot read {}: {cause}.", settings.display()))
+                .hint("Mend it, or name the folder: `git memory import adr PATH`.")
+        })?;
+        let project = &values["project"];
+        let packages = project["packages"].as_array().into_iter().flatten();
+        for part in [project].into_iter().chain(packages) {
+            named.extend(part["adrFolder"].as_str().map(String::from));
+        }
     }
-    Ok(ADR_FOLDERS.map(String::from).into())
+    // An empty `.adr-dir` names nothing, but `.` is the top.
+    named.retain(|folder| !folder.trim().is_empty());
+    let folders: Vec<String> = named
+        .iter()
+        .filter_map(|folder| path::within_tree("", folder.trim()))
+        .collect();
+    if folders.is_empty() {
+        return Ok(ADR_FOLDERS.map(String::from).into());
+    }
+    Ok(folders)
 }
 
 /// As [`setting`], but a link is passed over, since it could lead out of the project.

@@ -66,7 +66,12 @@ impl<'a> History<'a> {
         })
     }
 
-    fn blame(&mut self, path: &str, line: usize) -> Result<Option<Commit>> {
+    pub fn commit(&self, oid: Oid) -> Result<Commit> {
+        Ok(self.objects.commit(oid)?)
+    }
+
+    /// The commit that wrote a line of a working file, if one did.
+    pub fn blame(&mut self, path: &str, line: usize) -> Result<Option<Commit>> {
         if !self.blames.contains_key(path) {
             let lines = self.blame_file(path)?;
             self.blames.insert(path.into(), lines);

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::account::Outcome;
 use super::candidate::{Candidate, RETIRED};
-use super::formats::Standing;
+use super::formats::{Standing, record_number};
 use super::marks;
 use super::run::Run;
 use crate::error::Result;
@@ -153,10 +153,10 @@ fn add_link(links: &mut Links, new: &Candidate, old: &Candidate) {
     }
 }
 
-/// The notes by what other notes call them.
+/// The notes by what other notes call them: their names and, for decision records, their numbers.
 struct Names<'a> {
-    anywhere: FxHashMap<&'a str, Vec<&'a Candidate<'a>>>,
-    by_folder: FxHashMap<(Option<&'a Path>, &'a str), Vec<&'a Candidate<'a>>>,
+    anywhere: FxHashMap<String, Vec<&'a Candidate<'a>>>,
+    by_folder: FxHashMap<(Option<&'a Path>, String), Vec<&'a Candidate<'a>>>,
 }
 
 impl<'a> Names<'a> {
@@ -166,9 +166,16 @@ impl<'a> Names<'a> {
             by_folder: FxHashMap::default(),
         };
         for candidate in candidates {
-            if let Some(name) = &candidate.note.name {
-                let folder = candidate.file.place.parent();
-                names.anywhere.entry(name).or_default().push(candidate);
+            let Some(name) = &candidate.note.name else {
+                continue;
+            };
+            let folder = candidate.file.place.parent();
+            for name in [name.clone()].into_iter().chain(record_number(name)) {
+                names
+                    .anywhere
+                    .entry(name.clone())
+                    .or_default()
+                    .push(candidate);
                 names
                     .by_folder
                     .entry((folder, name))
@@ -179,9 +186,18 @@ impl<'a> Names<'a> {
         names
     }
 
-    /// Each category's folder of decision records can have a number 1, so the nearest counts.
-    fn meant_by(&self, own: &'a Candidate, name: &'a str) -> &[&'a Candidate<'a>] {
-        let near = self.by_folder.get(&(own.file.place.parent(), name));
-        near.or(self.anywhere.get(name)).map_or(&[], Vec::as_slice)
+    /// A link whose file was renamed since still has the right number.
+    fn meant_by(&self, own: &'a Candidate, name: &str) -> &[&'a Candidate<'a>] {
+        for name in [name.to_owned()].into_iter().chain(record_number(name)) {
+            // Each category's folder of decision records can have a number 1, so the nearest counts.
+            let near = self.by_folder.get(&(own.file.place.parent(), name.clone()));
+            match near.or(self.anywhere.get(&name)) {
+                // Two branches each added a number 7. Which of them is meant, only a person can say.
+                Some(several) if name.starts_with('#') && several.len() > 1 => return &[],
+                Some(meant) => return meant,
+                None => {}
+            }
+        }
+        &[]
     }
 }

@@ -14,7 +14,9 @@ use crate::cli::{common, print};
 use crate::config::Personal;
 use crate::error::Result;
 use crate::fact::Kind;
+use crate::import::mining::{self, Forecast, Material};
 use crate::store::Workspace;
+use crate::text;
 use crate::{drift, model, setup};
 
 /// Draft facts from the repository: its commands, CI, migrations and an overview
@@ -38,7 +40,7 @@ pub struct BuildArgs {
     /// Run no model
     #[arg(long)]
     no_overview: bool,
-    /// Print {applied, facts, skipped, overview, drift} as JSON
+    /// Print {applied, facts, skipped, overview, imports, drift} as JSON
     #[arg(long)]
     json: bool,
 }
@@ -88,10 +90,12 @@ pub fn cmd_build(ui: &mut Ui, args: &BuildArgs) -> Result<Outcome> {
         }
     }
     let overview = overview(ui, &workspace, args, &mut built)?;
+    let imports = forecasts(ui, &workspace)?;
     if args.json {
         let drift = drift::report::report(&workspace, &common::load(ui, &workspace)?)?;
         ui.json(&serde_json::json!({
             "applied": args.apply, "facts": built.steps, "skipped": built.skipped, "overview": overview,
+            "imports": imports,
             "drift": { "overview_behind": drift.overview_behind, "facts": drift.findings },
         }));
         return Ok(Outcome::Success);
@@ -108,6 +112,7 @@ pub fn cmd_build(ui: &mut Ui, args: &BuildArgs) -> Result<Outcome> {
             &to_commit(&workspace, from_init, built),
         ));
     }
+    offer_imports(ui, &imports);
     Ok(Outcome::Success)
 }
 
@@ -231,6 +236,46 @@ fn advise(ui: &mut Ui, args: &BuildArgs, built: &Built, overview: &Overview) {
         ui.remark("No fact needs writing.");
     } else if !args.apply {
         ui.remark("Nothing was written. Add --apply to carry this plan out.");
+    }
+}
+
+/// What `import` would bring. A history that can't be read costs only its own line.
+fn forecasts(ui: &mut Ui, workspace: &Workspace) -> Result<Vec<Forecast>> {
+    let store = workspace.store()?;
+    let mut forecasts = Vec::new();
+    for material in Material::ALL {
+        match ui.progress("Looking for more to import", || {
+            mining::forecast(workspace, &store, material)
+        }) {
+            Ok(forecast) => forecasts.push(forecast),
+            Err(error) => ui.warn(format!(
+                "Cannot tell what `import {}` would bring. {error}",
+                material.as_str()
+            )),
+        }
+    }
+    Ok(forecasts)
+}
+
+fn offer_imports(ui: &mut Ui, forecasts: &[Forecast]) {
+    if forecasts.iter().all(|forecast| forecast.proposals == 0) {
+        return;
+    }
+    ui.remark("This repository has more to tell:");
+    for Forecast {
+        format,
+        proposals,
+        left,
+    } in forecasts
+    {
+        let mut line = format!(
+            "git memory import {format:<8}  would bring {}",
+            text::count(*proposals, "proposal")
+        );
+        if *left > 0 {
+            line += &format!(", and up to {left} more");
+        }
+        ui.detail(line);
     }
 }
 

@@ -12,7 +12,9 @@ fn each_block(source: &str, read: impl Fn(&Block) -> Record) -> Vec<Record> {
     }
 }
 
-/// `- [category] text` below `## Pinned`, which a person asked for, or `## Learned`, which a model extracted.
+/// `- [category] text`, which a person asked for if it is pinned, and a model extracted otherwise.
+///
+/// The single file of older releases pins by the heading `## Pinned`, and a topic's file by a mark on the line.
 pub fn pi(place: &Place, source: &str) -> Vec<Record> {
     each_block(source, |block| {
         let tagged = block
@@ -34,7 +36,8 @@ pub fn pi(place: &Place, source: &str) -> Vec<Record> {
             "preference" => Kind::Constraint,
             _ => Kind::Gotcha,
         };
-        let pinned = block.is_under(&["pinned"]);
+        let (text, is_marked) = without_marks(text);
+        let pinned = is_marked || block.is_under(&["pinned"]);
         let standing = if pinned && category != "preference" {
             Standing::Accepted
         } else {
@@ -50,6 +53,24 @@ pub fn pi(place: &Place, source: &str) -> Vec<Record> {
     })
 }
 
+/// An entry without the `*(pinned)* *(enforced)* {#a1b2}` at its end, and whether the first was there.
+fn without_marks(mut text: &str) -> (&str, bool) {
+    let mut is_pinned = false;
+    // pi itself can repeat them, or write them in another order.
+    while let Some((before, last)) = text.trim_end().rsplit_once(char::is_whitespace) {
+        let word = last.trim_matches(['*', '_']);
+        if word.eq_ignore_ascii_case("(pinned)") {
+            is_pinned = true;
+        } else if !word.eq_ignore_ascii_case("(enforced)")
+            && !(word.starts_with("{#") && word.ends_with('}'))
+        {
+            break;
+        }
+        text = before;
+    }
+    (text, is_pinned)
+}
+
 /// Free Markdown, where the heading gives the kind. A file in `agents/<slug>/` is that agent's.
 pub fn apc(place: &Place, source: &str) -> Vec<Record> {
     let agent = match place.folders[..] {
@@ -60,8 +81,28 @@ pub fn apc(place: &Place, source: &str) -> Vec<Record> {
         if block.is_under(&["identity"]) {
             return Record::skipped(block.line, "it describes the agent, not the project");
         }
+        if block.is_under(&["recent"]) && block.is_under(&["context"]) {
+            let text = without_stamps(&block.text).into();
+            let entry = Block {
+                text,
+                ..block.clone()
+            };
+            return listed(&entry, Standing::Unreviewed, place.path, agent.clone());
+        }
         listed(block, Standing::Accepted, place.path, agent.clone())
     })
+}
+
+/// A line of the diary below `## Recent context`, without the `[10:15][telegram]` before it.
+fn without_stamps(mut text: &str) -> &str {
+    while let Some((stamp, rest)) = text.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        // `[text](url)` is a link.
+        if rest.starts_with('(') || stamp.len() > 30 {
+            break;
+        }
+        text = rest.trim_start();
+    }
+    text
 }
 
 /// A block of free Markdown.

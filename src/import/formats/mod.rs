@@ -9,17 +9,21 @@ mod record;
 
 use std::borrow::Cow;
 use std::char::REPLACEMENT_CHARACTER;
+use std::ffi::OsStr;
+use std::path::Path;
 
 use crate::fact::ParseError;
 use crate::{conflict, text};
 use record::Place;
 
+pub use adr::number as record_number;
+pub use page::{Block, Page};
 pub use record::{Content, Note, Record, Standing};
 
 /// A tool whose notes can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// pi's .pi/memory/memory.md
+    /// pi's .pi/memory/topics/ and memory.md
     Pi,
     /// Agent Project Context: .apc/memory.md and each agent's memory.md
     Apc,
@@ -27,7 +31,7 @@ pub enum Format {
     Lpm,
     /// The records in .mulch/
     Mulch,
-    /// Decision records of MADR and adr-tools
+    /// Decision records in Markdown or AsciiDoc
     Adr,
     /// Claude Code's auto-memory for this repository
     Claude,
@@ -45,13 +49,20 @@ impl Format {
         }
     }
 
-    /// Whether a file in one of this tool's folders holds notes.
-    pub fn reads(self, file_name: &str) -> bool {
-        let name = file_name.to_lowercase();
+    /// Whether the file at `path`, in one of this tool's folders, holds notes.
+    pub fn reads(self, path: &Path) -> bool {
+        let is = |part: Option<&OsStr>, name: &str| {
+            part.is_some_and(|part| part.eq_ignore_ascii_case(name))
+        };
+        let ends_in = |ending: &str| is(path.extension(), ending);
         match self {
-            Self::Pi | Self::Apc => name == "memory.md",
-            Self::Mulch => name.ends_with(".jsonl"),
-            Self::Lpm | Self::Adr | Self::Claude => name.ends_with(".md"),
+            Self::Pi if is(path.parent().and_then(Path::file_name), "topics") => ends_in("md"),
+            Self::Pi | Self::Apc => is(path.file_name(), "memory.md"),
+            Self::Mulch => ends_in("jsonl"),
+            Self::Lpm | Self::Claude => ends_in("md"),
+            Self::Adr => ["md", "markdown", "mdx", "adoc", "asciidoc"]
+                .into_iter()
+                .any(ends_in),
         }
     }
 
@@ -92,26 +103,12 @@ impl Format {
 
     /// The records of one file. `path` has forward slashes.
     pub fn read(self, path: &str, source: &str) -> Vec<Record> {
-        // Markdown takes a no-break space for a letter, so one after a bullet or a colon would hide the structure.
-        let source = text::clean(source)
-            .replace('\r', "\n")
-            .replace('\u{a0}', " ");
-        let source = source
-            .lines()
-            .map(str::trim_end)
-            .collect::<Vec<_>>()
-            .join("\n");
+        let source = as_clean_text(source);
         // Each line of mulch stands alone, so there a marker spoils only itself.
         if self != Self::Mulch
-            && let Some(line) = conflict::first_line(&source)
+            && let Err(fault) = ensure_no_conflict(&source)
         {
-            return vec![
-                ParseError::new(
-                    line,
-                    "it holds conflict markers; keep one side and delete the markers",
-                )
-                .into(),
-            ];
+            return vec![fault.into()];
         }
         let place = Place::of(path);
         match self {
@@ -124,6 +121,29 @@ impl Format {
                 personal::claude(&place, &source).unwrap_or_else(|fault| vec![fault.into()])
             }
         }
+    }
+}
+
+/// `source` as a tidy editor would have saved it. Its lines keep their numbers.
+pub fn as_clean_text(source: &str) -> String {
+    // Markdown takes a no-break space for a letter, so one after a bullet or a colon would hide the structure.
+    let source = text::clean(source)
+        .replace('\r', "\n")
+        .replace('\u{a0}', " ");
+    source
+        .lines()
+        .map(str::trim_end)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub fn ensure_no_conflict(source: &str) -> Result<(), ParseError> {
+    match conflict::first_line(source) {
+        Some(line) => Err(ParseError::new(
+            line,
+            "it holds conflict markers; keep one side and delete the markers",
+        )),
+        None => Ok(()),
     }
 }
 

@@ -25,8 +25,10 @@ pub struct Field {
 }
 
 /// A list item or a paragraph, with the code and sublists that belong to it.
+#[derive(Clone)]
 pub struct Block<'a> {
     pub line: usize,
+    pub range: Range<usize>,
     pub text: String,
     pub is_item: bool,
     /// The headings above it, outermost first.
@@ -105,7 +107,8 @@ impl<'a> Page<'a> {
                 raw = words;
             }
             blocks.push(Block {
-                line: self.line(range),
+                line: self.line(range.clone()),
+                range,
                 text: markdown::dedented(raw),
                 is_item,
                 headings: headings.clone(),

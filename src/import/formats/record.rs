@@ -88,7 +88,7 @@ pub struct Note {
     pub origin: String,
     /// What other records call it. Where there is one, `origin` also names this record alone.
     pub name: Option<String>,
-    /// Names of other records.
+    /// Names of other records, or numbers of decision records, such as `#7`.
     pub supersedes: Vec<String>,
     pub superseded_by: Vec<String>,
     pub at: Option<Timestamp>,

@@ -143,6 +143,7 @@ fn each_style_of_decision_record_says_the_same() {
         "# ADR 002: Use UTC\n* **Status:** Supersedes 1, Superseded by [ADR-3](../x/003-z.md)\n* Date: 2 January 2026\n## DECISION\nAlways.",
     ] {
         let note = note(Format::Adr, "doc/adr/0002-utc.md", source);
+        let number = |names: &[String]| record_number(&names.concat()).unwrap_or(names.concat());
         assert_eq!(
             (note.text.as_str(), note.standing),
             ("Use UTC: Always.", Standing::Superseded),
@@ -151,10 +152,10 @@ fn each_style_of_decision_record_says_the_same() {
         assert_eq!(
             [
                 note.name.unwrap(),
-                note.supersedes.concat(),
-                note.superseded_by.concat()
+                number(&note.supersedes),
+                number(&note.superseded_by)
             ],
-            ["2", "1", "3"]
+            ["0002-utc", "#1", "#3"]
         );
         assert_eq!(note.at.unwrap().day(), "2026-01-02");
     }
@@ -200,6 +201,10 @@ fn no_jumble_of_markup_makes_a_reader_panic() {
         "\u{a0}",
         "> ",
         "Archived through",
+        "|",
+        "~~",
+        "Superseded by ",
+        "](",
     ];
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..2000 {
@@ -217,4 +222,67 @@ fn no_jumble_of_markup_makes_a_reader_panic() {
             );
         }
     }
+}
+
+#[test]
+fn only_a_plain_acceptance_makes_a_live_decision() {
+    use Standing::*;
+    for (header, standing) in [
+        ("", Accepted),
+        ("**Status:** Accepted | **Date:** 2026-01-02", Accepted),
+        ("Status:\n\n✅ Approved", Accepted),
+        (
+            "## Status\n\nProposed 2025-01-02\n\nAccepted 2025-02-03\n\nAmends [1. Rejected ideas](1-a.md)",
+            Accepted,
+        ),
+        (
+            "| Date | Status |\n|---|---|\n| 2026-01-02 | Accepted |",
+            Accepted,
+        ),
+        (
+            "## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Rejected",
+            Accepted,
+        ),
+        (
+            "| | |\n|---|---|\n| **Status** | Superseded by [ADR-1](0001-a.md) |",
+            Superseded,
+        ),
+        ("Status: Accepted\n\nSuperseded by: ADR-7", Superseded),
+        ("> **Status:** Rejected", Rejected),
+        ("## Status: Rejected", Rejected),
+        ("**Statut :** Rejeté", Rejected),
+        ("## Metadata\n\n- Status: Rejected", Rejected),
+        ("## Status\n\n~~Accepted~~ Deprecated", Retired),
+        ("## Status\n\nAccepted\n\nDeprecated in 2025", Retired),
+        ("Status: Accepted, then withdrawn", Unreviewed),
+        ("Status: Not accepted", Unreviewed),
+        ("## Status\n\nAccepted / Proposed", Unreviewed),
+        ("Status: Beschlossen", Unreviewed),
+        ("![status](https://example.com/badge/rejected)", Unreviewed),
+        ("**This record is deprecated.**", Unreviewed),
+    ] {
+        let source = format!("# T\n\n{header}\n\n## Context\n\nOld.\n\n## Decision\n\nYes.");
+        assert_eq!(
+            note(Format::Adr, "2-t.md", &source).standing,
+            standing,
+            "{header}"
+        );
+    }
+}
+
+#[test]
+fn a_record_without_a_decision_section_is_for_a_person_to_read() {
+    let source = "# Levels\nStatus: accepted\n## Context\nOld.\n## The levels\nFour.";
+    assert_eq!(
+        outline(Format::Adr, "5-levels.md", source),
+        ["5 Unreviewed decision: Levels: ## The levels\nFour."]
+    );
+    assert!(
+        outline(
+            Format::Adr,
+            "5-levels.md",
+            &format!("{source}\n## Decision")
+        )[0]
+        .contains("no text below")
+    );
 }

@@ -56,3 +56,18 @@ fn formats() {
     );
     transcript.matches("imported_facts");
 }
+
+#[test]
+fn first_day() {
+    let mut transcript = Transcript::with_code();
+    transcript.prepare(r"printf '## Money\n\nLedger keeps the books of small shops.\n\n- Never store an amount in `f64`, because sums would drift.\n- Use `Money::parse` for every amount that a bank sends.\n' > CLAUDE.md");
+    transcript.prepare(r"printf '// WARNING: keep these in sync with db/schema.sql, or the export drops columns.\nconst COLUMNS: usize = 7;\n' > src/export.rs");
+    transcript.prepare(r"git add -A; git commit -qm 'Copy the export' -m 'We cannot use `rename` here, because Windows keeps the file locked.'");
+    transcript.show(
+        "git memory import rules --limit 1
+         git memory import rules --more -n
+         git memory import history
+         git memory import comments --json",
+    );
+    transcript.matches("import_first_day");
+}

@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+use super::{fact, id};
 use crate::support::{Repo, fake_token, short};
 
 const DOMAIN: &str = ".mulch/expertise/csv.jsonl";
@@ -20,23 +21,6 @@ fn adr(repo: &Repo, number: u32, status: &str, decision: &str) {
         "# {number}. Zones\n\nDate: 2026-01-02\n\n## Status\n\n{status}\n\n## Decision\n\n{decision}\n"
     );
     repo.write(&format!("doc/adr/{number:04}-zones.md"), content);
-}
-
-/// The fact whose text holds `words`, whatever its standing.
-fn fact(repo: &Repo, words: &str) -> Value {
-    let all = repo.memory(&["ls", "--all", "--json"]).ok().json();
-    let found = all
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|fact| fact["text"].as_str().unwrap().contains(words));
-    found
-        .unwrap_or_else(|| panic!("no {words:?} in {all}"))
-        .clone()
-}
-
-fn id(repo: &Repo, words: &str) -> String {
-    fact(repo, words)["id"].as_str().unwrap().into()
 }
 
 #[test]
@@ -417,4 +401,54 @@ fn bytes_that_are_not_utf8_cost_only_their_record() {
         .exits(1)
         .says("memory.md:3: refused: it is not UTF-8")
         .says("1 imported");
+}
+
+#[test]
+fn pis_topics_lose_their_marks_and_apcs_diary_is_only_proposed() {
+    let repo = Repo::with_code();
+    repo.write(
+        ".pi/memory/topics/lessons.md",
+        format!("# Lessons\n\n- [lesson] {HEADER} *(enforced)* *(pinned)* {{#a1b2}}\n- [mistake] {QUOTES} *(enforced)*\n"),
+    );
+    let (diary, lasting) = (
+        "The bank sends amounts in cents.",
+        "Exports are always given in UTC.",
+    );
+    repo.write(
+        ".apc/memory.md",
+        format!("## Project facts\n- {lasting}\n## Recent context\n### 2026-01-02\n- [10:15][telegram] {diary}\n"),
+    );
+    repo.memory(&["import", "pi"]).ok();
+    repo.memory(&["import", "apc"]).ok();
+    for (text, status, scope, pinned) in [
+        (HEADER, "accepted", "shared", true),
+        (QUOTES, "proposed", "local", false),
+        (lasting, "accepted", "shared", false),
+        (diary, "proposed", "local", false),
+    ] {
+        let fact = fact(&repo, text);
+        let found = json!([fact["text"], fact["status"], fact["scope"], fact["pinned"]]);
+        assert_eq!(found, json!([text, status, scope, pinned]));
+    }
+}
+
+#[test]
+fn more_records_than_a_store_holds_are_refused_as_a_whole() {
+    let repo = Repo::with_code();
+    let line = |number| format!("{{\"type\":\"convention\",\"content\":\"{number}\"}}\n");
+    repo.write(DOMAIN, (0..=100_000).map(line).collect::<String>());
+    // Screening would refuse each of them as too short, so this message shows that none got that far.
+    repo.memory(&["import", "mulch"])
+        .exits(1)
+        .says("limit of 100,000 facts")
+        .never_says("too short");
+}
+
+#[test]
+fn settings_that_may_move_claudes_notes_must_be_readable() {
+    let repo = Repo::with_code();
+    repo.write(".claude/settings.local.json", "{\"autoMemoryDirectory\": ");
+    repo.memory(&["import", "claude"])
+        .exits(2)
+        .says("settings.local.json");
 }

@@ -1,0 +1,179 @@
+//! What a record's status says: whether the decision holds, and which records it replaces.
+
+use super::name;
+use crate::import::formats::record::Standing;
+
+/// How the words of a status begin: in English, French, German, Spanish, Portuguese, Italian, Dutch,
+/// Japanese and Chinese.
+const SUPERSEDED: &[&str] = &[
+    "superseded",
+    "replaced",
+    "remplacé",
+    "ersetzt",
+    "abgelöst",
+    "reemplazad",
+    "sustituid",
+    "substituíd",
+    "sostituit",
+    "vervangen",
+    "置換",
+    "已取代",
+];
+const RETIRED: &[&str] = &[
+    "deprecated",
+    "obsolet",
+    "withdrawn",
+    "retired",
+    "abandon",
+    "cancel",
+    "archived",
+    "reverted",
+    "revoked",
+    "obsolète",
+    "déprécié",
+    "veraltet",
+    "deprecad",
+    "廃止",
+    "非推奨",
+    "已废弃",
+    "已弃用",
+];
+const REJECTED: &[&str] = &[
+    "rejected",
+    "declined",
+    "rejeté",
+    "refusé",
+    "abgelehnt",
+    "verworfen",
+    "rechazad",
+    "rejeitad",
+    "rifiutat",
+    "afgewezen",
+    "却下",
+    "已拒绝",
+];
+const ACCEPTED: &[&str] = &[
+    "accepted",
+    "approved",
+    "adopted",
+    "decided",
+    "implemented",
+    "active",
+    "agreed",
+    "accepté",
+    "approuvé",
+    "adopté",
+    "akzeptiert",
+    "angenommen",
+    "aceptad",
+    "aprobad",
+    "aceit",
+    "aprovad",
+    "accettat",
+    "geaccepteerd",
+    "承認済",
+    "採用済",
+    "已接受",
+    "已采纳",
+];
+/// Words that keep "Accepted" from being the whole story, as in a template's "proposed | accepted".
+const DOUBTFUL: &[&str] = &["proposed", "draft", "pending", "not", "partially", "partly"];
+
+pub struct Status {
+    pub standing: Standing,
+    pub supersedes: Vec<String>,
+    pub superseded_by: Vec<String>,
+}
+
+impl Status {
+    pub fn parse(written: &str) -> Self {
+        let status = without_struck(written)
+            .to_lowercase()
+            .replace("superced", "supersed");
+        Self {
+            standing: standing(&status),
+            supersedes: related(&status, &["supersedes", "replaces"]),
+            superseded_by: related(&status, &["superseded by", "superseded-by", "replaced by"]),
+        }
+    }
+}
+
+/// Only a status that plainly says "accepted" makes a live fact. Whatever is unclear is for a person to read.
+fn standing(status: &str) -> Standing {
+    if status.contains("superseded")
+        && !status.contains("partially")
+        && !status.contains("rejected")
+    {
+        return Standing::Superseded;
+    }
+    // A status that grew line by line, as "Proposed" and then "Accepted", is its last known line.
+    let mut lines = status.lines().rev();
+    match lines.find_map(standing_of_line) {
+        Some(standing) => standing,
+        // adr-tools writes "Supersedes 2" below "Accepted", and people then delete that word.
+        None if ["supersedes", "amend"]
+            .iter()
+            .any(|word| status.trim_start().starts_with(word)) =>
+        {
+            Standing::Accepted
+        }
+        None => Standing::Unreviewed,
+    }
+}
+
+fn standing_of_line(line: &str) -> Option<Standing> {
+    // A link's words are another record's title, and an unticked box is a choice that was not made.
+    let line = line.replace("[x]", "");
+    let own = line.split('[').next().unwrap_or("");
+    let words: Vec<&str> = own
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let is = |word: &str, stems: &[&str]| stems.iter().any(|stem| word.starts_with(stem));
+    let first = *words.first()?;
+    // These say what it does to another record, and leave its own status to the lines above.
+    if ["supersedes", "amends", "amended"].contains(&first) {
+        return None;
+    }
+    let is_dead = |word: &&str| is(word, SUPERSEDED) || is(word, RETIRED) || is(word, REJECTED);
+    if is(first, SUPERSEDED) {
+        Some(Standing::Superseded)
+    } else if is(first, RETIRED) {
+        Some(Standing::Retired)
+    } else if is(first, REJECTED) {
+        Some(Standing::Rejected)
+    } else if words.iter().any(is_dead) || DOUBTFUL.contains(&first) {
+        Some(Standing::Unreviewed)
+    } else if !is(first, ACCEPTED) {
+        None
+    } else if words.get(1).is_some_and(|second| DOUBTFUL.contains(second)) {
+        Some(Standing::Unreviewed)
+    } else {
+        Some(Standing::Accepted)
+    }
+}
+
+/// The records that the lines of a status name after one of `relations`.
+fn related(status: &str, relations: &[&str]) -> Vec<String> {
+    let mut names = Vec::new();
+    for line in status.lines() {
+        for rest in relations
+            .iter()
+            .flat_map(|relation| line.split(relation).skip(1))
+        {
+            // One line can hold both directions.
+            let own = rest.split_once(" supersede").map_or(rest, |(own, _)| own);
+            names.extend(name::references(own));
+        }
+    }
+    names
+}
+
+/// In `~~Accepted~~ Deprecated`, the first word was the status once.
+fn without_struck(written: &str) -> String {
+    let mut marked = written.to_owned();
+    for tag in ["<s>", "</s>", "<del>", "</del>", "<strike>", "</strike>"] {
+        marked = marked.replace(tag, "~~");
+    }
+    marked.split("~~").step_by(2).collect()
+}

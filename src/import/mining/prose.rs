@@ -1,0 +1,191 @@
+//! The signs by which English prose shows that it is worth keeping. Pure.
+//!
+//! "Retry the upload" only says what code does. "Never retry the upload, because the bank books it
+//! twice" has an obligation and a reason, and neither can be read from the code.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+/// Words and phrases, matched whole and in any letter case.
+pub struct Phrases(LazyLock<Regex>);
+
+/// Declares [`Phrases`] from the alternatives of a pattern.
+macro_rules! phrases {
+    ($($alternatives:literal),+ $(,)?) => {
+        $crate::import::mining::prose::Phrases::new(|| {
+            $crate::import::mining::prose::compile(&[$($alternatives),+])
+        })
+    };
+}
+pub(super) use phrases;
+
+impl Phrases {
+    pub const fn new(compile: fn() -> Regex) -> Self {
+        Self(LazyLock::new(compile))
+    }
+
+    pub fn are_in(&self, text: &str) -> bool {
+        self.0.is_match(text.as_bytes())
+    }
+
+    /// How many there are in `text`, up to `most`.
+    pub fn count(&self, text: &str, most: usize) -> i32 {
+        self.0.find_iter(text.as_bytes()).take(most).count() as i32
+    }
+
+    /// Whether `text` begins with one, emphasis aside.
+    pub fn open(&self, text: &str) -> bool {
+        let text = text.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
+        self.0
+            .find(text.as_bytes())
+            .is_some_and(|found| found.start() == 0)
+    }
+}
+
+pub fn compile(alternatives: &[&str]) -> Regex {
+    // People type both apostrophes, and the second is three bytes long.
+    let pattern = alternatives.join("|").replace('\'', r"(?:'|\xE2\x80\x99)");
+    // A phrase may be wrapped.
+    let pattern = pattern.replace("[ -]", r"[\s-]").replace(' ', r"\s");
+    RegexBuilder::new(&format!(r"\b(?:{pattern})\b"))
+        .unicode(false)
+        .case_insensitive(true)
+        .build()
+        .expect("the built-in patterns are valid")
+}
+
+pub static REASON: Phrases = phrases![
+    "because|otherwise|or else|so that|to avoid|to prevent|due to|the reason",
+    "root cause|caused by|turns? out|turned out|which means|since (?:it|they|we|the|that|this|there|some)",
+    "would (?:break|fail|cause|lose|deadlock|hang|leak|be|make|have|result)",
+    "(?:will|can|could|may) (?:break|fail|cause|lose|deadlock|hang|leak|lead|result)|, so (?:we|it|the|a|they)",
+];
+
+pub static OBLIGATION: Phrases = phrases![
+    "must(?:n't)?|never|always|cannot|can't|can not|(?:has|have) to|not allowed|forbidden",
+    "(?:is|are) required|requires|(?:not |un)safe to|only (?:works?|if|when|after|safe)|rel(?:y|ies) on",
+];
+
+/// A choice that someone could take for a mistake, and undo.
+pub static DELIBERATE: Phrases = phrases![
+    "intentional(?:ly)?|deliberate(?:ly)?|on purpose|by design|purposely|work(?:s|ing)?[ -]?around",
+    "we (?:chose|choose|decided|opted|prefer|cannot|can't|must)|trade-?off|tempting|might seem|not an option",
+];
+
+pub static HAZARD: Phrases = phrases![
+    r"silent(?:ly)?|deadlocks?|race|races|racy|corrupt\w*|data loss|security|vulnerab\w+|leaks?",
+    r"crash(?:es)?|hangs?|breaks|breaking|backwards?[ -]compat\w*|undefined behaviou?r|unsound|subtle",
+];
+
+/// Something that the team does not control, and that its code therefore can't explain.
+pub static OUTSIDE: Phrases = phrases![
+    "windows|macos|mac os|linux|freebsd|solaris|musl|glibc|posix|android|ios|safari|firefox|chrome",
+    "mysql|sqlite|postgres(?:ql)?|redis|docker|kernel|compilers?|browsers?|third-party",
+    r"rfc ?\d+|the spec|older (?:versions?|clients?|servers?)|some (?:systems|platforms|servers|clients|providers)",
+    "(?:does not|doesn't|do not|don't) (?:support|allow|accept|guarantee)|rejects|a bug in|upstream (?:bug|issue|fix)",
+];
+
+/// An opening that points back at a sentence which is not there.
+static BACKWARD: Phrases = phrases![
+    "this|these|that|those|it|its|they|their|them|such|both|either|here|there|and|but|or|so|also|then",
+    "however|therefore|thus|hence|otherwise|instead|similarly|likewise|additionally|furthermore|finally",
+    "in (?:this|that|these|those|other|addition|particular|both|either)|for (?:example|instance|this|that)",
+    "as (?:a result|such)|to (?:fix|do|avoid|solve|address|prevent) (?:this|that|it|so)|e.g|i.e|see|same|ditto",
+];
+
+static ELSEWHERE: Phrases = phrases![
+    "(?:see|as|described|listed|shown|mentioned|the|rules?|steps?|examples?|table|section|comment|note) (?:above|below)",
+    "the following|as follows|this (?:file|document|section|guide|skill)|these (?:instructions|rules|guidelines)",
+];
+
+/// Whether `text` can't be understood without what came before it.
+pub fn leans_back(text: &str) -> bool {
+    BACKWARD.open(text)
+}
+
+/// Whether `text` sends its reader to a place that a fact does not have.
+pub fn points_elsewhere(text: &str) -> bool {
+    ELSEWHERE.are_in(text)
+}
+
+/// How much `text` says that code can't. Each sign counts only so often, or length alone would win.
+pub fn weight(text: &str) -> i32 {
+    3 * REASON.count(text, 2)
+        + 2 * OBLIGATION.count(text, 2)
+        + 4 * DELIBERATE.count(text, 1)
+        + 2 * HAZARD.count(text, 2)
+        + 2 * OUTSIDE.count(text, 2)
+}
+
+/// How many words of `text` are names from code, up to `most`. Advice that has none fits any project.
+pub fn names(text: &str, most: usize) -> i32 {
+    let is_name = |word: &&str| {
+        let bare = word.trim_matches(|c: char| !c.is_alphanumeric());
+        let has_hump = bare
+            .as_bytes()
+            .windows(2)
+            .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+        word.starts_with('`')
+            || word.contains("()")
+            || bare.contains('_')
+            || bare.contains("::")
+            || has_hump
+    };
+    text.split_whitespace().filter(is_name).take(most).count() as i32
+}
+
+/// One point for each `step` bytes by which `text` is longer than `free`.
+pub fn excess(text: &str, free: usize, step: usize) -> i32 {
+    (text.len().saturating_sub(free) / step) as i32
+}
+
+/// The sentences of a text that is on one line.
+pub fn sentences(text: &str) -> Vec<&str> {
+    let (mut sentences, mut start) = (Vec::new(), 0);
+    for (space, _) in text.match_indices(' ') {
+        let sentence = &text[start..space];
+        let is_closed = sentence
+            .trim_end_matches(['*', ')', '"'])
+            .ends_with(['.', '!', '?']);
+        let is_abbreviated = ["e.g.", "i.e.", "vs.", "cf."]
+            .iter()
+            .any(|short| sentence.ends_with(short));
+        if is_closed && !is_abbreviated && !text[space + 1..].starts_with(char::is_lowercase) {
+            sentences.push(sentence);
+            start = space + 1;
+        }
+    }
+    sentences.push(&text[start..]);
+    sentences
+}
+
+/// Whether the signs apply to `text` at all.
+pub fn is_english(text: &str) -> bool {
+    static COMMON: Phrases = phrases!["the|and|to|of|is|for|with|not|use|when|are|you"];
+    let words = text.split_whitespace().take(2000).count();
+    // In a few words, the lack of those proves nothing.
+    (words < 40 && text.is_ascii()) || COMMON.count(text, words) as usize * 30 >= words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reason_and_an_obligation_outweigh_a_description() {
+        assert_eq!(weight("Retry the upload a few times."), 0);
+        assert_eq!(
+            weight("We don’t retry. It CAN’T work, because the bank books it twice."),
+            5
+        );
+    }
+
+    #[test]
+    fn a_sentence_does_not_end_at_an_abbreviation() {
+        assert_eq!(
+            sentences("Use a lock, e.g. `Mutex`. **Never poll.** It is slow"),
+            ["Use a lock, e.g. `Mutex`.", "**Never poll.**", "It is slow"]
+        );
+    }
+}

@@ -1,0 +1,306 @@
+//! Splits an instruction file into rules that stand alone. Pure.
+//!
+//! A rule is a list item or a paragraph. It takes along what gives it its meaning: in `web/AGENTS.md`,
+//!
+//! ```text
+//! ## Forms
+//! Never:
+//! - Call `fetch` from a component, because the server renders it too.
+//! ```
+//!
+//! becomes "In `web` (Forms): Never: Call `fetch` from a component, because the server renders it too."
+
+use super::file::RulesFile;
+use crate::fact::{Kind, ParseError};
+use crate::import::formats::{self, Block, Page};
+use crate::import::mining::find::{Find, Origin, Skip, Survey};
+use crate::import::mining::prose::{self, Phrases, phrases};
+use crate::{block, markdown, text};
+
+/// In bytes. A lead-in and its list stay one rule up to this length.
+const ONE_RULE: usize = 500;
+const LONGEST: usize = 1500;
+const SHORTEST: usize = 30;
+/// "Write clean code" stays below this, and "Use `pnpm`, never `npm`" is well above.
+const LEAST_SCORE: i32 = 2;
+
+static COMMAND: Phrases = phrases![
+    "use|prefer|avoid|keep|do|don't|run|add|put|place|write|call|pass|import|follow|ensure|make sure",
+    "update|include|treat|check|set|return|define|declare|name|wrap|store|mark|create|edit|commit",
+    "register|validate|throw|raise|remove|regenerate|only|no|parse|apply|extend|reuse|obtain|implement",
+];
+static CONDITION: Phrases = phrases!["when|whenever|before|after|if|for|in|to"];
+static DIRECTIVE: Phrases = phrases![
+    "must(?:n't)?|never|always|should(?:n't)?|do not|don't|cannot|can't|prefer|avoid|instead of|rather than",
+    "required|requires?|needs? to|ha(?:s|ve) to|forbidden|banned|not allowed",
+];
+static PROHIBITION: Phrases = phrases!["never|do not|don't|must not|instead of|rather than|, not"];
+/// About the agent's manners or its chat, which says nothing of the project.
+static MANNERS: Phrases = phrases![
+    "you are an?|your (?:role|job|goal|task|responses?|answers?)|ask the user|the user(?:'s)? (?:asks|may|is|request)",
+    "sub-?agents?|be (?:concise|helpful|honest)|think (?:carefully|hard)|guidance (?:to|for)",
+];
+/// The headings of a solved problem below which the lesson stands.
+const LESSON: [&str; 7] = [
+    "prevent", "lesson", "cause", "why", "guidance", "takeaway", "insight",
+];
+
+/// Adds each paragraph and list item of `source` to the survey.
+pub fn read(file: &RulesFile, source: &str, survey: &mut Survey) -> Result<(), ParseError> {
+    let source = without_our_block(&formats::as_clean_text(source))?;
+    formats::ensure_no_conflict(&source)?;
+    let page = Page::parse(&source)?;
+    let setting = Setting {
+        file,
+        scope: file.scope(&source)?,
+        title: title(&page),
+        is_english: prose::is_english(&source),
+    };
+    let blocks = page.blocks();
+    let mut rest = &blocks[..];
+    while let [first, later @ ..] = rest {
+        let items = introduced_by(first, later);
+        rest = &later[items.len()..];
+        let mut note = |block: &Block, lead_in, words: &str| {
+            survey.note(
+                Origin::file(&file.path, block.line),
+                setting.rule(block, lead_in, words),
+            );
+        };
+        let Some(last) = items.last() else {
+            note(first, "", &first.text);
+            continue;
+        };
+        let whole = source[first.range.start..last.range.end].trim();
+        // "- the linter" and "- the type checker" mean nothing one by one.
+        let are_fragments = items
+            .iter()
+            .all(|item| item.text.len() < 60 || item.text.starts_with(char::is_lowercase));
+        if are_fragments && whole.len() <= ONE_RULE {
+            note(first, "", whole);
+            continue;
+        }
+        let opening = text::one_line(&first.text);
+        let mut sentences = prose::sentences(&opening);
+        let lead_in = sentences.pop().unwrap_or("");
+        if !sentences.is_empty() {
+            note(first, "", &sentences.join(" "));
+        }
+        for item in items {
+            note(item, lead_in, &item.text);
+        }
+    }
+    Ok(())
+}
+
+/// `source` with blank lines in the place of the block, whose entries are facts already.
+fn without_our_block(source: &str) -> Result<String, ParseError> {
+    let mut source = source.to_owned();
+    match block::locate(&source) {
+        Ok(Some(found)) => {
+            let blank = "\n".repeat(source[found.outer.clone()].lines().count());
+            source.replace_range(found.outer, &blank);
+        }
+        Ok(None) => {}
+        Err(fault) => {
+            let cause = "the markers of its block are damaged; `git memory check` says how";
+            return Err(ParseError::new(fault.line, cause));
+        }
+    }
+    Ok(source)
+}
+
+fn title(page: &Page) -> String {
+    match (page.field("title"), page.sections.first()) {
+        (Some(field), _) => field.value.clone(),
+        (None, Some(first)) => first.title.clone(),
+        (None, None) => String::new(),
+    }
+}
+
+/// The list items that follow a paragraph such as "Never:" or "**Don't**".
+fn introduced_by<'a, 'p>(first: &Block, later: &'a [Block<'p>]) -> &'a [Block<'p>] {
+    let is_label =
+        first.text.starts_with("**") && first.text.ends_with("**") && first.text.len() < 60;
+    if first.is_item || !(is_label || first.text.trim_end_matches(['*', '_']).ends_with(':')) {
+        return &[];
+    }
+    let section = |block: &Block| block.headings.last().map(|heading| heading.start);
+    let belongs = |block: &&Block| block.is_item && section(block) == section(first);
+    &later[..later.iter().take_while(belongs).count()]
+}
+
+/// What all the rules of one file share.
+struct Setting<'a> {
+    file: &'a RulesFile,
+    scope: Vec<String>,
+    title: String,
+    /// In another language the signs are of no use, so every passage is offered.
+    is_english: bool,
+}
+
+impl Setting<'_> {
+    fn rule(&self, block: &Block, lead_in: &str, words: &str) -> Result<Find, Skip> {
+        let words = without_comments(words);
+        let prose = text::one_line(&without_code(&words));
+        let heading = self.heading(block);
+        let said = format!("{lead_in} {prose}");
+        if words.starts_with(['|', '<']) || words.starts_with("![") || prose.is_empty() {
+            return Err(Skip::NotProse);
+        } else if prose.len() < SHORTEST {
+            return Err(Skip::Fragment);
+        } else if words.len() > LONGEST {
+            return Err(Skip::TooLong);
+        } else if self.is_english && !self.is_rule(block, &heading, lead_in, &prose) {
+            return Err(Skip::NoRule);
+        } else if words.ends_with(':') || (lead_in.is_empty() && prose::leans_back(&prose)) {
+            return Err(Skip::Dependent);
+        }
+        let score = self.score(lead_in, &prose, &words);
+        if self.is_english && !self.file.is_solution && score < LEAST_SCORE {
+            return Err(Skip::Vague);
+        }
+        let kind =
+            if self.file.is_solution || prose::HAZARD.are_in(&said) && !DIRECTIVE.are_in(&said) {
+                Kind::Gotcha
+            } else {
+                Kind::Constraint
+            };
+        Ok(Find {
+            origin: Origin::file(&self.file.path, block.line),
+            kind,
+            text: self.worded(&heading, lead_in, &words),
+            quote: text::one_line(&words),
+            key: format!("{}\n{words}", self.scope.join(",")),
+            files: self.scope.clone(),
+            score,
+        })
+    }
+
+    fn is_rule(&self, block: &Block, heading: &str, lead_in: &str, prose: &str) -> bool {
+        static WARNING: Phrases =
+            phrases![r"gotchas?|pitfalls?|anti-?patterns?|invariants?|caveats?|don'ts|traps?"];
+        if self.file.is_solution {
+            return block.is_under(&LESSON);
+        }
+        if MANNERS.are_in(prose) {
+            return false;
+        }
+        commands(prose)
+            || [heading, lead_in, prose]
+                .iter()
+                .any(|words| DIRECTIVE.are_in(words))
+            || WARNING.are_in(heading)
+            || prose::DELIBERATE.are_in(prose)
+            || prose::weight(prose) >= 5
+    }
+
+    /// The nearest heading, unless it only names the file.
+    fn heading(&self, block: &Block) -> String {
+        static OWN_NAME: Phrases = phrases![r"(?:agents|claude|gemini)\.md|instructions"];
+        if self.file.is_solution {
+            return self.title.clone();
+        }
+        let mut titles = Vec::new();
+        for section in block.headings.iter().rev() {
+            let title = markdown::after_marker(&section.title).unwrap_or(&section.title);
+            if OWN_NAME.are_in(title) || (section.level == 1 && !titles.is_empty()) {
+                break;
+            }
+            titles.insert(0, title.trim_end_matches([':', '.']));
+            // "Rules" below "Migrations" says little by itself.
+            if title.contains(' ') || titles.len() == 2 {
+                break;
+            }
+        }
+        titles.join(", ")
+    }
+
+    fn worded(&self, heading: &str, lead_in: &str, words: &str) -> String {
+        let places: Vec<String> = self
+            .scope
+            .iter()
+            .take(3)
+            .map(|place| format!("`{place}`"))
+            .collect();
+        let mut text = match (heading, places.join(", ").as_str()) {
+            ("", "") => String::new(),
+            ("", places) => format!("In {places}: "),
+            (heading, "") => format!("{heading}: "),
+            (heading, places) => format!("In {places} ({heading}): "),
+        };
+        // "For example:" adds nothing, but "Never:" turns the meaning round.
+        let lead_in = lead_in.trim_matches(['*', '_', ':']);
+        if !lead_in.is_empty() && (!prose::leans_back(lead_in) || DIRECTIVE.are_in(lead_in)) {
+            text += &format!("{lead_in}: ");
+        }
+        text + words
+    }
+
+    fn score(&self, lead_in: &str, prose: &str, words: &str) -> i32 {
+        let mut score =
+            prose::weight(prose) + 2 * PROHIBITION.count(prose, 2) + 2 * prose::names(prose, 3);
+        score -= prose::excess(words, 350, 70);
+        if commands(prose) {
+            score += 3;
+        } else if is_entry(prose) {
+            score -= 6;
+        }
+        // Without the lead-in it would be no rule, and with it it is an awkward one.
+        if !lead_in.is_empty() {
+            score -= 2;
+        }
+        if prose::names(prose, 1) == 0 {
+            score -= 3;
+        }
+        if prose::points_elsewhere(prose) || prose::points_elsewhere(lead_in) {
+            score -= 5;
+        }
+        // A rule for the whole repository has more readers.
+        if self.scope.is_empty() {
+            score += 2;
+        }
+        score
+    }
+}
+
+/// Whether a clause tells its reader to do something, as in "**Errors**: wrap them" and "If so, use a lock".
+fn commands(prose: &str) -> bool {
+    if is_entry(prose) {
+        return false;
+    }
+    prose::sentences(prose).into_iter().any(|sentence| {
+        let has_condition = CONDITION.open(sentence);
+        let mut clauses =
+            sentence.split(|c| matches!(c, ':' | ';' | '—') || (c == ',' && has_condition));
+        clauses.any(|clause| COMMAND.open(clause))
+    })
+}
+
+/// A line of a catalogue of files or commands, such as "`cli.rs` — Run the commands".
+fn is_entry(prose: &str) -> bool {
+    let Some((_, rest)) = prose
+        .trim_start_matches('*')
+        .strip_prefix('`')
+        .and_then(|rest| rest.split_once('`'))
+    else {
+        return false;
+    };
+    rest.trim_start_matches(['*', ' '])
+        .starts_with(['—', '–', '-', ':', '/', '('])
+}
+
+/// Tools leave marks such as `<!-- rule:12 -->` on lines of their own.
+fn without_comments(words: &str) -> String {
+    let is_comment = |line: &str| line.trim_start().starts_with("<!--") && line.ends_with("-->");
+    let kept: Vec<&str> = words.lines().filter(|line| !is_comment(line)).collect();
+    kept.join("\n").trim().into()
+}
+
+fn without_code(words: &str) -> String {
+    let mut prose = words.to_owned();
+    for fence in markdown::fences(words).into_iter().rev() {
+        prose.replace_range(fence, "");
+    }
+    prose
+}

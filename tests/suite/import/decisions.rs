@@ -1,0 +1,120 @@
+//! Decision records as teams keep them.
+
+use serde_json::json;
+
+use super::{all, fact, id};
+use crate::support::Repo;
+
+fn record(header: &str, heading: &str, name: &str) -> String {
+    format!(
+        "# Queue\n\n{header}\n\n## {heading}\n\nWe will use the queue called {name} everywhere.\n"
+    )
+}
+
+#[test]
+fn every_common_layout_comes_in() {
+    let repo = Repo::with_code();
+    let status = "## Status\n\nAccepted";
+    let layouts = [
+        ("SHOP-ADR-0001-queue.md", "Decision"),
+        ("ODH-ADR-Operator-0002-queue.md", "What"),
+        ("2024-01-02-queue/README.md", "Decision"),
+        ("0003-queue.md", "決定 (Decision)"),
+        ("0004-queue.md", "Décision"),
+        ("0005-queue.markdown", "3. Decision ✅"),
+        ("use-a-queue.md", "Decision"),
+    ];
+    for (at, (path, heading)) in layouts.iter().enumerate() {
+        repo.write(
+            &format!("docs/adr/{path}"),
+            record(status, heading, &format!("q{at}")),
+        );
+    }
+    repo.write(
+        "docs/adr/ADR006-queue.adoc",
+        "= Queue\n:status: accepted\n\n== Decision Outcome\n\nWe will use the queue called q7 everywhere.\n",
+    );
+    repo.memory(&["import", "adr"]).ok();
+    let mut texts = repo.texts();
+    texts.sort();
+    let expected =
+        (0..8).map(|at| format!("Queue: We will use the queue called q{at} everywhere."));
+    assert_eq!(texts, expected.collect::<Vec<_>>());
+    assert_eq!(fact(&repo, "q2")["at"], "2024-01-02T00:00:00Z");
+}
+
+#[test]
+fn log4brains_names_the_folders_and_a_link_means_one_file() {
+    let repo = Repo::with_code();
+    repo.write(
+        ".log4brains.yml",
+        "project:\n  adrFolder: ./records\n  packages:\n    - name: web\n      adrFolder: ./web/records\n",
+    );
+    for (path, status, name) in [
+        (
+            "records/20240105-files.md",
+            "superseded by [x](../web/records/20240301-table.md)",
+            "files",
+        ),
+        ("web/records/20240301-table.md", "accepted", "table"),
+        ("records/20240301-tabs.md", "accepted", "tabs"),
+    ] {
+        repo.write(
+            path,
+            record(&format!("- Status: {status}"), "Decision", name),
+        );
+    }
+    repo.memory(&["import", "adr"]).ok().says("3 imported");
+    assert_eq!(
+        fact(&repo, "table")["supersedes"],
+        json!([id(&repo, "files")])
+    );
+    assert_eq!(fact(&repo, "tabs")["supersedes"], json!([]));
+}
+
+#[test]
+fn a_dated_record_is_not_held_to_the_wording_rules_or_refused_for_its_date() {
+    let repo = Repo::with_code();
+    for (number, date) in [
+        (1, "2021-03-04, amended 2022-05-06"),
+        (2, "03/04/2021"),
+        (3, "YYYY-MM-DD"),
+    ] {
+        let name = format!("q{number}, which is currently the fastest,");
+        let header = format!("Date: {date}\n\nStatus: Accepted");
+        repo.write(
+            &format!("adr/{number}-queue.md"),
+            record(&header, "Decision", &name),
+        );
+    }
+    repo.dated("2025-06-07T08:09:10Z")
+        .commit("Record decisions");
+    repo.memory(&["import", "adr"]).ok().says("3 imported");
+    assert_eq!(
+        ["q1", "q2", "q3"].map(|name| fact(&repo, name)["at"].clone()),
+        [
+            "2021-03-04T00:00:00Z",
+            "2025-06-07T08:09:10Z",
+            "2025-06-07T08:09:10Z"
+        ]
+    );
+}
+
+#[test]
+fn the_store_is_not_read_and_nothing_is_no_success() {
+    let repo = Repo::with_code();
+    repo.write("notes/README.md", "# Decisions\n");
+    repo.memory(&["import", "adr", "notes"])
+        .exits(1)
+        .says("No decision came in");
+    repo.write(
+        "0001-queue.md",
+        record("Status: Accepted", "Decision", "one"),
+    );
+    for _ in 0..2 {
+        repo.memory(&["import", "adr", "."])
+            .ok()
+            .never_says("memory/");
+    }
+    assert_eq!(all(&repo).len(), 1);
+}

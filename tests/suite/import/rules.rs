@@ -1,0 +1,181 @@
+//! `import rules`, and what it shares with `history` and `comments`.
+
+use serde_json::json;
+
+use super::{all, fact, id, imported};
+use crate::support::{Repo, fake_token};
+
+const CENTS: &str = "Never store an amount in `f64`, because sums would drift.";
+const FETCH: &str = "Call `load_rows` from a loader, never from a component.";
+
+/// An instruction file with rules that differ only in a number.
+fn numbered(count: usize) -> String {
+    let rule = |number| {
+        format!("- Never call `step_{number}` twice, because it books the amount again.\n")
+    };
+    (0..count).map(rule).collect()
+}
+
+#[test]
+fn a_rule_comes_with_its_heading_scope_origin_and_quotation() {
+    let repo = Repo::with_code();
+    let top = format!(
+        "# AGENTS.md\n\nLedger is a tool for small shops and their banks.\n\n## Money\n\n- {CENTS}\n"
+    );
+    repo.write("AGENTS.md", &top);
+    std::os::unix::fs::symlink("AGENTS.md", repo.path("CLAUDE.md")).unwrap();
+    repo.write(
+        "web/.cursor/rules/data.mdc",
+        format!("---\nglobs: *.tsx\n---\n{FETCH}\n"),
+    );
+    repo.write("vendor/lib/AGENTS.md", numbered(1));
+    repo.commit("Instruct agents");
+    let written = repo.head();
+    repo.commit("Later");
+
+    repo.memory(&["import", "rules"])
+        .ok()
+        .says("3 passages: 2 imported");
+    assert_eq!(repo.status(), "");
+    let cents = fact(&repo, CENTS);
+    assert_eq!(
+        json!([
+            cents["text"],
+            cents["quote"],
+            cents["sources"],
+            cents["status"],
+            cents["commit"]
+        ]),
+        json!([
+            format!("Money: {CENTS}"),
+            CENTS,
+            ["rules:AGENTS.md:7"],
+            "proposed",
+            written
+        ])
+    );
+    assert_eq!(
+        fact(&repo, FETCH)["sources"],
+        json!(["rules:web/.cursor/rules/data.mdc:4", "file:web/*.tsx"])
+    );
+
+    // Both are now in the block, which is no source.
+    repo.memory(&["accept", "--from", "rules"]).ok();
+    assert!(repo.read("AGENTS.md").starts_with(&top) && repo.read("AGENTS.md").contains(FETCH));
+    repo.memory(&["import", "rules", "--all"])
+        .ok()
+        .says("3 passages: 0 imported, 2 already known");
+}
+
+#[test]
+fn the_best_come_first_and_a_second_run_adds_nothing_unless_asked() {
+    let repo = Repo::with_code();
+    let plain = "Use `cargo fmt` on every file that you touch.";
+    repo.write("CLAUDE.md", format!("- {plain}\n{}", numbered(34)));
+    assert_eq!(imported(&repo, &["rules", "-n"]).len(), 30);
+    assert!(all(&repo).is_empty());
+    repo.memory(&["import", "rules"])
+        .ok()
+        .says("30 imported")
+        .says("5 left below the limit");
+    repo.memory(&["rm", &id(&repo, "`step_0`")]).ok();
+    repo.memory(&["reject", &id(&repo, "`step_1`")]).ok();
+    repo.write(
+        "CLAUDE.md",
+        format!("# Moved\n\n- {plain}\n{}", numbered(34)),
+    );
+    assert!(imported(&repo, &["rules"]).is_empty());
+    assert_eq!(
+        imported(&repo, &["rules", "--more", "--limit", "4"]).len(),
+        4
+    );
+    assert_eq!(
+        imported(&repo, &["rules", "--all"]),
+        [format!("Moved: {plain}")]
+    );
+}
+
+#[test]
+fn a_list_keeps_the_words_that_introduce_it() {
+    let repo = Repo::with_code();
+    let source = "## Rows\n\nNever:\n\n- Call `parse_row` before `parse_header` has returned, because the columns are unknown.\n\n\
+                  Before a release, always run:\n- `make lint`\n- `make test`\n\n| a | b |\n|---|---|\n\n\
+                  This is why you must never call `flush` there.\n";
+    let expected = [
+        "Rows: Never: Call `parse_row` before `parse_header` has returned, because the columns are unknown.",
+        "Rows: Before a release, always run:\n- `make lint`\n- `make test`",
+    ];
+    for saved in [
+        source.to_owned(),
+        format!("\u{feff}{}", source.replace('\n', " \r\n")),
+    ] {
+        repo.write("GEMINI.md", saved);
+        let mut texts = imported(&repo, &["rules", "-n"]);
+        texts.sort_by_key(|text| std::cmp::Reverse(text.len()));
+        assert_eq!(texts, expected);
+    }
+}
+
+#[test]
+fn other_languages_solved_problems_and_named_files_are_read() {
+    let repo = Repo::with_code();
+    let german = "Beträge werden immer als ganze Cent gespeichert.";
+    repo.write(".serena/memories/stil.md", format!("- {german}\n"));
+    repo.write(
+        "docs/solutions/rounding.md",
+        format!("---\ntitle: Totals were off\n---\n## Symptoms\nUsers must have seen `0.30000004` in totals.\n## Prevention\n{CENTS}\n"),
+    );
+    repo.write("CONTRIBUTING.md", FETCH);
+    assert_eq!(
+        imported(&repo, &["rules"]),
+        [format!("Totals were off: {CENTS}"), german.into()]
+    );
+    assert_eq!(
+        imported(&repo.within("src"), &["rules", "../CONTRIBUTING.md"]),
+        [FETCH]
+    );
+    assert!(fact(&repo, FETCH)["quote"].is_null());
+    repo.memory(&["import", "rules", "nowhere"])
+        .exits(2)
+        .says("no file or folder nowhere");
+    repo.memory(&["import", "adr", "--all"])
+        .exits(2)
+        .says("are for rules");
+}
+
+#[test]
+fn what_could_not_be_accepted_is_skipped_and_a_broken_file_is_named() {
+    let repo = Repo::with_code();
+    let token = fake_token();
+    repo.write(
+        "AGENTS.md",
+        format!("- {CENTS}\n- Always pass `{token}` to `deploy_all`.\n- Never call `sync_all`, which is currently broken.\n"),
+    );
+    repo.write(
+        "web/AGENTS.md",
+        format!("<!-- git-memory:begin -->\n- {FETCH}\n"),
+    );
+    repo.memory(&["import", "rules"])
+        .exits(1)
+        .says("web/AGENTS.md:1: refused: the markers")
+        .says("1 imported, 0 already known, 2 skipped, 1 refused")
+        .never_says(&token);
+}
+
+#[test]
+fn a_dry_run_takes_no_lock() {
+    let repo = Repo::initialised();
+    repo.write("CLAUDE.md", numbered(1));
+    repo.write(".apc/memory.md", numbered(1));
+    repo.add("gotcha", CENTS, &[]);
+    let lock = std::fs::File::create(repo.path(".git/memory/lock")).unwrap();
+    lock.lock().unwrap();
+    for format in ["rules", "apc"] {
+        repo.memory(&["import", format, "-n"])
+            .ok()
+            .says("1 to import");
+    }
+    repo.memory(&["build", "--no-overview"])
+        .ok()
+        .says("import rules     would bring 1 proposal");
+}
