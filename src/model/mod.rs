@@ -1,17 +1,17 @@
 //! The only code that runs a model: a prompt in, text out, within limits of time and size.
 
+mod complaint;
 mod engine;
 mod process;
+mod purpose;
 mod settings;
-
-use std::path::Path;
-use std::time::Duration;
 
 use crate::config::Personal;
 use crate::error::{Error, IoContext, Result};
-use crate::text;
-use engine::Engine;
+use crate::{fact, text};
+use engine::{Chosen, Run};
 
+pub use purpose::Purpose;
 pub use settings::inert_path;
 
 /// Set for the model and all that it starts, so that our hooks there can tell and stay silent.
@@ -33,33 +33,9 @@ const REPOSITORY_VARIABLES: [&str; 12] = [
     "CLAUDE_PROJECT_DIR",
 ];
 
-/// Why a model is asked. This decides its size, its tools and its time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose<'a> {
-    /// Drafting the overview, with read-only tools in `directory`.
-    Overview { directory: &'a Path },
-    /// Picking facts from a transcript: a small model with no tools, in an empty folder.
-    Capture,
-    /// Judging facts by their evidence: a capable model with no tools, in an empty folder.
-    Audit,
-}
-
-impl Purpose<'_> {
-    fn time_limit(self, settings: Personal) -> Result<Duration> {
-        let usual = match self {
-            Self::Overview { .. } => 360,
-            Self::Capture => 90,
-            Self::Audit => 240,
-        };
-        Ok(settings
-            .model_timeout()?
-            .unwrap_or(Duration::from_secs(usual)))
-    }
-}
-
 /// The engine or command that [`run`] would start.
 pub fn name(settings: Personal<'_>) -> &str {
-    Engine::chosen(settings).name()
+    Chosen::by(settings).name()
 }
 
 /// Asks the model that `memory.model` names, and returns its answer: trimmed, and never empty.
@@ -71,7 +47,10 @@ pub fn run(settings: Personal, purpose: Purpose, prompt: &str) -> Result<String>
             "A model that git-memory started can't start another.",
         ));
     }
-    let (engine, limit) = (Engine::chosen(settings), purpose.time_limit(settings)?);
+    let chosen = Chosen::by(settings);
+    let limit = settings
+        .model_timeout()?
+        .unwrap_or(purpose.usual_time_limit());
     let scratch = tempfile::Builder::new()
         .prefix("git-memory-")
         .tempdir()
@@ -80,7 +59,12 @@ pub fn run(settings: Personal, purpose: Purpose, prompt: &str) -> Result<String>
         Purpose::Overview { directory } => directory,
         Purpose::Capture | Purpose::Audit => scratch.path(),
     };
-    let mut command = engine.command(purpose, scratch.path())?;
+    let run = Run {
+        purpose,
+        scratch: scratch.path(),
+        directory,
+    };
+    let mut command = chosen.command(&run)?;
     command
         .current_dir(directory)
         .env("PWD", directory)
@@ -93,14 +77,33 @@ pub fn run(settings: Personal, purpose: Purpose, prompt: &str) -> Result<String>
     for name in REPOSITORY_VARIABLES {
         command.env_remove(name);
     }
-    let output = process::run(command, engine.prompt(prompt), limit)
-        .map_err(|fault| fault.explain(engine.name()))?;
-    let answer = text::clean(&engine.answer(output)?).trim().to_owned();
-    if answer.is_empty() {
-        return Err(Error::failed(format!(
-            "`{}` gave an empty answer.",
-            engine.name()
-        )));
-    }
-    Ok(answer)
+    let ended = process::run(command, chosen.prompt(prompt), limit);
+    chosen.clean_up(&run);
+    answer(
+        chosen,
+        &ended.map_err(|fault| fault.explain(chosen.name()))?,
+    )
+}
+
+fn answer(chosen: Chosen, ended: &process::Ended) -> Result<String> {
+    let name = chosen.name();
+    let cause = match chosen.reply(ended) {
+        Ok(reply) => {
+            let reply = text::clean(&reply).trim().to_owned();
+            if reply.is_empty() {
+                return Err(Error::failed(format!("`{name}` gave an empty answer.")));
+            }
+            if !complaint::is_one(&reply) {
+                return Ok(reply);
+            }
+            reply
+        }
+        Err(cause) => cause,
+    };
+    let cause = text::clip(&fact::redact(&cause), 300);
+    Err(Error::failed(match ended.status {
+        status if status.success() => format!("`{name}` gave no answer: {cause}"),
+        status if cause.is_empty() => format!("`{name}` failed ({status})."),
+        status => format!("`{name}` failed ({status}): {cause}"),
+    }))
 }

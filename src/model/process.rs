@@ -10,7 +10,7 @@ use wait_timeout::ChildExt;
 
 use crate::error::Error;
 use crate::limits::Limit;
-use crate::{fact, text};
+use crate::text;
 
 const ANSWER: Limit = Limit {
     bytes: 128 << 10,
@@ -21,11 +21,32 @@ const REMARKS: usize = 8 << 10;
 /// How long a pipe may stay open after the program has ended. Only a daemon that it started holds one.
 const LINGER: Duration = Duration::from_secs(5);
 
+/// What a program left when it ended by itself.
+pub struct Ended {
+    pub status: ExitStatus,
+    pub stdout: String,
+    /// The last few kilobytes.
+    pub stderr: String,
+}
+
+impl Ended {
+    /// Its stdout or, if it failed, the last thing that it said.
+    pub fn plain_reply(&self) -> Result<String, String> {
+        if self.status.success() {
+            return Ok(self.stdout.clone());
+        }
+        let last_line = self
+            .stderr
+            .lines()
+            .rfind(|line| line.contains(char::is_alphanumeric));
+        Err(last_line.unwrap_or(&self.stdout).into())
+    }
+}
+
 pub enum Fault {
     CannotStart(io::Error),
     TimedOut(Duration),
-    /// With the last thing that it said.
-    Failed(ExitStatus, String),
+
     Unreadable(io::Error),
 }
 
@@ -39,15 +60,14 @@ impl Fault {
                 Error::failed(format!("`{name}` was stopped after {waited}."))
                     .hint("Set `memory.modelTimeout` in git config to allow more seconds.")
             }
-            Self::Failed(status, said) if said.is_empty() => Error::failed(format!("`{name}` failed ({status}).")),
-            Self::Failed(status, said) => Error::failed(format!("`{name}` failed ({status}): {said}")),
+
             Self::Unreadable(cause) => Error::failed(format!("Cannot take the answer of `{name}`: {cause}.")),
         }
     }
 }
 
-/// Gives `input` to `command` and returns its stdout.
-pub fn run(mut command: Command, input: String, limit: Duration) -> Result<String, Fault> {
+/// Gives `input` to `command` and waits for its end.
+pub fn run(mut command: Command, input: String, limit: Duration) -> Result<Ended, Fault> {
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -60,7 +80,7 @@ pub fn run(mut command: Command, input: String, limit: Duration) -> Result<Strin
     });
     // Past the limit the pipe closes, which ends a program that goes on writing.
     let stdout = in_background(child.stdout.take(), |stdout| ANSWER.read(stdout));
-    let stderr = in_background(child.stderr.take(), last_line);
+    let stderr = in_background(child.stderr.take(), tail);
 
     let ended = child.wait_timeout(limit);
     drop(group);
@@ -71,13 +91,12 @@ pub fn run(mut command: Command, input: String, limit: Duration) -> Result<Strin
     let answer = stdout
         .recv_timeout(LINGER)
         .unwrap_or_else(|_| Err(io::Error::other("its output was never closed")));
-    let answer = answer.map_err(Fault::Unreadable)?;
-    if status.success() {
-        return Ok(answer);
-    }
-    // Claude explains a missing login on stdout.
-    let said = stderr.recv_timeout(LINGER).ok().flatten().unwrap_or(answer);
-    Err(Fault::Failed(status, text::clip(&fact::redact(&said), 300)))
+    Ok(Ended {
+        status,
+        stdout: answer.map_err(Fault::Unreadable)?,
+        // This only explains a failure, which the status reports in any case.
+        stderr: stderr.recv_timeout(LINGER).unwrap_or_default(),
+    })
 }
 
 /// The thread is not joined, because a pipe that a daemon holds would block it for ever.
@@ -91,7 +110,7 @@ fn in_background<P: Send + 'static, T: Send + 'static>(
 }
 
 /// Reads to the end, so that the writer never blocks.
-fn last_line(mut pipe: impl Read) -> Option<String> {
+fn tail(mut pipe: impl Read) -> String {
     let mut tail = Vec::new();
     while pipe
         .by_ref()
@@ -101,10 +120,7 @@ fn last_line(mut pipe: impl Read) -> Option<String> {
     {
         tail.drain(..tail.len().saturating_sub(REMARKS));
     }
-    String::from_utf8_lossy(&tail)
-        .lines()
-        .rfind(|line| line.contains(char::is_alphanumeric))
-        .map(String::from)
+    String::from_utf8_lossy(&tail).into_owned()
 }
 
 fn stop(child: &mut Child) {

@@ -5,6 +5,7 @@ mod engines;
 mod hooks;
 mod install;
 mod mcp;
+mod model;
 mod output;
 
 use serde_json::{Value, json};
