@@ -22,7 +22,7 @@ class Call:
     """A call of the tool whose name ends with `name`. Engines prefix those of MCP servers."""
 
     name: str
-    arguments: Json
+    arguments: Json | str
     # Codex groups a server's tools under one name.
     namespace: str | None = None
 
@@ -37,8 +37,14 @@ def offered_tools(tools: list[Json], namespace: str | None = None) -> Iterator[C
             yield Call(tool.get("function", tool).get("name") or tool.get("type"), {}, namespace)
 
 
+def tools_in(request: Json) -> list[Call]:
+    # Codex's own models are given their tools among the messages.
+    holders = [request, *request.get("input", [])]
+    return [tool for holder in holders for tool in offered_tools(holder.get("tools") or [])]
+
+
 def tool_names(request: Json) -> list[str]:
-    return [tool.name for tool in offered_tools(request.get("tools") or [])]
+    return [tool.name for tool in tools_in(request)]
 
 
 def anthropic_events(reply: Call | str, key: str) -> list[Json]:
@@ -62,8 +68,11 @@ def anthropic_events(reply: Call | str, key: str) -> list[Json]:
 
 def responses_events(reply: Call | str, key: str) -> list[Json]:
     if isinstance(reply, Call):
-        item: Json = {"type": "function_call", "call_id": f"call_{key}", "name": reply.name}
-        item |= {"arguments": json.dumps(reply.arguments), "namespace": reply.namespace}
+        item: Json = {"call_id": f"call_{key}", "name": reply.name, "namespace": reply.namespace}
+        if isinstance(reply.arguments, str):
+            item |= {"type": "custom_tool_call", "input": reply.arguments}
+        else:
+            item |= {"type": "function_call", "arguments": json.dumps(reply.arguments)}
     else:
         content = [{"type": "output_text", "text": reply}]
         item = {"type": "message", "role": "assistant", "content": content}
@@ -121,7 +130,7 @@ class MockModel(ThreadingHTTPServer):
         if not (self.script and tool_names(request)):
             return self.answer
         wanted = self.script.pop(0)
-        for tool in offered_tools(request["tools"]):
+        for tool in tools_in(request):
             if tool.name.endswith(wanted.name):
                 return Call(tool.name, wanted.arguments, tool.namespace)
         return wanted

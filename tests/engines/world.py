@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from mock_model import Call
+from mock_model import Call, Json
 
 # The whole PATH is made of these, so no engine of this machine can be reached.
 TOOLS = ["git", "node", "sh", "bash", "env", "cat", "sed", "ls", "uname", "touch"]
@@ -60,8 +60,12 @@ class Engine:
 
     start: list[str]
     resume: list[str]
-    read: Callable[[Path], Call]
+    read: Callable[[Path | str], Call]
     shell: Callable[[str], Call]
+    create: Callable[[Path], Call]
+    # The calls that end in one of `memories_search`.
+    search: Callable[[Json], list[Call]] = lambda query: [Call("memories_search", query)]
+    inlines_files: bool = True
 
 
 def claude(world: World, url: str) -> Engine:
@@ -70,19 +74,24 @@ def claude(world: World, url: str) -> Engine:
         "ANTHROPIC_API_KEY": "dummy",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
-    allowed = ["Read", "Bash", "mcp__git-memory", "mcp__plugin_git-memory_git-memory"]
+    allowed = ["Read", "Write", "Bash", "mcp__git-memory", "mcp__plugin_git-memory_git-memory"]
     write(world.home / ".claude/settings.json", json.dumps({"permissions": {"allow": allowed}}))
     return Engine(
         ["claude", "-p"],
         ["claude", "--continue", "-p"],
         lambda path: Call("Read", {"file_path": str(path)}),
         lambda command: Call("Bash", {"command": command}),
+        lambda path: Call("Write", {"file_path": str(path), "content": "New"}),
+        # It offers a server's tools only once the model has looked for them.
+        lambda query: [
+            Call("ToolSearch", {"query": "memories_search", "max_results": 1}),
+            Call("memories_search", query),
+        ],
     )
 
 
 def codex(world: World, url: str) -> Engine:
     settings = f"""
-        model = "mock"
         model_provider = "mock"
         [model_providers.mock]
         name = "mock"
@@ -92,12 +101,25 @@ def codex(world: World, url: str) -> Engine:
     """
     write(world.home / ".codex/config.toml", settings)
 
+    def call(tool: str, arguments: Json | str) -> Call:
+        """Its default model reaches every tool through a script."""
+        return Call("exec", f"text(await tools.{tool}({json.dumps(arguments)}))")
+
     def shell(command: str) -> Call:
-        return Call("exec_command", {"cmd": command, "login": False})
+        return call("exec_command", {"cmd": command, "login": False})
 
     # A person approves hooks under /hooks, and this flag is its stand-in for scripts.
-    start = ["codex", "exec", "--dangerously-bypass-hook-trust"]
-    return Engine(start, [*start, "resume", "--last"], lambda path: shell(f"cat {path}"), shell)
+    start = ["codex", "exec", "--dangerously-bypass-hook-trust", "--sandbox", "workspace-write"]
+    patch = "*** Begin Patch\n*** Add File: {}\n+New\n*** End Patch"
+    return Engine(
+        start,
+        [*start, "resume", "--last"],
+        lambda path: shell(f"cat {path}"),
+        shell,
+        lambda path: call("apply_patch", patch.format(path)),
+        lambda query: [call("mcp__git_memory__memories_search", query)],
+        inlines_files=False,
+    )
 
 
 def gemini(world: World, url: str) -> Engine:
@@ -118,7 +140,7 @@ def gemini(world: World, url: str) -> Engine:
         decision = "allow"
         priority = 100
         [[rule]]
-        toolName = "run_shell_command"
+        toolName = ["run_shell_command", "write_file"]
         decision = "allow"
         priority = 100
     """
@@ -128,6 +150,7 @@ def gemini(world: World, url: str) -> Engine:
         ["gemini", "--resume", "latest", "-p"],
         lambda path: Call("read_file", {"file_path": str(path)}),
         lambda command: Call("run_shell_command", {"command": command}),
+        lambda path: Call("write_file", {"file_path": str(path), "content": "New"}),
     )
 
 
@@ -144,6 +167,7 @@ def copilot(world: World, url: str) -> Engine:
         [*start, "--continue", "-p"],
         lambda path: Call("view", {"path": str(path)}),
         lambda command: Call("bash", {"command": command, "description": "Run it"}),
+        lambda path: Call("create", {"path": str(path), "file_text": "New"}),
     )
 
 
