@@ -6,7 +6,7 @@ use crate::{fact, text};
 
 /// Each skill's folder and text. The prefix keeps them apart from a team's own `handoff` or `remember`.
 /// Claude's plugin serves the same files.
-const SKILLS: [(&str, &str); 4] = [
+const SKILLS: [(&str, &str); 6] = [
     (
         "memory-remember",
         include_str!("../../../plugin/skills/memory-remember/SKILL.md"),
@@ -22,6 +22,14 @@ const SKILLS: [(&str, &str); 4] = [
     (
         "memory-handoff",
         include_str!("../../../plugin/skills/memory-handoff/SKILL.md"),
+    ),
+    (
+        "memory-setup",
+        include_str!("../../../plugin/skills/memory-setup/SKILL.md"),
+    ),
+    (
+        "memory-audit",
+        include_str!("../../../plugin/skills/memory-audit/SKILL.md"),
     ),
 ];
 

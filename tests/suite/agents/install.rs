@@ -34,7 +34,7 @@ fn installing_twice_changes_nothing_and_uninstalling_restores_every_byte() {
     repo.commit("Settings");
 
     let written = repo.within("src").memory(&INSTALL_ALL).ok().stdout;
-    assert_eq!(written.lines().count(), 18, "{written}");
+    assert_eq!(written.lines().count(), 22, "{written}");
     for path in written.lines() {
         assert!(
             !repo
@@ -202,7 +202,7 @@ fn uninstall_says_how_to_get_committed_settings_back() {
     repo.memory(&["hooks", "--install", "claude"]).ok();
     repo.commit("Connect the agents");
     let below = repo.within("src");
-    let ran = below.memory(&["uninstall"]).ok().says("6 tracked files");
+    let ran = below.memory(&["uninstall"]).ok().says("8 tracked files");
     let command = ran
         .stderr
         .lines()
