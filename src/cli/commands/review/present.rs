@@ -5,6 +5,7 @@ use crate::cli::ui::{self, Ui};
 use crate::drift::Reason;
 use crate::review::{Group, Sitting, Waiting};
 use crate::store::Scope;
+use crate::text;
 
 /// Introduces the facts that follow, if there are several with one cause.
 pub fn group(ui: &mut Ui, members: &[Waiting]) {
@@ -22,8 +23,17 @@ pub fn group(ui: &mut Ui, members: &[Waiting]) {
     ui.row(&[(ui::STRONG, &format!("== {title}"))]);
     /// More would push the first fact off the screen.
     const LISTED: usize = 8;
+    /// What a row has room for in 80 columns.
+    const FITTING_CHARS: usize = 56;
     for member in members.iter().take(LISTED) {
-        print::record(ui, &member.record, &[]);
+        let fact = &member.record.fact;
+        print::row(
+            ui,
+            &fact.id,
+            fact.kind,
+            &[],
+            &text::clip(&fact.text, FITTING_CHARS),
+        );
     }
     if count > LISTED {
         ui.out(format!("and {} more", count - LISTED));
