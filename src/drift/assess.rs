@@ -305,3 +305,21 @@ fn behind(repo: &Repo, settings: &Settings, overview: &Record) -> Result<Option<
     }
     Ok(behind)
 }
+
+/// The commit at which each of `records` was last known to be true. None if that is now, or unknown.
+pub fn baselines(workspace: &Workspace, records: &[&Record]) -> Result<Vec<Option<Oid>>> {
+    let Workspace { repo, settings, .. } = workspace;
+    let Some(head) = repo.head else {
+        return Ok(vec![None; records.len()]);
+    };
+    let objects = repo.objects()?;
+    let site = Site::at(repo, &objects, settings, head)?;
+    let commit = |standing| match standing {
+        Standing::Since(baseline) => Some(baseline.commit),
+        Standing::Current | Standing::Unknown(_) => None,
+    };
+    Ok(evidence::standings(&site, records, WithReverts::No)?
+        .into_iter()
+        .map(commit)
+        .collect())
+}

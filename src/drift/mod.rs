@@ -29,11 +29,12 @@ mod rules;
 mod words;
 
 pub use assess::{
-    Marks, Unchecked, assess, levels, marks, overview_behind, overview_behind_within,
+    Marks, Unchecked, assess, baselines, levels, marks, overview_behind, overview_behind_within,
 };
 pub use budget::{Budget, Why};
 pub use change::{made_stale, made_stale_within};
 pub use claim::is_checked;
 pub use doc::assess_doc;
 pub use finding::{Finding, Level, Place, Reason, Removal};
+pub use mentions::identifiers;
 pub use patterns::{Breach, forbidden, forbidden_between};
