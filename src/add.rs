@@ -27,6 +27,8 @@ pub struct Request {
     pub forbid: Option<Pattern>,
     /// The agent or engine that asks.
     pub via: Option<String>,
+    /// The words that a proposal rests on.
+    pub quote: Option<String>,
     pub scope: Scope,
     /// `Accepted` for a person's fact, `Proposed` for a machine's.
     pub status: Status,
@@ -48,6 +50,7 @@ impl Request {
             require: None,
             forbid: None,
             via: None,
+            quote: None,
             scope: Scope::Shared,
             status: Status::Accepted,
             wording: Wording::Checked,
@@ -94,6 +97,7 @@ pub fn add(workspace: &Workspace, request: &Request) -> Result<(Added, MapReport
         require: request.require.clone(),
         forbid: request.forbid.clone(),
         via: request.via.clone(),
+        quote: request.quote.clone(),
         agent: request.agent.as_deref().map(fact::slug).transpose()?,
         contexts: request
             .contexts

@@ -5,6 +5,7 @@
 
 mod add;
 mod agents;
+mod audit;
 mod block;
 mod build;
 mod change;

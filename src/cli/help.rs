@@ -14,7 +14,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     (
         "Keep them true",
         &[
-            "drift", "verify", "check", "review", "accept", "reject", "tidy",
+            "drift", "verify", "audit", "check", "review", "accept", "reject", "tidy",
         ],
     ),
     ("Bring facts in", &["build", "import", "harvest", "propose"]),

@@ -57,6 +57,7 @@ enum Command {
     Drift(commands::drift::DriftArgs),
     /// Confirm that facts still hold at HEAD, which clears their drift
     Verify(IdsArgs),
+    Audit(commands::audit::AuditArgs),
     Check(commands::check::CheckArgs),
     Review(commands::review::ReviewArgs),
     Accept(commands::accept::AcceptArgs),
@@ -139,6 +140,7 @@ fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
         Command::Unpin(args) => commands::pin::cmd_pin(ui, &args, false),
         Command::Drift(args) => commands::drift::cmd_drift(ui, &args),
         Command::Verify(args) => commands::verify::cmd_verify(ui, &args),
+        Command::Audit(args) => commands::audit::cmd_audit(ui, &args),
         Command::Check(args) => commands::check::cmd_check(ui, &args),
         Command::Review(args) => commands::review::cmd_review(ui, &args),
         Command::Accept(args) => commands::accept::cmd_accept(ui, args),

@@ -12,6 +12,7 @@ mod messages;
 mod objects;
 mod oid;
 mod operation;
+mod patches;
 pub mod recent;
 pub mod remote;
 mod renames;
@@ -28,7 +29,9 @@ pub use history::{Logged, Mainline, Walk};
 pub use objects::{Change, Commit, Entry, Mode, Objects, Unreadable};
 pub use oid::Oid;
 pub use operation::Incoming;
+pub use patches::{Hunk, Patch};
 pub use renames::Renames;
+
 pub use repo::{Repo, WorkTree, no_work_tree};
 pub use reverts::REVERT_PHRASES;
 pub use text_merge::merge_file;

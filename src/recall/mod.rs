@@ -9,3 +9,4 @@ pub mod search;
 pub mod select;
 
 pub use line::line;
+pub use rank::words;

@@ -27,6 +27,8 @@ pub enum State {
     Offers,
     /// When capture last ran, and what came of it.
     Captured,
+    /// Which facts `audit --apply` has had judged, and against which commit.
+    Audited,
     /// When the local facts were last tidied.
     Tidied,
     /// Empty: `init` has run here, or the user has been told that it is due.
@@ -51,6 +53,7 @@ impl State {
             Self::Sessions => "sessions",
             Self::Offers => "offers",
             Self::Captured => "captured",
+            Self::Audited => "audited",
             Self::Tidied => "tidied",
             Self::Greeted => "greeted",
             Self::Cache => "cache",

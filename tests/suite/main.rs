@@ -9,6 +9,7 @@
 #![cfg(unix)]
 
 mod agents;
+mod audit;
 mod block;
 mod build;
 mod check;

@@ -4,6 +4,7 @@ pub mod accept;
 pub mod add;
 pub mod agent_hook;
 pub mod append;
+pub mod audit;
 pub mod brief;
 pub mod build;
 pub mod check;

@@ -5,6 +5,12 @@ mod tokens;
 mod variety;
 mod vocabulary;
 
+/// How a text is cut into words, for others who match facts with text.
+pub mod words {
+    pub use super::tokens::{Shape, each};
+    pub use super::vocabulary::is_stop_word;
+}
+
 use std::ops::Range;
 
 use crate::fact::Fact;
