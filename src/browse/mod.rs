@@ -1,0 +1,83 @@
+//! `browse`: the whole store as one HTML file that needs no server or network.
+//!
+//! The file holds the facts as JSON, and a script that draws only the rows in view, so that a large
+//! store opens as quickly as a small one. `page/` has the template, the style and the script.
+
+mod data;
+mod markdown;
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use sha2::{Digest, Sha256};
+use wait_timeout::ChildExt;
+
+use crate::error::{Error, Result};
+use crate::store::{Store, Workspace};
+
+/// Each after the modules that it imports.
+const MODULES: [&str; 6] = [
+    include_str!("page/store.js"),
+    include_str!("page/route.js"),
+    include_str!("page/elements.js"),
+    include_str!("page/lists.js"),
+    include_str!("page/panels.js"),
+    include_str!("page/main.js"),
+];
+
+/// The layout is last, since what it says for a width overrides the others.
+const STYLES: [&str; 3] = [
+    include_str!("page/lists.css"),
+    include_str!("page/panels.css"),
+    include_str!("page/layout.css"),
+];
+
+/// The page for the facts in `store`.
+pub fn page(workspace: &Workspace, store: &Store) -> Result<String> {
+    let failed =
+        |cause: &dyn std::fmt::Display| Error::failed(format!("Cannot make the page: {cause}."));
+    let data = data::Page::of(workspace, store)?;
+    // Without a `<`, no text can close the element that holds it.
+    let json = serde_json::to_string(&data)
+        .map_err(|cause| failed(&cause))?
+        .replace('<', "\\u003c");
+    // The policy runs only what carries the nonce, and no fact can hold the hash of itself.
+    let nonce: String = Sha256::digest(&json)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    // A page that is opened as a file can't import, so the modules become one.
+    let lines = MODULES.iter().flat_map(|module| module.lines());
+    let script: Vec<&str> = lines.filter(|line| !line.starts_with("import ")).collect();
+    let context = minijinja::context! {
+        name => data.name,
+        style => STYLES.concat(),
+        script => script.join("\n"),
+        nonce,
+        json,
+    };
+    // The name's extension turns escaping on.
+    minijinja::Environment::new()
+        .render_named_str("page.html", include_str!("page/page.html"), context)
+        .map_err(|cause| failed(&cause))
+}
+
+/// Hands `file` to the program that `BROWSER` names, or else to the system's. Says whether that worked.
+pub fn open(file: &Path) -> bool {
+    let usual = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    let chosen = std::env::var_os("BROWSER").filter(|program| !program.is_empty());
+    let started = Command::new(chosen.unwrap_or(usual.into()))
+        .arg(file)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn();
+    // A browser that was not running yet stays until it is closed. Explorer exits 1 whatever happens.
+    let ended = started.and_then(|mut child| child.wait_timeout(Duration::from_secs(1)));
+    ended.is_ok_and(|status| status.is_none_or(|status| status.success() || cfg!(windows)))
+}
