@@ -7,6 +7,7 @@ mod add;
 mod agents;
 mod audit;
 mod block;
+mod browse;
 mod build;
 mod change;
 mod check;

@@ -8,7 +8,8 @@ const GROUPS: [(&str, &[&str]); 6] = [
     (
         "Record and find facts",
         &[
-            "add", "ls", "show", "search", "brief", "edit", "append", "rm", "pin", "unpin",
+            "add", "ls", "show", "search", "brief", "browse", "edit", "append", "rm", "pin",
+            "unpin",
         ],
     ),
     (

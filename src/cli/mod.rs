@@ -46,6 +46,7 @@ enum Command {
     Show(commands::show::ShowArgs),
     Search(commands::search::SearchArgs),
     Brief(commands::brief::BriefArgs),
+    Browse(commands::browse::BrowseArgs),
     Edit(commands::edit::EditArgs),
     Append(commands::append::AppendArgs),
     /// Remove facts
@@ -133,6 +134,7 @@ fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
         Command::Show(args) => commands::show::cmd_show(ui, &args),
         Command::Search(args) => commands::search::cmd_search(ui, &args),
         Command::Brief(args) => commands::brief::cmd_brief(ui, args),
+        Command::Browse(args) => commands::browse::cmd_browse(ui, &args),
         Command::Edit(args) => commands::edit::cmd_edit(ui, args),
         Command::Append(args) => commands::append::cmd_append(ui, args),
         Command::Rm(args) => commands::rm::cmd_rm(ui, &args),

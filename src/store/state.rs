@@ -29,6 +29,8 @@ pub enum State {
     Captured,
     /// Which facts `audit --apply` has had judged, and against which commit.
     Audited,
+    /// The page that `browse` last opened.
+    Page,
     /// When the local facts were last tidied.
     Tidied,
     /// Empty: `init` has run here, or the user has been told that it is due.
@@ -54,6 +56,7 @@ impl State {
             Self::Offers => "offers",
             Self::Captured => "captured",
             Self::Audited => "audited",
+            Self::Page => "browse.html",
             Self::Tidied => "tidied",
             Self::Greeted => "greeted",
             Self::Cache => "cache",

@@ -11,6 +11,7 @@
 mod agents;
 mod audit;
 mod block;
+mod browse;
 mod build;
 mod check;
 mod compatibility;

@@ -6,6 +6,7 @@ pub mod agent_hook;
 pub mod append;
 pub mod audit;
 pub mod brief;
+pub mod browse;
 pub mod build;
 pub mod check;
 pub mod completions;
