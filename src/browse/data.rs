@@ -144,13 +144,20 @@ impl<'a> Entry<'a> {
             replaces,
             fields: fields(fact),
             drift: finding.map(|finding| finding.level),
-            reasons: finding
-                .iter()
-                .flat_map(|finding| &finding.reasons)
-                .map(Cause::of)
-                .collect(),
+            reasons: finding.map_or_else(Vec::new, causes),
         }
     }
+}
+
+/// Beside an alert, that a file changed goes without saying.
+fn causes(finding: &Finding) -> Vec<Cause> {
+    let is_news = |reason: &&Reason| reason.level().is_alert() || !finding.level.is_alert();
+    finding
+        .reasons
+        .iter()
+        .filter(is_news)
+        .map(Cause::of)
+        .collect()
 }
 
 impl Cause {

@@ -55,7 +55,7 @@ test("the keyboard searches, opens, copies and goes back", async (t) => {
 test("filters combine, survive a reload and are undone by Back", async (t) => {
   const page = await open(t, store.url);
   await page.locator("nav").getByText("src/").click();
-  await page.locator("nav").getByText("billing/").press("Enter");
+  await page.locator("nav a", { hasText: "billing/" }).press("Enter");
   await lists(page, "2 facts");
   assert.equal(await page.locator(":focus span").textContent(), "billing/");
   await page.locator("nav").getByText("decision").click();

@@ -25,15 +25,18 @@ for (const [name, [id, viewport, colorScheme]] of Object.entries(shots)) {
 }
 
 const url = large(10_000);
-const times = [];
-for (let round = 0; round < 5; round += 1) {
+for (let round = 0; round < 3; round += 1) {
   const page = await browser.newPage({ viewport: desk });
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
   await page.goto(url);
   // The second frame begins when the first, which has the list, has been painted.
-  times.push(
-    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))),
+  const elapsed = await page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
   );
+  const { metrics } = await session.send("Performance.getMetrics");
+  const processor = metrics.find(({ name }) => name === "ProcessTime").value * 1000;
+  console.log(`10,000 facts: painted after ${Math.round(elapsed)} ms, with ${Math.round(processor)} ms of CPU time.`);
   await page.close();
 }
-console.log(`10,000 facts are on the screen after ${times.map(Math.round).join(", ")} ms.`);
 await browser.close();

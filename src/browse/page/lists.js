@@ -119,7 +119,12 @@ export function nothingListed(hasFacts) {
 function excerpt(text, words) {
   const match = words.length > 0 ? text.toLowerCase().indexOf(words[0]) : 0;
   const start = match > 100 ? text.lastIndexOf(" ", match - 40) + 1 : 0;
-  return (start > 0 ? "… " : "") + text.slice(start, start + EXCERPT_CHARS);
+  const shown = text.slice(start, start + EXCERPT_CHARS);
+  // A row has no bold type or links. The stars of a glob are not around a word.
+  const plain = shown
+    .replaceAll(/(?<![\w/])\*\*(\w[^*]*)\*\*/g, "$1")
+    .replaceAll(/\[([^\]]+)\]\(https?:[^)]*\)/g, "$1");
+  return (start > 0 ? "… " : "") + plain;
 }
 
 /**

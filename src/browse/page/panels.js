@@ -67,7 +67,7 @@ function health() {
     tile(live.length, "live facts", "", {}),
     tile(page.facts.filter(isWaiting).length, "to review", "proposed", { view: "waiting" }),
     tile(live.filter(hasAlert).length, "drifted", "stale", { view: "drifted" }),
-    tile(live.filter((fact) => fact.kind === "question").length, "open questions", "", { kind: "question" }),
+    tile(live.filter((fact) => fact.kind === "question").length, "unanswered", "", { kind: "question" }),
   ];
   return element(
     "section",
