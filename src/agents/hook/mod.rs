@@ -4,6 +4,7 @@ mod background;
 mod deliver;
 mod seen;
 mod shell;
+mod syntax;
 
 use std::io::Read;
 use std::path::Path;
