@@ -10,7 +10,8 @@ trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/bin"
 
 if [ "${1-}" = --installed ]; then
-    cp "$(command -v git-memory)" "$scratch/bin"
+    # A link, because npm's launcher finds the program from where it really is.
+    ln -s "$(command -v git-memory)" "$scratch/bin"
 else
     cd "$(dirname "$0")/.."
     cargo build --locked

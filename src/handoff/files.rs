@@ -218,7 +218,9 @@ pub fn save(
 fn lock(folder: &Path) -> Result<File> {
     let path = folder.join(".git-memory.lock");
     fs::create_dir_all(folder).on("create", folder)?;
+    // Windows can't lock a file that is open only for appending.
     let file = File::options()
+        .read(true)
         .append(true)
         .create(true)
         .open(&path)

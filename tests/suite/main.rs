@@ -6,8 +6,6 @@
 //! `snapshots/`. After a change that is meant, `INSTA_UPDATE=always cargo test --test suite FOLDER::output`
 //! records them again.
 
-#![cfg(unix)]
-
 mod agents;
 mod audit;
 mod block;
@@ -26,7 +24,10 @@ mod layers;
 mod manual;
 mod merge;
 mod modules;
+mod platform;
 mod recall;
+// Signals, `ulimit` and users' permissions.
+#[cfg(unix)]
 mod reliability;
 mod review;
 mod setup;

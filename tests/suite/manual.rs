@@ -52,6 +52,7 @@ fn bash_completes_behind_git() {
 fn the_tour_plays_to_its_end() {
     let world = World::new();
     world.allow("mktemp").unwrap();
+    world.allow("ln").unwrap();
     let tour = committed("examples/tour.sh");
     world
         .at("scratch")

@@ -1,11 +1,10 @@
 //! `hooks`.
 
-use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::Repo;
+use crate::support::{Repo, symlink};
 
 const INSTALL_ALL: [&str; 8] = [
     "hooks",

@@ -1,8 +1,9 @@
 //! The generated block in real files.
 
-use std::os::unix::fs::{PermissionsExt, symlink};
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{Repo, short};
+use crate::support::{Repo, short, symlink};
 
 const BEGIN: &str = "<!-- git-memory:begin -->";
 const END: &str = "<!-- git-memory:end -->";
@@ -67,6 +68,7 @@ fn a_link_an_import_or_a_link_stub_gets_no_second_block() {
     }
     assert_eq!(repo.read("AGENTS.md").matches(BEGIN).count(), 1);
     assert!(repo.path("GEMINI.md").is_symlink());
+    #[cfg(unix)]
     assert_eq!(
         repo.path("AGENTS.md")
             .metadata()

@@ -103,7 +103,7 @@ fn a_broken_file_is_named_and_its_fact_is_not_called_gone() {
 fn a_link_out_of_the_work_tree_and_a_credential_are_skipped() {
     let repo = project();
     repo.world.at("outside").write("Makefile", "private:\n");
-    std::os::unix::fs::symlink("../outside/Makefile", repo.path("Makefile")).unwrap();
+    crate::support::symlink("../outside/Makefile", repo.path("Makefile")).unwrap();
     repo.replace(".github/workflows/ci.yml", "unit", &fake_token());
     apply(&repo, &[])
         .says("Skipped Makefile")

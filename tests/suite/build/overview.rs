@@ -119,7 +119,7 @@ fn the_model_sees_the_last_commit_without_settings_or_links() {
         repo.write(path, "{}\n");
     }
     repo.write(".gitmemory", "[memory]\nmodel = touch ~/committed\n");
-    std::os::unix::fs::symlink(repo.world.path("home"), repo.path("escape")).unwrap();
+    crate::support::symlink(repo.world.path("home"), repo.path("escape")).unwrap();
     repo.commit("Add settings");
     repo.write("uncommitted.txt", "");
     repo.world.script(

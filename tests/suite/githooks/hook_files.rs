@@ -1,10 +1,9 @@
 //! Our hooks beside others, and where git looks for hooks.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
-use crate::support::Repo;
 use crate::support::commits::{A, CONFIG_HOOKS, declaring, times};
+use crate::support::{Repo, symlink};
 
 const HOOK: &str = ".git/hooks/pre-commit";
 const BLOCKS: &str = "echo ran >> ../log\ntest ! -e ../block";

@@ -24,7 +24,7 @@ fn with_tools() -> Repo {
         "venv/bin/pre-commit",
     ] {
         let program = folder.join(tool);
-        std::os::unix::fs::symlink(
+        crate::support::symlink(
             &program,
             repo.world.path("bin").join(program.file_name().unwrap()),
         )
@@ -159,7 +159,8 @@ fn use_our_hooks_file(repo: &Repo) {
     let ids: String = hooks
         .lines()
         .filter(|line| line.starts_with("- id:"))
-        .map(|line| format!("  {line}\n"))
+        // The program under test is on PATH, so the framework need not build one.
+        .map(|line| format!("  {line}\n    language: system\n"))
         .collect();
     let ours = format!(
         "- repo: {}\n  rev: '{}'\n  hooks:\n{ids}",

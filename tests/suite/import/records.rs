@@ -299,7 +299,7 @@ fn a_link_out_of_the_work_tree_is_not_read_unless_it_is_named() {
     let outside = repo.world.at("outside");
     outside.write("csv.jsonl", conventions(&[json!({ "content": HEADER })]));
     repo.write(".mulch/expertise/empty.jsonl", "");
-    std::os::unix::fs::symlink(outside.path("csv.jsonl"), repo.path(DOMAIN)).unwrap();
+    crate::support::symlink(outside.path("csv.jsonl"), repo.path(DOMAIN)).unwrap();
     repo.memory(&["import", "mulch"])
         .exits(1)
         .says("leads out of the work tree");

@@ -4,23 +4,17 @@ pub mod commits;
 pub mod mcp;
 mod ran;
 pub mod recall;
+mod system;
 mod transcript;
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
 pub use ran::Ran;
+pub use system::symlink;
 pub use transcript::Transcript;
-
-/// The only programs that a test can reach, besides git and the binary. No real engine is among them.
-const TOOLS: [&str; 27] = [
-    "sh", "bash", "env", "cat", "sed", "grep", "awk", "tr", "cut", "head", "tail", "sort", "wc",
-    "basename", "dirname", "expr", "mkdir", "rm", "mv", "cp", "ls", "touch", "sleep", "uname",
-    "true", "false", "python3",
-];
 
 #[derive(Clone)]
 pub struct World(Arc<tempfile::TempDir>);
@@ -31,17 +25,8 @@ impl World {
         for directory in ["bin", "home", "tmp"] {
             fs::create_dir(world.path(directory)).unwrap();
         }
-        TOOLS.into_iter().for_each(|tool| drop(world.allow(tool)));
-        let git = std::env::var_os("GIT_MEMORY_TEST_GIT")
-            .map(PathBuf::from)
-            .or_else(|| which("git"))
-            .unwrap();
-        symlink(git, world.path("bin/git")).unwrap();
-        symlink(
-            assert_cmd::cargo::cargo_bin!("git-memory"),
-            world.path("bin/git-memory"),
-        )
-        .unwrap();
+        let ours = assert_cmd::cargo::cargo_bin!("git-memory");
+        system::fill(&world.path("bin"), ours);
         let config = "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n\
                       [pull]\nrebase = false\n[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol \"file\"]\nallow = always\n";
         fs::write(world.path("home/.gitconfig"), config).unwrap();
@@ -49,13 +34,13 @@ impl World {
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(relative)
+        system::real(self.0.path()).join(relative)
     }
 
     /// Puts one of this machine's programs on the world's PATH. `None` if it has no such program.
     pub fn allow(&self, program: &str) -> Option<PathBuf> {
         let link = self.path("bin").join(program);
-        symlink(which(program)?, &link).unwrap();
+        symlink(system::find(program)?, &link).unwrap();
         Some(link)
     }
 
@@ -92,18 +77,6 @@ impl World {
             .parse()
             .unwrap()
     }
-}
-
-fn which(program: &str) -> Option<PathBuf> {
-    let system = ["/usr/bin", "/bin"]
-        .map(PathBuf::from)
-        .into_iter()
-        .filter(|_| program != "git");
-    let own = std::env::var_os("PATH")?;
-    system
-        .chain(std::env::split_paths(&own))
-        .map(|directory| directory.join(program))
-        .find(|path| path.is_file())
 }
 
 #[derive(Clone)]
@@ -167,12 +140,19 @@ impl Repo {
 
     /// A command with an emptied environment. `program` is on the world's PATH.
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
-        let mut command = Command::new(self.world.path("bin").join(program));
+        let folders = system::search_path(self.world.path("bin"));
+        let found = system::find_in(&folders, program);
+        let mut command = Command::new(found.unwrap_or_else(|| folders[0].join(program)));
         command.args(args).current_dir(&self.root).env_clear();
+        command.env("PATH", std::env::join_paths(folders).unwrap());
+        for name in system::KEPT_VARIABLES {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
         for (name, directory) in [
-            ("PATH", "bin"),
             ("HOME", "home"),
+            ("USERPROFILE", "home"),
             ("TMPDIR", "tmp"),
+            ("TMP", "tmp"),
             ("GIT_CEILING_DIRECTORIES", ""),
         ] {
             command.env(name, self.world.path(directory));
@@ -266,11 +246,14 @@ impl Repo {
     }
 
     pub fn write_executable(&self, relative: &str, content: &str) {
+        if cfg!(windows) {
+            return self.write(relative, content);
+        }
         // A file that this process holds open for writing can't be run while another test forks.
         self.write(relative, "");
         self.run("sh", &["-c", "cat > \"$0\"", relative], content)
             .ok();
-        fs::set_permissions(self.path(relative), fs::Permissions::from_mode(0o755)).unwrap();
+        system::make_executable(&self.path(relative));
     }
 
     /// Replaces the first `old` in a file, which must hold it.
