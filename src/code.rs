@@ -3,8 +3,9 @@
 use crate::config::Settings;
 use crate::path::{file_name, is_within};
 
-const PROSE: [&str; 10] = [
-    "md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "org", "log", "jsonl",
+/// Translations (`po`, `pot`) keep a message long after the code has dropped it.
+const PROSE: [&str; 12] = [
+    "po", "pot", "md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "org", "log", "jsonl",
 ];
 
 const MEDIA: [&str; 13] = [

@@ -250,6 +250,24 @@ fn judge_records(
     })
 }
 
+/// The commit at which each of `records` was last known to be true. None if that is now, or unknown.
+pub fn baselines(workspace: &Workspace, records: &[&Record]) -> Result<Vec<Option<Oid>>> {
+    let Workspace { repo, settings, .. } = workspace;
+    let Some(head) = repo.head else {
+        return Ok(vec![None; records.len()]);
+    };
+    let objects = repo.objects()?;
+    let site = Site::at(repo, &objects, settings, head)?;
+    let commit = |standing| match standing {
+        Standing::Since(baseline) => Some(baseline.commit),
+        Standing::Current | Standing::Unknown(_) => None,
+    };
+    Ok(evidence::standings(&site, records, WithReverts::No)?
+        .into_iter()
+        .map(commit)
+        .collect())
+}
+
 /// How many commits changed the code since the overview was written or verified.
 /// `None` without an overview, or without the history to tell.
 pub fn overview_behind(workspace: &Workspace, store: &Store) -> Result<Option<usize>> {
@@ -304,22 +322,4 @@ fn behind(repo: &Repo, settings: &Settings, overview: &Record) -> Result<Option<
         cache.save(&behind);
     }
     Ok(behind)
-}
-
-/// The commit at which each of `records` was last known to be true. None if that is now, or unknown.
-pub fn baselines(workspace: &Workspace, records: &[&Record]) -> Result<Vec<Option<Oid>>> {
-    let Workspace { repo, settings, .. } = workspace;
-    let Some(head) = repo.head else {
-        return Ok(vec![None; records.len()]);
-    };
-    let objects = repo.objects()?;
-    let site = Site::at(repo, &objects, settings, head)?;
-    let commit = |standing| match standing {
-        Standing::Since(baseline) => Some(baseline.commit),
-        Standing::Current | Standing::Unknown(_) => None,
-    };
-    Ok(evidence::standings(&site, records, WithReverts::No)?
-        .into_iter()
-        .map(commit)
-        .collect())
 }

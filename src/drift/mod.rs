@@ -23,6 +23,7 @@ mod finding;
 mod judge;
 mod lines;
 mod mentions;
+mod pairs;
 mod patterns;
 pub mod report;
 mod rules;

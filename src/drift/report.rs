@@ -11,7 +11,7 @@ use crate::change::{self, Changed};
 use crate::error::{IoContext, Result};
 use crate::fact::screen::Wording;
 use crate::fact::{Fact, Key, names};
-use crate::store::{Store, Workspace};
+use crate::store::{Record, Store, Workspace};
 use crate::time::Timestamp;
 
 pub struct Report {
@@ -21,15 +21,18 @@ pub struct Report {
 }
 
 pub fn report(workspace: &Workspace, store: &Store) -> Result<Report> {
-    let records: Vec<_> = store
-        .records
-        .iter()
-        .rev()
-        .filter(|record| is_checked(record))
-        .collect();
-    let findings = assess(workspace, &records)?;
+    report_on(workspace, store, store.records.iter().rev().collect())
+}
+
+/// The report on some of the store's facts.
+pub fn report_on(
+    workspace: &Workspace,
+    store: &Store,
+    mut records: Vec<&Record>,
+) -> Result<Report> {
+    records.retain(|record| is_checked(record));
     Ok(Report {
-        findings,
+        findings: assess(workspace, &records)?,
         checked: records.len(),
         overview_behind: overview_behind(workspace, store)?,
     })

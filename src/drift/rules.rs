@@ -23,10 +23,24 @@ pub struct Evidence {
     pub paths: Vec<CitedPath>,
     /// The names that were in the code, and are nowhere in it now.
     pub lost_names: Vec<LostName>,
+    /// Those of the pairs that its files have dropped which no other code has either.
+    pub lost_pairs: Vec<String>,
     /// The cited paths, if they hold files and none matches the required pattern.
     pub unmatched: Option<Vec<String>>,
     /// A partial clone lacks something, so there may be more.
     pub is_incomplete: bool,
+}
+
+impl Evidence {
+    pub fn dropped_pairs(&self) -> impl Iterator<Item = &String> {
+        self.paths.iter().flat_map(|cited| match &cited.fate {
+            Fate::At {
+                content: Content::Edited(edit),
+                ..
+            } => edit.dropped_pairs.as_slice(),
+            _ => &[],
+        })
+    }
 }
 
 /// When a path or a name was seen.
@@ -53,16 +67,38 @@ pub enum Fate {
     At { place: String, content: Content },
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub enum Content {
     Same,
     /// It differs, and has no lines worth counting: a directory, a glob or a lock file.
     Differs,
-    /// What is gone of all its lines, and of those that hold the claim's names.
-    Edited {
-        all: Loss,
-        naming: Loss,
-    },
+    Edited(Edit),
+}
+
+#[derive(Debug)]
+pub struct Edit {
+    /// What is gone of all the file's lines, and of those that hold the claim's names.
+    pub all: Loss,
+    pub naming: Loss,
+    /// The claim's pairs of words that the file had and has not. Found only for a heavy edit.
+    pub dropped_pairs: Vec<String>,
+}
+
+impl Edit {
+    /// Whether so much is gone that the file may no longer be the one that was described.
+    pub fn is_heavy(&self) -> bool {
+        self.is_rewrite() || self.is_rework()
+    }
+
+    fn is_rewrite(&self) -> bool {
+        self.all.gone >= FEWEST_LINES && self.all.percent() >= REWRITTEN_PERCENT
+    }
+
+    fn is_rework(&self) -> bool {
+        self.naming.gone >= FEWEST_NAMING_LINES
+            && self.naming.percent() >= REWRITTEN_PERCENT
+            && self.all.percent() >= REWORKED_PERCENT
+    }
 }
 
 #[derive(Debug)]
@@ -98,7 +134,7 @@ pub fn reasons(claim: &Claim, evidence: &Evidence) -> Vec<Reason> {
         }
     }
     for cited in &evidence.paths {
-        found.extend(of_path(claim, cited));
+        found.extend(of_path(claim, cited, &evidence.lost_pairs));
     }
     for lost in &evidence.lost_names {
         if !was_known(claim, lost.seen, lost.departure.as_ref()) {
@@ -127,7 +163,7 @@ pub fn reasons(claim: &Claim, evidence: &Evidence) -> Vec<Reason> {
     distinct
 }
 
-fn of_path(claim: &Claim, cited: &CitedPath) -> Vec<Reason> {
+fn of_path(claim: &Claim, cited: &CitedPath, lost_pairs: &[String]) -> Vec<Reason> {
     let (place, content) = match &cited.fate {
         Fate::At { place, content } => (place, content),
         Fate::Gone(departure) if was_known(claim, cited.seen, departure.as_ref()) => {
@@ -150,38 +186,42 @@ fn of_path(claim: &Claim, cited: &CitedPath) -> Vec<Reason> {
             to: place.clone(),
         });
     }
-    found.extend(of_content(place, *content));
+    found.extend(of_content(place, content, lost_pairs));
     if cited.seen == Seen::WhenWritten {
         found.retain(|reason| reason.level().is_alert());
     }
     found
 }
 
-fn of_content(path: &str, content: Content) -> Option<Reason> {
+/// Most facts outlive a rewrite of their file, so it counts only if it took some of the fact's words along.
+fn of_content(path: &str, content: &Content, lost_pairs: &[String]) -> Option<Reason> {
     let path = path.to_owned();
-    Some(match content {
+    let edit = match content {
         Content::Same => return None,
-        Content::Edited { all, .. } if is_rewritten(all) => Reason::Rewritten {
+        Content::Edited(edit)
+            if edit
+                .dropped_pairs
+                .iter()
+                .any(|pair| lost_pairs.contains(pair)) =>
+        {
+            edit
+        }
+        Content::Edited(_) | Content::Differs => return Some(Reason::Changed { path }),
+    };
+    Some(if edit.is_rewrite() {
+        Reason::Rewritten {
             path,
-            percent: all.percent(),
-        },
-        Content::Edited { all, naming } if is_reworked(all, naming) => Reason::Reworked {
+            percent: edit.all.percent(),
+        }
+    } else if edit.is_rework() {
+        Reason::Reworked {
             path,
-            gone: naming.gone,
-            of: naming.of,
-        },
-        Content::Edited { .. } | Content::Differs => Reason::Changed { path },
+            gone: edit.naming.gone,
+            of: edit.naming.of,
+        }
+    } else {
+        Reason::Changed { path }
     })
-}
-
-fn is_rewritten(all: Loss) -> bool {
-    all.gone >= FEWEST_LINES && all.percent() >= REWRITTEN_PERCENT
-}
-
-fn is_reworked(all: Loss, naming: Loss) -> bool {
-    naming.gone >= FEWEST_NAMING_LINES
-        && naming.percent() >= REWRITTEN_PERCENT
-        && all.percent() >= REWORKED_PERCENT
 }
 
 /// A text that names the new path as well as the old is about the move.
@@ -245,13 +285,38 @@ mod tests {
         };
         Evidence {
             paths: vec![path],
+            lost_pairs: vec!["retry limit".into()],
             ..Evidence::default()
         }
     }
 
     fn edited(all: (usize, usize), naming: (usize, usize)) -> Content {
         let [all, naming] = [all, naming].map(|(gone, of)| Loss { gone, of });
-        Content::Edited { all, naming }
+        Content::Edited(Edit {
+            all,
+            naming,
+            dropped_pairs: vec!["retry limit".into()],
+        })
+    }
+
+    #[test]
+    fn a_rewritten_file_has_merely_changed_while_its_pairs_live_on_elsewhere() {
+        let rewritten = cited(
+            "src/a.rs",
+            Seen::AtBaseline,
+            "src/a.rs",
+            edited((9, 10), (4, 4)),
+        );
+        assert_eq!(
+            levels(
+                "",
+                Evidence {
+                    lost_pairs: Vec::new(),
+                    ..rewritten
+                }
+            ),
+            [Level::Changed]
+        );
     }
 
     #[test]

@@ -15,6 +15,7 @@ pub struct Walk {
     most: Option<usize>,
     since: Option<Timestamp>,
     phrases: Vec<String>,
+    skips_merges: bool,
 }
 
 impl Walk {
@@ -53,6 +54,13 @@ impl Walk {
         }
     }
 
+    pub fn without_merges(self) -> Self {
+        Self {
+            skips_merges: true,
+            ..self
+        }
+    }
+
     /// Only commits whose message has one of `phrases`.
     pub fn mentioning(mut self, phrases: &[&str]) -> Self {
         self.phrases
@@ -70,6 +78,7 @@ impl Walk {
                 self.since
                     .map(|time| format!("--max-age={}", time.seconds().max(0))),
             )
+            .args(self.skips_merges.then_some("--no-merges"))
             .arg("--fixed-strings")
             .args(self.phrases.iter().map(|phrase| format!("--grep={phrase}")));
         let hidden = self.hidden.iter().map(|commit| format!("^{commit}"));

@@ -1,13 +1,16 @@
 //! What the latest commits did to each file: its earlier names, and who changed it last.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Oid, Repo};
+use super::{Commit, Objects, Oid, Renames, Repo, Unreadable, Walk};
 use crate::error::{Error, Result};
+use crate::parallel;
 
 /// How far back to look, so that the first look at a long history is still brief.
 const DEPTH: usize = 2000;
+const COMMITS_PER_THREAD: usize = 200;
+const SUBJECT_CHARS: usize = 120;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RecentCommit {
@@ -16,8 +19,11 @@ pub struct RecentCommit {
     pub time: i64,
     pub author: String,
     pub subject: String,
-    /// Git's `--name-status -z` listing. One string loads from a cache faster than many.
+    /// For each changed file its earlier path or nothing, and its path, each before a NUL. One string loads
+    /// from a cache faster than many.
     changes: String,
+    /// A partial clone lacks the contents that finding an edited rename takes, until a later fetch.
+    is_provisional: bool,
 }
 
 impl RecentCommit {
@@ -25,11 +31,7 @@ impl RecentCommit {
     fn changes(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         let mut fields = self.changes.split('\0');
         std::iter::from_fn(move || {
-            let old = if fields.next()?.starts_with('R') {
-                fields.next()
-            } else {
-                None
-            };
+            let old = Some(fields.next()?).filter(|old| !old.is_empty());
             Some((fields.next()?, old))
         })
     }
@@ -41,18 +43,19 @@ pub struct Recent {
     tip: Oid,
     /// The directory whose changes are left out.
     skipped: String,
-    shallow: bool,
+    boundary: Vec<Oid>,
     commits: Vec<RecentCommit>,
 }
 
 impl Recent {
     /// Whether this is what [`Repo::recent`] would give.
     pub fn is_current(&self, repo: &Repo, skipped: &str) -> bool {
-        repo.head == Some(self.tip) && self.is_like(repo, skipped)
-    }
-
-    fn is_like(&self, repo: &Repo, skipped: &str) -> bool {
-        self.skipped == skipped && self.shallow == repo.is_shallow()
+        repo.head == Some(self.tip)
+            && self.skipped == skipped
+            && repo
+                .shallow_boundary()
+                .is_ok_and(|boundary| boundary == self.boundary)
+            && !self.commits.iter().any(|commit| commit.is_provisional)
     }
 
     /// The names that `paths` had before, and the latest `limit` commits to them under any name.
@@ -88,73 +91,45 @@ impl Recent {
 }
 
 impl Repo {
-    /// The commits below `tip`. With those below another tip `known`, git reads only the difference.
+    /// The commits below `tip`. Those that are `known` from below another tip are not read again.
     pub fn recent(&self, tip: Oid, skipped: &str, known: Option<Recent>) -> Result<Recent> {
-        let updated = known
-            .filter(|known| known.is_like(self, skipped))
-            .and_then(|mut known| {
-                let range = format!("{}...{tip}", known.tip);
-                // Only a whole walk gives git's order for the two sides of a merge.
-                self.reading(&["rev-list", "--merges", "-1", &range, "--"])
-                    .text()
-                    .ok()
-                    .filter(String::is_empty)?;
-                let (gone, mut commits) = self.sides(&range, skipped).ok()?;
-                let complete = gone.len() + commits.len() < DEPTH;
-                // Of a history that was cut off, going far back would leave too little.
-                let enough = gone.len() < DEPTH / 10;
-                known.commits.retain(|commit| !gone.contains(&commit.oid));
-                commits.append(&mut known.commits);
-                commits.truncate(DEPTH);
-                (complete && enough).then_some(commits)
-            });
-        let commits = match updated {
-            Some(commits) => commits,
-            None => self.sides(&tip.to_string(), skipped)?.1,
-        };
+        let boundary = self.shallow_boundary()?;
+        let mut read: FxHashMap<Oid, RecentCommit> = FxHashMap::default();
+        if let Some(known) = known
+            && known.skipped == skipped
+            && known.boundary == boundary
+        {
+            let settled = known
+                .commits
+                .into_iter()
+                .filter(|commit| !commit.is_provisional);
+            read.extend(settled.map(|commit| (commit.oid, commit)));
+        }
+        let listed = self.commits(&Walk::of(tip).without_merges().at_most(DEPTH))?;
+        let new: Vec<Oid> = listed
+            .iter()
+            .copied()
+            .filter(|oid| !read.contains_key(oid))
+            .collect();
+        let described = parallel::try_chunks(&new, COMMITS_PER_THREAD, |oids| {
+            let (objects, mut described) = (self.objects()?, Vec::new());
+            for oid in oids {
+                let mut commit = objects.commit(*oid)?;
+                if boundary.contains(oid) {
+                    commit.parents.clear();
+                }
+                described.push(describe(&objects, commit, skipped)?);
+            }
+            Ok::<_, Error>(described)
+        })?;
+        read.extend(described.into_iter().map(|commit| (commit.oid, commit)));
+        let commits = listed.iter().filter_map(|oid| read.remove(oid)).collect();
         Ok(Recent {
             tip,
             skipped: skipped.into(),
-            shallow: self.is_shallow(),
+            boundary,
             commits,
         })
-    }
-
-    /// The commits on the left of `range` by name, and the others whole.
-    fn sides(&self, range: &str, skipped: &str) -> Result<(FxHashSet<Oid>, Vec<RecentCommit>)> {
-        let log = |renames: &str| {
-            let format = [
-                "--format=%x00%x01%m%H %ct %an%x02%s",
-                "--encoding=UTF-8",
-                "-z",
-                "--name-status",
-                "--no-relative",
-            ];
-            let walk = [
-                "--left-right",
-                "--no-merges",
-                "--full-history",
-                renames,
-                &format!("-{DEPTH}"),
-                range,
-            ];
-            let paths = ["--", &format!(":(exclude,literal){skipped}")];
-            self.log(&format).args(walk).args(paths).text()
-        };
-        // A partial clone lacks the contents that finding an edited rename takes.
-        let log = log(if self.is_partial() { "-M100%" } else { "-M" })?;
-        let (mut left, mut right) = (FxHashSet::default(), Vec::new());
-        for entry in log.split("\0\u{1}") {
-            match entry
-                .split_at_checked(1)
-                .and_then(|(side, rest)| Some((side, parse(rest)?)))
-            {
-                Some(("<", commit)) => left.extend([commit.oid]),
-                Some((_, commit)) => right.push(commit),
-                None => {}
-            }
-        }
-        Ok((left, right))
     }
 
     /// The paths that `git diff RANGE` shows, a renamed file under both its names.
@@ -180,16 +155,30 @@ impl Repo {
     }
 }
 
-fn parse(entry: &str) -> Option<RecentCommit> {
-    let (header, changes) = entry.split_once('\0')?;
-    let (oid, rest) = header.split_once(' ')?;
-    let (time, rest) = rest.split_once(' ')?;
-    let (author, subject) = rest.split_once('\u{2}')?;
-    Some(RecentCommit {
-        oid: Oid::parse(oid)?,
-        time: time.parse().ok()?,
-        author: author.into(),
-        subject: crate::text::clip(subject, 120),
-        changes: changes.trim_start_matches('\n').into(),
+fn describe(objects: &Objects, commit: Commit, skipped: &str) -> Result<RecentCommit, Unreadable> {
+    let files = objects.changes_of(&commit, skipped)?;
+    let renames = Renames::new(objects, &files);
+    let (mut changes, mut is_provisional) = (String::new(), false);
+    for file in &files {
+        let moved_to = if file.new.is_none() {
+            renames.of(&file.path)
+        } else {
+            Ok(None)
+        };
+        let (old, path) = match moved_to {
+            Ok(Some(place)) => (file.path.as_str(), place),
+            Ok(None) | Err(Unreadable::Absent(_)) => ("", file.path.as_str()),
+            Err(damaged) => return Err(damaged),
+        };
+        is_provisional |= moved_to.is_err();
+        changes.extend([old, "\0", path, "\0"]);
+    }
+    Ok(RecentCommit {
+        oid: commit.oid,
+        time: commit.committed.seconds(),
+        subject: crate::text::clip(commit.subject(), SUBJECT_CHARS),
+        author: commit.author,
+        changes,
+        is_provisional,
     })
 }

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::cited::{self, Cited, Held};
 use super::removal::Removals;
 use super::site::{Found, Gap, Site};
-use crate::drift::lines;
-use crate::drift::rules::{Content, Fate};
+use crate::drift::claim::Claim;
+use crate::drift::rules::{Content, Edit, Fate};
+use crate::drift::{lines, pairs};
 use crate::git::{Entry, Oid};
 use crate::path::{ends_with, file_name};
 
@@ -38,8 +39,8 @@ impl<'a> Fates<'a> {
         }
     }
 
-    /// What has happened since `commit` to a path that was cited together with `names`.
-    pub fn of(&self, cited: &Cited, commit: Oid, names: &[&str]) -> Found<Fate> {
+    /// What has happened since `commit` to a path that `claim` cites.
+    pub fn of(&self, cited: &Cited, commit: Oid, claim: &Claim) -> Found<Fate> {
         if let Held::Glob(then) = cited.held {
             return self.of_glob(&cited.path, then, commit);
         }
@@ -56,7 +57,7 @@ impl<'a> Fates<'a> {
         }
         let content = match (cited.held, self.site.entry(&place)?) {
             (Held::File(then), Some(now)) if then.oid != now.oid => {
-                self.compare(&cited.path, then, now, names)?
+                self.compare(&cited.path, then, now, claim)?
             }
             (Held::Directory(Some(then)), Some(now)) if then != now.oid => Content::Differs,
             _ => Content::Same,
@@ -85,21 +86,31 @@ impl<'a> Fates<'a> {
         })
     }
 
-    fn compare(&self, path: &str, then: Entry, now: Entry, names: &[&str]) -> Found<Content> {
+    fn compare(&self, path: &str, then: Entry, now: Entry, claim: &Claim) -> Found<Content> {
         if self.wanted == Wanted::Removals || crate::code::is_lock_file(path) {
             return Ok(Content::Differs);
         }
         let site = self.site;
-        let loss = site.remember(("loss", then.oid, now.oid, names), || {
-            let texts = site.text(Some(then))?.zip(site.text(Some(now))?);
-            Ok::<_, Gap>(texts.map(|(old, new)| lines::loss(&old, &new, names)))
+        let texts = || Ok::<_, Gap>(site.text(Some(then))?.zip(site.text(Some(now))?));
+        let loss = site.remember(("loss", then.oid, now.oid, &claim.names), || {
+            Ok::<_, Gap>(texts()?.map(|(old, new)| lines::loss(&old, &new, &claim.names)))
         })?;
-        Ok(
-            loss.map_or(Content::Differs, |[all, naming]| Content::Edited {
-                all,
-                naming,
-            }),
-        )
+        let Some([all, naming]) = loss else {
+            return Ok(Content::Differs);
+        };
+        let mut edit = Edit {
+            all,
+            naming,
+            dropped_pairs: Vec::new(),
+        };
+        if edit.is_heavy() {
+            edit.dropped_pairs = site.remember(("pairs", then.oid, now.oid, claim.text), || {
+                Ok::<_, Gap>(texts()?.map_or_else(Vec::new, |(old, new)| {
+                    pairs::dropped(claim.text, &old, &new)
+                }))
+            })?;
+        }
+        Ok(Content::Edited(edit))
     }
 
     fn of_glob(&self, pattern: &str, then: u64, commit: Oid) -> Found<Fate> {

@@ -30,9 +30,17 @@ struct Case<'c> {
     cited: Vec<String>,
     /// Paths that neither the baseline nor the code now has.
     awaited: Vec<String>,
-    /// Its names that the code lacks, once for each view, and the file that held it then if that is known.
-    missing: Vec<(&'c str, Seen, Oid, Option<Witness>)>,
+    missing: Vec<Missing<'c>>,
     evidence: Evidence,
+}
+
+/// A name that the code lacks, and whether one of the views had it.
+struct Missing<'c> {
+    name: &'c str,
+    seen: Seen,
+    commit: Oid,
+    /// `None` while that takes a search.
+    witness: Option<Witness>,
 }
 
 struct Gatherer<'a> {
@@ -66,11 +74,15 @@ pub fn gather(
     gatherer.add_paths(&mut cases)?;
     gatherer.add_awaited(&mut cases)?;
     site.save();
-    gatherer.find_missing_names(&mut cases)?;
+    let presence = presence_for(site, &cases)?;
+    for case in cases.iter_mut().filter(|case| !case.views.is_empty()) {
+        gatherer.add_lost_pairs(case, &presence)?;
+        gatherer.add_missing_names(case, &presence)?;
+    }
 
     let (quick, mut slow): (Vec<Case>, Vec<Case>) = cases
         .into_iter()
-        .partition(|case| case.missing.iter().all(|(.., witness)| witness.is_some()));
+        .partition(|case| case.missing.iter().all(|missing| missing.witness.is_some()));
     for case in quick {
         deliver(case.index, gatherer.close(case)?);
     }
@@ -80,6 +92,16 @@ pub fn gather(
         deliver(case.index, gatherer.close(case)?);
     }
     Ok(())
+}
+
+fn presence_for(site: &Site, cases: &[Case]) -> Result<Presence> {
+    let (mut wanted, mut likely) = (FxHashSet::default(), FxHashSet::default());
+    for case in cases.iter().filter(|case| !case.views.is_empty()) {
+        wanted.extend(&case.claim.names);
+        wanted.extend(case.evidence.dropped_pairs().map(String::as_str));
+        likely.extend(case.cited.iter().map(String::as_str));
+    }
+    Presence::of(site, &wanted, &likely)
 }
 
 impl Gatherer<'_> {
@@ -171,7 +193,7 @@ impl Gatherer<'_> {
     }
 
     fn add_path(&self, case: &mut Case, cited: &Cited, seen: Seen, commit: Oid) -> Found<()> {
-        let fate = self.fates.of(cited, commit, &case.claim.names)?;
+        let fate = self.fates.of(cited, commit, case.claim)?;
         case.evidence.paths.push(CitedPath {
             spelled: cited.spelled.clone(),
             path: cited.path.clone(),
@@ -215,26 +237,31 @@ impl Gatherer<'_> {
         }
     }
 
-    fn find_missing_names(&self, cases: &mut [Case]) -> Result<()> {
-        let (mut names, mut likely) = (FxHashSet::default(), FxHashSet::default());
-        for case in cases.iter().filter(|case| !case.views.is_empty()) {
-            names.extend(&case.claim.names);
-            likely.extend(case.cited.iter().map(String::as_str));
+    fn add_lost_pairs(&self, case: &mut Case, presence: &Presence) -> Result<()> {
+        for pair in Vec::from_iter(case.evidence.dropped_pairs().cloned()) {
+            if self.or_note(presence.has(&pair), &mut case.evidence)? == Some(false) {
+                case.evidence.lost_pairs.push(pair);
+            }
         }
-        let presence = Presence::of(self.site, &names, &likely)?;
-        for case in cases.iter_mut().filter(|case| !case.views.is_empty()) {
-            for &name in &case.claim.names {
-                if self.or_note(presence.has(name), &mut case.evidence)? != Some(false) {
-                    continue;
-                }
-                for &(seen, commit) in &case.views {
-                    let witness =
-                        witness::at_hand(self.site, &Question { commit, name }, &case.cited);
-                    let is_found = matches!(witness, Some(Ok(Some(_))));
-                    case.missing.push((name, seen, commit, witness));
-                    if is_found {
-                        break;
-                    }
+        Ok(())
+    }
+
+    fn add_missing_names(&self, case: &mut Case, presence: &Presence) -> Result<()> {
+        for &name in &case.claim.names {
+            if self.or_note(presence.has(name), &mut case.evidence)? != Some(false) {
+                continue;
+            }
+            for &(seen, commit) in &case.views {
+                let witness = witness::at_hand(self.site, &Question { commit, name }, &case.cited);
+                let is_found = matches!(witness, Some(Ok(Some(_))));
+                case.missing.push(Missing {
+                    name,
+                    seen,
+                    commit,
+                    witness,
+                });
+                if is_found {
+                    break;
                 }
             }
         }
@@ -243,7 +270,13 @@ impl Gatherer<'_> {
 
     fn search_for_witnesses(&self, cases: &mut [Case]) -> Result<()> {
         let (mut questions, mut answers) = (Vec::new(), Vec::new());
-        for (name, _, commit, witness) in cases.iter_mut().flat_map(|case| &mut case.missing) {
+        for Missing {
+            name,
+            commit,
+            witness,
+            ..
+        } in cases.iter_mut().flat_map(|case| &mut case.missing)
+        {
             if witness.is_none() {
                 questions.push(Question {
                     commit: *commit,
@@ -263,7 +296,13 @@ impl Gatherer<'_> {
 
     fn close(&self, case: Case) -> Result<Evidence> {
         let mut evidence = case.evidence;
-        for (name, seen, commit, witness) in case.missing {
+        for Missing {
+            name,
+            seen,
+            commit,
+            witness,
+        } in case.missing
+        {
             if evidence.lost_names.iter().any(|lost| lost.name == name) {
                 continue;
             }

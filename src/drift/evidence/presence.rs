@@ -1,4 +1,4 @@
-//! Whether a name is anywhere in the code now.
+//! Whether a name, or a pair of words, is anywhere in the code now.
 //!
 //! To show that it is not takes reading every file. So the answers are kept with the tree that they hold
 //! for, and the next tree corrects them from the files that differ.

@@ -24,6 +24,13 @@ struct Sought<'a> {
     name: Option<&'a str>,
 }
 
+/// A commit that lacks what its parent holds.
+#[derive(Serialize, Deserialize)]
+struct Step {
+    parent: Oid,
+    commit: Oid,
+}
+
 /// What one change did with what it took away.
 #[derive(Serialize, Deserialize)]
 enum Outcome {
@@ -71,9 +78,9 @@ impl<'a> Removals<'a> {
             let is_staged = tip_tree != site.tree && self.holds(site.tip, sought)?;
             let (remover, trees) = if is_staged {
                 (None, (tip_tree, site.tree))
-            } else if let Some(remover) = self.remover(from, sought)? {
-                let remover = site.objects.commit(remover)?;
-                let trees = (site.objects.tree_of(remover.parents[0])?, remover.tree);
+            } else if let Some(Step { parent, commit }) = self.remover(from, sought)? {
+                let remover = site.objects.commit(commit)?;
+                let trees = (site.objects.tree_of(parent)?, remover.tree);
                 (Some(remover), trees)
             } else {
                 break;
@@ -107,26 +114,70 @@ impl<'a> Removals<'a> {
         self.site.holds(commit, sought.path, sought.name)
     }
 
-    /// A commit after `from` that lacks what its first parent has. The mainline is searched by halves,
-    /// since a log for each path would walk all of it.
-    fn remover(&self, from: Oid, sought: Sought) -> Found<Option<Oid>> {
+    /// The step that lost what `from` holds. The mainline is searched by halves, since a log for each
+    /// path would walk all of it.
+    fn remover(&self, from: Oid, sought: Sought) -> Found<Option<Step>> {
         let line = self.graph.since_landing(from)?;
-        let Some((has, lacks)) = last_change(line.len(), |at| self.holds(line[at], sought))? else {
-            // It came and went on a side branch.
-            return self.remover_between(
-                from,
-                line.first().copied().unwrap_or(self.site.tip),
-                sought,
-            );
-        };
-        let on_branch = match self.graph.node(line[lacks])?.parents.len() {
-            1 => None,
-            _ => self.remover_between(line[has], line[lacks], sought)?,
-        };
-        Ok(on_branch.or(Some(line[lacks])))
+        if let Some(step) = self.remover_on(&line, sought)? {
+            return Ok(Some(step));
+        }
+        match line.first() {
+            Some(&landing) => self
+                .site
+                .remember(("lost on landing", from, landing, sought), || {
+                    self.remover_before(from, landing, sought)
+                }),
+            None => self.remover_between(from, self.site.tip, sought),
+        }
     }
 
-    fn remover_between(&self, old: Oid, new: Oid, sought: Sought) -> Found<Option<Oid>> {
+    /// `line` is a stretch of the mainline whose last commit lacks what is sought.
+    fn remover_on(&self, line: &[Oid], sought: Sought) -> Found<Option<Step>> {
+        let Some((has, lacks)) = last_change(line.len(), |at| self.holds(line[at], sought))? else {
+            return Ok(None);
+        };
+        let (parent, commit) = (line[has], line[lacks]);
+        let on_branch = match self.graph.node(commit)?.parents.len() {
+            1 => None,
+            _ => self.remover_between(parent, commit, sought)?,
+        };
+        Ok(on_branch.or(Some(Step { parent, commit })))
+    }
+
+    /// For what was gone already when the merge `landing` brought `from` to the mainline. Asking git for
+    /// `from..landing` would walk the whole history if `from` is of another project, merged as a subtree.
+    fn remover_before(&self, from: Oid, landing: Oid, sought: Sought) -> Found<Option<Step>> {
+        let merge = self.graph.node(landing)?;
+        let Some((&ours, sides)) = merge.parents.split_first() else {
+            return Ok(None);
+        };
+        if let Some(step) = self.remover_between(ours, landing, sought)? {
+            return Ok(Some(step));
+        }
+        // The mainline may have removed it while the branch was open.
+        for fork in self.site.repo.merge_bases(ours, &[from])? {
+            let mut line = self.graph.since_landing(fork)?;
+            line.truncate(
+                line.iter()
+                    .position(|&commit| commit == landing)
+                    .map_or(0, |at| at + 1),
+            );
+            if let Some(step) = self.remover_on(&line, sought)? {
+                return Ok(Some(step));
+            }
+        }
+        for &parent in sides {
+            if self.holds(parent, sought)? {
+                return Ok(Some(Step {
+                    parent,
+                    commit: landing,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn remover_between(&self, old: Oid, new: Oid, sought: Sought) -> Found<Option<Step>> {
         let (site, walk) = (self.site, Walk::between(old, new));
         site.remember(("remover", old, new, sought), || {
             for commit in site.reading(&walk, &[], site.repo.commits_to(&walk, sought.path))? {
@@ -134,7 +185,7 @@ impl<'a> Removals<'a> {
                     && !self.holds(commit, sought)?
                     && self.holds(parent, sought)?
                 {
-                    return Ok(Some(commit));
+                    return Ok(Some(Step { parent, commit }));
                 }
             }
             Ok(None)

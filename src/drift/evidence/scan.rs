@@ -1,8 +1,9 @@
-//! Looks for many names in many files at once.
+//! Looks for many names and pairs of words in many files at once.
 
 use rustc_hash::FxHashMap;
 
 use super::site::{Found, Gap, Site};
+use crate::drift::pairs::{self, PairFinder};
 use crate::drift::words;
 use crate::error::Result;
 use crate::git::Oid;
@@ -36,15 +37,20 @@ struct Finder<'n> {
     names: FxHashMap<&'n [u8], &'n str>,
     /// By first byte, a bit for each length. That tells most words from every name without hashing them.
     lengths: [u64; 256],
+    pairs: PairFinder<'n>,
 }
 
 impl<'n> Finder<'n> {
     fn new(wanted: impl IntoIterator<Item = &'n str>) -> Self {
+        let (pairs, names): (Vec<&str>, Vec<&str>) = wanted
+            .into_iter()
+            .partition(|wanted| pairs::is_pair(wanted));
         let mut finder = Self {
             names: FxHashMap::default(),
             lengths: [0; 256],
+            pairs: PairFinder::new(pairs),
         };
-        for name in wanted {
+        for name in names {
             finder.names.insert(name.as_bytes(), name);
             finder.lengths[usize::from(name.as_bytes()[0])] |= 1 << name.len().min(63);
         }
@@ -52,6 +58,14 @@ impl<'n> Finder<'n> {
     }
 
     fn in_content(&self, content: &[u8]) -> Vec<&'n str> {
+        let mut found = self.names_in(content);
+        found.extend(self.pairs.in_content(content));
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    fn names_in(&self, content: &[u8]) -> Vec<&'n str> {
         /// Up to this many names, a search for each is quicker than splitting the text into words.
         const FEW: usize = 16;
         if self.names.len() <= FEW {
@@ -70,8 +84,6 @@ impl<'n> Finder<'n> {
                 found.extend(self.names.get(word));
             }
         });
-        found.sort_unstable();
-        found.dedup();
         found
     }
 }

@@ -57,7 +57,7 @@ fn a_stale_fact_stays_stale_until_it_is_verified_or_edited() {
 #[test]
 fn each_level_of_a_cited_file() {
     let (repo, _) = with_fact(
-        "The importer reads its input ten times over.",
+        "The importer has to read the input ten times over.",
         &["--source", "file:src/import.rs:2"],
     );
     repo.replace(FILE, "step3", "third");
@@ -95,7 +95,7 @@ fn reworking_the_lines_that_hold_its_names_makes_a_fact_suspect() {
         repo.write(FILE, code("other") + &uses("wait"));
         repo.add(
             "constraint",
-            "import.rs waits up to retry_limit times for the lock.",
+            "import.rs must wait for retry_limit seconds to get the lock.",
             &[],
         );
         repo.commit("Wait");
@@ -425,4 +425,71 @@ fn a_fact_that_an_old_branch_brings_past_a_deleted_store_keeps_its_age() {
     repo.git(&["checkout", "old", "--", "memory"]);
     repo.commit("Merge");
     assert_eq!(levels(&repo), ["stale"]);
+}
+
+#[test]
+fn a_rewrite_makes_suspect_only_the_facts_that_lose_a_pair_of_words() {
+    let (repo, loses) = with_fact(
+        "The importer has to read the input ten times over.",
+        &["--source", FILE],
+    );
+    let keeps = repo.add(
+        "gotcha",
+        "The importer is slow on a network drive.",
+        &["--source", FILE],
+    );
+    repo.commit("Another fact");
+    repo.write(FILE, code("parse_header").replace("read(", "fetch("));
+    repo.commit("Rewrite");
+    repo.memory(&["drift"])
+        .exits(1)
+        .says(&format!("suspect {}", short(&loses)))
+        .never_says(short(&keeps));
+    repo.write("src/reader.rs", "read(input, 0);\n");
+    repo.commit("Read it elsewhere");
+    assert_eq!(levels(&repo), ["changed", "changed"]);
+}
+
+#[test]
+fn ids_choose_the_facts_to_check() {
+    let (repo, stale) = with_fact(FACT, &[]);
+    let changed = repo.add(
+        "gotcha",
+        "The importer is slow on a network drive.",
+        &["--source", FILE],
+    );
+    let question = repo.add("question", "Why is parse_header so strict?", &[]);
+    repo.commit("More facts");
+    rename_function(&repo);
+    repo.memory(&["drift", &changed])
+        .ok()
+        .says("src/import.rs changed")
+        .says("Checked 1 fact")
+        .never_says("stale");
+    let chosen = repo
+        .memory(&["drift", "--json", short(&stale), &stale])
+        .exits(1)
+        .json();
+    assert_eq!(chosen["facts"].as_array().unwrap().len(), 1);
+    repo.memory(&["drift", &question])
+        .ok()
+        .says("is not checked")
+        .says("Checked 0 facts");
+    repo.memory(&["drift", "ffff"])
+        .exits(1)
+        .says("No fact has the id");
+}
+
+#[test]
+fn what_the_mainline_removed_while_a_facts_branch_was_open_is_traced_there() {
+    let repo = Repo::initialised();
+    repo.git(&["switch", "-qc", "topic"]);
+    repo.record(FACT);
+    repo.git(&["switch", "-q", "main"]);
+    rename_function(&repo);
+    repo.commit("Later");
+    repo.git(&["merge", "-q", "--no-edit", "topic"]);
+    repo.memory(&["drift"])
+        .exits(1)
+        .says("\"Rename the parser\"");
 }

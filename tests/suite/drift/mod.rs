@@ -3,5 +3,6 @@
 mod failures;
 mod history;
 mod output;
+mod patterns;
 mod renames;
 mod scene;

@@ -112,3 +112,27 @@ fn hundreds_of_edited_files_are_followed_whatever_their_new_names() {
     repo.memory(&["drift"])
         .says("lib/m299.js was renamed to app/part1.ts");
 }
+
+#[test]
+fn a_file_of_a_project_that_is_merged_as_a_subtree_has_moved() {
+    let repo = Repo::initialised();
+    let tool = repo.world.repo("tool");
+    tool.write("run.sh", "set -e\nmake all\n");
+    tool.commit("Build it\n\nMemory-Gotcha: The steps in run.sh must stay in their order.");
+    repo.git(&["fetch", "-q", "../tool", "main"]);
+    repo.git(&[
+        "merge",
+        "-q",
+        "-s",
+        "ours",
+        "--no-commit",
+        "--allow-unrelated-histories",
+        "FETCH_HEAD",
+    ]);
+    repo.git(&["read-tree", "--prefix=tool/", "-u", "FETCH_HEAD"]);
+    repo.commit("Merge the tool");
+    repo.memory(&["harvest"]).ok();
+    repo.commit("Harvest");
+    repo.memory(&["drift"])
+        .says("run.sh was renamed to tool/run.sh");
+}

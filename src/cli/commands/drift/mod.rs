@@ -8,10 +8,11 @@ use serde_json::json;
 
 use crate::cli::ui::{self, Outcome, Ui};
 use crate::cli::{common, print};
-use crate::drift::Level;
 use crate::drift::report::{self, Report};
+use crate::drift::{self, Finding, Level, Reason};
 use crate::error::Result;
-use crate::store::{Store, Workspace};
+use crate::fact::Kind;
+use crate::store::{Record, Store, Workspace};
 use crate::text;
 pub use findings::print_finding;
 use findings::print_summary;
@@ -19,11 +20,14 @@ use findings::print_summary;
 /// Name the facts that the code has left behind
 ///
 /// Compares what each fact cites and names, as of the commit that last wrote or verified it, with
-/// HEAD. Stale: a cited path or a named identifier is gone. Suspect: half of a cited file is gone,
-/// or a quarter of it and half of its lines that hold the fact's identifiers. Moved: a cited file was
-/// renamed. Exits 1 if any fact is one of these.
+/// HEAD. Stale: a cited path or a named identifier is gone, or a required pattern no longer matches.
+/// Suspect: much of a cited file is gone, and with it two neighbouring words of the fact. Moved: a
+/// cited file was renamed. Exits 1 if any fact is one of these.
 #[derive(Args)]
 pub struct DriftArgs {
+    /// Check only these facts, and list them whatever their level
+    #[arg(value_name = "ID", conflicts_with = "doc")]
+    ids: Vec<String>,
     /// Also list facts whose cited files merely changed, and those that can't be judged
     #[arg(long)]
     all: bool,
@@ -56,17 +60,23 @@ pub fn cmd_drift(ui: &mut Ui, args: &DriftArgs) -> Result<Outcome> {
         report::in_background(&workspace)?;
         return Ok(Outcome::Success);
     }
-    let (mut store, mut report) = assess(ui, &workspace)?;
+    let (mut store, mut report) = assess(ui, &workspace, &args.ids)?;
     if args.fix {
         let fixed = report::fix(&workspace, &report.findings)?;
         print::confirm(ui, "Updated the paths in", &fixed);
         store = workspace.store()?;
-        report = report::report(&workspace, &store)?;
+        report = report::report_on(&workspace, &store, chosen(&store, &args.ids)?)?;
     }
     if args.json {
         ui.json(&json!({ "overview_behind": report.overview_behind, "facts": report.findings }));
     } else {
-        print(ui, &store, &report, args.all);
+        let names_overview = chosen(&store, &args.ids)?
+            .iter()
+            .any(|record| record.fact.kind == Kind::Overview);
+        if !names_overview {
+            report.overview_behind = None;
+        }
+        print(ui, &store, &report, args.all || !args.ids.is_empty());
     }
     Ok(Outcome::finding_if(
         report
@@ -76,17 +86,41 @@ pub fn cmd_drift(ui: &mut Ui, args: &DriftArgs) -> Result<Outcome> {
     ))
 }
 
-fn assess(ui: &mut Ui, workspace: &Workspace) -> Result<(Store, Report)> {
+fn assess(ui: &mut Ui, workspace: &Workspace, ids: &[String]) -> Result<(Store, Report)> {
     let store = common::load(ui, workspace)?;
+    let records = chosen(&store, ids)?;
+    for record in &records {
+        if !ids.is_empty() && !drift::is_checked(record) && record.fact.kind != Kind::Overview {
+            ui.remark(format!(
+                "{} is not checked: drift leaves out questions, and superseded, rejected and derived facts.",
+                record.fact.id.short()
+            ));
+        }
+    }
     let report = ui.progress("Comparing facts with the code", || {
-        report::report(workspace, &store)
+        report::report_on(workspace, &store, records)
     })?;
     Ok((store, report))
 }
 
+/// The facts that `ids` name, or without any the whole store, newest first.
+fn chosen<'a>(store: &'a Store, ids: &[String]) -> Result<Vec<&'a Record>> {
+    if ids.is_empty() {
+        return Ok(store.records.iter().rev().collect());
+    }
+    let mut records: Vec<&Record> = Vec::new();
+    for id in ids {
+        let record = store.find(id)?;
+        if !records.iter().any(|known| known.fact.id == record.fact.id) {
+            records.push(record);
+        }
+    }
+    Ok(records)
+}
+
 /// Prints the report for the whole store.
 pub fn print_report(ui: &mut Ui, workspace: &Workspace, all: bool) -> Result<()> {
-    let (store, report) = assess(ui, workspace)?;
+    let (store, report) = assess(ui, workspace, &[])?;
     print(ui, &store, &report, all);
     Ok(())
 }
@@ -111,16 +145,8 @@ fn print(ui: &mut Ui, store: &Store, report: &Report, all: bool) {
             format!("{} {}", fact.id.short(), fact.kind),
             &fact.text,
         );
-        let id = fact.id.argument();
-        match finding.level {
-            Level::Moved => ui.row(&[(ui::QUIET, "  next: git memory drift --fix")]),
-            Level::Stale | Level::Missing | Level::Suspect => ui.row(&[(
-                ui::QUIET,
-                &format!(
-                    "  next: git memory verify {id}, or git memory edit {id}, or git memory rm {id}"
-                ),
-            )]),
-            Level::Unknown | Level::Changed => {}
+        if let Some(step) = next_step(finding) {
+            ui.row(&[(ui::QUIET, &format!("  next: {step}"))]);
         }
         ui.out("");
     }
@@ -135,5 +161,26 @@ fn print(ui: &mut Ui, store: &Store, report: &Report, all: bool) {
             "The overview is {} behind. `git memory build --apply --refresh` redrafts it.",
             text::count(behind, "code commit")
         ));
+    }
+}
+
+fn next_step(finding: &Finding) -> Option<String> {
+    let id = finding.id.argument();
+    // Verifying can't make a pattern match.
+    if finding
+        .reasons
+        .iter()
+        .any(|reason| matches!(reason, Reason::Unmatched { .. }))
+    {
+        return Some(format!(
+            "mend the code, or git memory edit {id} --require REGEX, or git memory rm {id}"
+        ));
+    }
+    match finding.level {
+        Level::Moved => Some("git memory drift --fix".into()),
+        Level::Stale | Level::Missing | Level::Suspect => Some(format!(
+            "git memory verify {id}, or git memory edit {id}, or git memory rm {id}"
+        )),
+        Level::Unknown | Level::Changed => None,
     }
 }
