@@ -86,62 +86,95 @@ fn is_cut_off(site: &Site, fact: &Fact, baseline: &Baseline, origin: Option<Oid>
         || (!site.boundary.is_empty() && rests_on_origin && origin.is_none())
 }
 
+/// A commit that wrote a fact's present text or verified it.
+#[derive(Clone, Copy)]
+struct Check {
+    time: i64,
+    commit: Oid,
+    verifies: bool,
+    /// See [`super::versions::Written`].
+    first: bool,
+    uncertain: bool,
+}
+
+/// The checks of `fact`, oldest first. None if its text or its verification is uncommitted.
+fn checks(versions: &Versions, fact: &Fact, now: Version) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for &(time, commit) in versions.verifications_by_file(fact) {
+        checks.push(Check {
+            time,
+            commit,
+            verifies: true,
+            first: false,
+            uncertain: false,
+        });
+    }
+    let needs_no_key = now.verified.is_none() || !checks.is_empty();
+    let mut is_committed = false;
+    for &Step {
+        commit,
+        time,
+        is_at_tip,
+        written,
+    } in versions.steps(now)
+    {
+        let same_text = written.version.text == now.text;
+        let same_verification = written.version.verified == now.verified;
+        is_committed |= is_at_tip && same_text && (needs_no_key || same_verification);
+        let verifies = written.new_verification && same_verification;
+        if verifies || (written.new_text && same_text) {
+            checks.push(Check {
+                time,
+                commit,
+                verifies,
+                first: written.first,
+                uncertain: written.uncertain,
+            });
+        }
+    }
+    checks.sort_by_key(|check| (check.time, check.commit));
+    if is_committed { checks } else { Vec::new() }
+}
+
 fn shared(site: &Site, versions: &Versions, fact: &Fact, origin: Option<Oid>) -> Result<Standing> {
     let now = Version::of(fact);
-    let steps = versions.steps(now);
-    let same_text = |step: &Step| step.written.version.text == now.text;
-    let same_verification = |step: &Step| step.written.version.verified == now.verified;
-    let is_committed = |step: &Step| {
-        step.is_at_tip && same_text(step) && (now.verified.is_none() || same_verification(step))
-    };
-    if !steps.iter().any(is_committed) {
+    let Some(check) = latest(site, checks(versions, fact, now))? else {
         return Ok(if versions.lacks_some {
             Standing::Unknown(Reason::ObjectsMissing)
         } else {
             Standing::Current
         });
-    }
-    let verifies = |step: &Step| step.written.new_verification && same_verification(step);
-    let checks = steps
-        .iter()
-        .filter(|step| verifies(step) || (step.written.new_text && same_text(step)));
-    let Some(check) = latest(site, checks)? else {
-        return Ok(Standing::Current);
     };
     let cites = |step: &&Step| {
         step.written.new_sources
             && !step.written.first
             && step.written.version.sources == now.sources
     };
-    let cited_at = match steps.iter().rfind(cites) {
+    let cited_at = match versions.steps(now).iter().rfind(cites) {
         Some(step) if !site.is_ancestor(step.commit, check.commit)? => Some(step.commit),
         _ => None,
     };
     let commit = match origin {
-        Some(origin) if check.written.first && fact.verified.is_none() => origin,
+        Some(origin) if check.first && fact.verified.is_none() => origin,
         _ => check.commit,
     };
     Ok(Standing::Since(Baseline {
         cited_at,
-        written: if verifies(check) {
-            None
-        } else {
-            fact.written()
-        },
-        doubt: check.written.uncertain.then_some(Reason::ObjectsMissing),
+        written: if check.verifies { None } else { fact.written() },
+        doubt: check.uncertain.then_some(Reason::ObjectsMissing),
         ..Baseline::at(commit)
     }))
 }
 
-/// The last of `steps`, which are in order of time. A rebase gives many commits one time, so ancestry
+/// The last of `checks`, which are in order of time. A rebase gives many commits one time, so ancestry
 /// decides between equals.
-fn latest<'a>(site: &Site, steps: impl Iterator<Item = &'a Step>) -> Result<Option<&'a Step>> {
-    let mut latest: Option<&Step> = None;
-    for step in steps {
+fn latest(site: &Site, checks: Vec<Check>) -> Result<Option<Check>> {
+    let mut latest: Option<Check> = None;
+    for check in checks {
         match latest {
             Some(kept)
-                if kept.time == step.time && site.is_ancestor(step.commit, kept.commit)? => {}
-            _ => latest = Some(step),
+                if kept.time == check.time && site.is_ancestor(check.commit, kept.commit)? => {}
+            _ => latest = Some(check),
         }
     }
     Ok(latest)

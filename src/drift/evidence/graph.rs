@@ -1,6 +1,7 @@
 //! The shape of the tip's history, read only as far as it is asked for.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -107,6 +108,33 @@ impl<'a> Graph<'a> {
             }
         }
         Ok(Vec::new())
+    }
+
+    /// The mainline commit from which the branch of `commit` last took anything, if that is near.
+    /// `git merge-base` would walk all history to find that a merged subtree has none.
+    pub fn fork_of(&self, commit: Oid) -> Result<Option<Oid>> {
+        const MOST_COMMITS: usize = 500;
+        let mut pending = BTreeSet::from([(self.node(commit)?.committed, commit)]);
+        let (mut seen, mut on_mainline) = (FxHashSet::default(), FxHashSet::default());
+        while seen.len() < MOST_COMMITS
+            && let Some((time, newest)) = pending.pop_last()
+        {
+            while !on_mainline.contains(&newest)
+                && let Some(node) = self.mainline(on_mainline.len())?
+                && node.committed.seconds() >= time.seconds() - SKEW_SECONDS
+            {
+                on_mainline.insert(node.commit);
+            }
+            if on_mainline.contains(&newest) {
+                return Ok(Some(newest));
+            }
+            for &parent in &self.node(newest)?.parents {
+                if seen.insert(parent) {
+                    pending.insert((self.node(parent)?.committed, parent));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// Whether `start` leads to `wanted` through commits that are neither `seen` nor older than `earliest`.

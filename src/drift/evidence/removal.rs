@@ -155,7 +155,7 @@ impl<'a> Removals<'a> {
             return Ok(Some(step));
         }
         // The mainline may have removed it while the branch was open.
-        for fork in self.site.repo.merge_bases(ours, &[from])? {
+        if let Some(fork) = self.graph.fork_of(from)? {
             let mut line = self.graph.since_landing(fork)?;
             line.truncate(
                 line.iter()

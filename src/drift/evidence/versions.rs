@@ -76,6 +76,23 @@ struct Event {
     time: i64,
     replaced: Vec<Oid>,
     new: Option<(Oid, Holds)>,
+    /// Instead, it added a verification's file. This is its [`verification_key`].
+    verifies: Option<u64>,
+}
+
+/// The folder of the store in which forge mode keeps an empty file for each verification.
+const VERIFIED: &str = "/.verified/";
+
+fn verification_key(identity: &str, verified: &str) -> u64 {
+    key((identity, verified))
+}
+
+/// The key for the file at `path`, if that is `STORE/.verified/IDENTITY-DIGEST-COMMIT`.
+fn verification_at(path: &str) -> Option<u64> {
+    let (_, name) = path.rsplit_once(VERIFIED)?;
+    let (rest, verified) = name.rsplit_once('-')?;
+    let (identity, _digest) = rest.rsplit_once('-')?;
+    Some(verification_key(identity, verified))
 }
 
 /// One step in a fact's history.
@@ -90,6 +107,8 @@ pub struct Step {
 pub struct Versions {
     /// By identity, oldest first.
     steps: FxHashMap<u64, Vec<Step>>,
+    /// The times and commits at which each verification's file was added.
+    verifications: FxHashMap<u64, Vec<(i64, Oid)>>,
     /// A partial clone lacks one of the tip's own facts.
     pub lacks_some: bool,
 }
@@ -108,9 +127,17 @@ impl Versions {
         }
         let mut versions = Self {
             steps: FxHashMap::default(),
+            verifications: FxHashMap::default(),
             lacks_some: false,
         };
         for (commit, event) in history(site, graph, &dirs, &at_tip)? {
+            if let Some(key) = event.verifies {
+                versions
+                    .verifications
+                    .entry(key)
+                    .or_default()
+                    .push((event.time, commit));
+            }
             match event.new {
                 Some((blob, Holds::Fact(written))) => {
                     let step = Step {
@@ -133,6 +160,15 @@ impl Versions {
             steps.sort_by_key(|step| (step.time, step.commit));
         }
         Ok(versions)
+    }
+
+    /// When a file that stands for the fact's `verified` value was added, and by which commit.
+    pub fn verifications_by_file(&self, fact: &Fact) -> &[(i64, Oid)] {
+        let Some(verified) = &fact.verified else {
+            return &[];
+        };
+        let key = verification_key(&fact.id.identity().to_string(), verified);
+        self.verifications.get(&key).map_or(&[], Vec::as_slice)
     }
 
     pub fn steps(&self, version: Version) -> &[Step] {
@@ -227,19 +263,33 @@ fn accounts_for(events: &Notes<Event>, at_tip: &FxHashSet<Oid>) -> bool {
 
 fn events_of(site: &Site, walk: &Walk, dirs: &[&str]) -> Found<Notes<Event>> {
     let mut log = site.reading(walk, &[], site.repo.changes_under(walk, dirs))?;
+    let mut verifications = Vec::new();
     for logged in &mut log {
+        for added in logged.changes.iter().filter(|change| change.old.is_empty()) {
+            if let Some(key) = verification_at(&added.path) {
+                let event = Event {
+                    time: logged.time.seconds(),
+                    replaced: Vec::new(),
+                    new: None,
+                    verifies: Some(key),
+                };
+                verifications.push((logged.commit, event));
+            }
+        }
         logged
             .changes
             .retain(|change| fact_folder(&change.path).is_some_and(|dir| dirs.contains(&dir)));
     }
     let repo = site.repo;
-    parallel::try_chunks(&log, COMMITS_PER_THREAD, |commits| {
+    let mut events = parallel::try_chunks(&log, COMMITS_PER_THREAD, |commits| {
         let (objects, mut events) = (repo.objects()?, Vec::new());
         for logged in commits {
             events.extend(events_in(&objects, logged)?);
         }
         Ok::<_, Gap>(events)
-    })
+    })?;
+    events.extend(verifications);
+    Ok(events)
 }
 
 fn events_in(objects: &Objects, logged: &Logged) -> Result<Notes<Event>, Unreadable> {
@@ -285,6 +335,7 @@ fn events_in(objects: &Objects, logged: &Logged) -> Result<Notes<Event>, Unreada
                 time: logged.time.seconds(),
                 replaced: change.old.clone(),
                 new,
+                verifies: None,
             },
         ));
     }

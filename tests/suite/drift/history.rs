@@ -493,3 +493,31 @@ fn what_the_mainline_removed_while_a_facts_branch_was_open_is_traced_there() {
         .exits(1)
         .says("\"Rename the parser\"");
 }
+
+#[test]
+fn a_verification_in_a_file_of_its_own_counts_from_the_commit_that_added_it() {
+    let (repo, id) = with_fact(FACT, &["--source", FILE]);
+    rename_function(&repo);
+    let verified = repo.head();
+    let name = format!("memory/.verified/{}-0123456789abcdef-{verified}", &id[16..]);
+    // The key is never committed, so only the file can date the verification.
+    let key = || {
+        repo.replace(
+            &file_of(&id),
+            "kind:",
+            &format!("verified: {verified}\nkind:"),
+        )
+    };
+    repo.write(&name, "");
+    key();
+    assert_eq!(levels(&repo), [""; 0]);
+    repo.git(&["checkout", "--", &file_of(&id)]);
+    repo.commit("Verify");
+    repo.git(&["rm", "-q", FILE]);
+    repo.commit("Remove the importer");
+    key();
+    repo.memory(&["drift"])
+        .exits(1)
+        .says("src/import.rs is gone")
+        .never_says("is gone from the code");
+}

@@ -1,5 +1,6 @@
 //! `drift`.
 
+mod budget;
 mod failures;
 mod history;
 mod output;
