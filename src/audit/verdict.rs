@@ -9,12 +9,12 @@ use crate::{fact, text};
 const INSTRUCTIONS: &str = include_str!("judge.md");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case", try_from = "String")]
 pub enum Verdict {
     Holds,
     Outdated,
     False,
-    #[serde(alias = "not about the code")]
+
     NotAboutTheCode,
     Unsure,
 }
@@ -32,6 +32,25 @@ impl Verdict {
 
     pub fn needs_correction(self) -> bool {
         matches!(self, Self::Outdated | Self::False)
+    }
+}
+
+/// Takes any letter case, and hyphens or underscores for spaces.
+impl TryFrom<String> for Verdict {
+    type Error = String;
+
+    fn try_from(typed: String) -> Result<Self, String> {
+        let words = typed.to_lowercase().replace(['-', '_'], " ");
+        let all = [
+            Self::Holds,
+            Self::Outdated,
+            Self::False,
+            Self::NotAboutTheCode,
+            Self::Unsure,
+        ];
+        all.into_iter()
+            .find(|verdict| verdict.as_str() == words)
+            .ok_or_else(|| format!("`{typed}` is not a verdict"))
     }
 }
 
@@ -75,7 +94,14 @@ pub fn parse<'a>(answer: &str, packets: &'a [Packet]) -> Result<Vec<(&'a Packet,
     let mut judged: Vec<(&Packet, Judgement)> = Vec::new();
     for judgement in judgements {
         let id = &judgement.id;
-        let is_named = |packet: &&Packet| packet.id.as_str() == id || packet.id.short() == *id;
+        let is_named = |packet: &&Packet| {
+            [
+                Some(packet.id.as_str()),
+                packet.id.hex(),
+                Some(packet.id.short()),
+            ]
+            .contains(&Some(id))
+        };
         let Some(packet) = packets.iter().find(is_named) else {
             return Err(malformed(format!("it was not asked about `{id}`")));
         };

@@ -25,7 +25,7 @@ fn outdated(id: &str, evidence: &str, correction: &str) -> Value {
 fn verdicts_verify_or_propose_and_retire_nothing() {
     let (repo, [cents, retries, fridays]) = changed();
     let answer = json!([
-        {"id": cents, "verdict": "holds", "sure": true},
+        {"id": short(&cents), "verdict": "Holds", "sure": true},
         outdated(&retries, "A webhook gets 30 attempts.", CORRECTION),
         {"id": fridays, "verdict": "holds", "sure": false},
     ]);
