@@ -96,6 +96,22 @@ pub fn has_markers(text: &str) -> bool {
     !all(text).is_empty()
 }
 
+/// `text` with our half of each conflict, or with theirs.
+pub fn side(text: &str, is_ours: bool) -> String {
+    let (mut kept, mut part) = (String::new(), Marker::Close);
+    for line in text.split_inclusive('\n') {
+        match (Marker::of(line), part) {
+            (Some(marker @ Marker::Open), Marker::Close) => part = marker,
+            (Some(marker), Marker::Open | Marker::Base | Marker::Divider) => part = marker,
+            (_, Marker::Close) => kept.push_str(line),
+            (None, Marker::Open) if is_ours => kept.push_str(line),
+            (None, Marker::Divider) if !is_ours => kept.push_str(line),
+            _ => {}
+        }
+    }
+    kept
+}
+
 /// Whether `text` ends between a conflict's markers.
 pub fn ends_inside(text: &str) -> bool {
     let mut markers = text.lines().filter_map(Marker::of);

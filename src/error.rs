@@ -16,6 +16,8 @@ pub enum Severity {
     Refused,
     /// The request was malformed or the work could not be done. Exit 2.
     Failed,
+    /// The team's settings can't be read, which every command reports alike. Exit 2.
+    Misconfigured,
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +34,10 @@ impl Error {
 
     pub fn failed(message: impl Display) -> Self {
         Self::new(Severity::Failed, message)
+    }
+
+    pub fn misconfigured(message: impl Display) -> Self {
+        Self::new(Severity::Misconfigured, message)
     }
 
     fn new(severity: Severity, message: impl Display) -> Self {

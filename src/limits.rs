@@ -29,9 +29,14 @@ pub struct Limit {
 impl Limit {
     /// Reads UTF-8 text, and stops as soon as it is past the limit.
     pub fn read(self, source: impl Read) -> io::Result<String> {
+        self.text(self.read_bytes(source)?)
+    }
+
+    /// Reads one byte more than the limit at most.
+    pub fn read_bytes(self, source: impl Read) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(1024);
         source.take(self.bytes as u64 + 1).read_to_end(&mut bytes)?;
-        self.text(bytes)
+        Ok(bytes)
     }
 
     /// Checks bytes that are already in memory.

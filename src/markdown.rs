@@ -170,6 +170,33 @@ pub fn imports(source: &str) -> Vec<String> {
     paths
 }
 
+/// The text with its prose on one line. Two texts that give the same differ only in wrapping.
+/// Fenced and indented lines stay as they are, since their white space may be what they say.
+pub fn unwrapped(source: &str) -> String {
+    let fences = fences(source);
+    let mut joined = String::with_capacity(source.len());
+    let mut start = 0;
+    for line in source.split_inclusive('\n') {
+        let end = start + line.len();
+        let is_fenced = fences
+            .iter()
+            .any(|fence| fence.start < end && start < fence.end);
+        let is_indented = line.starts_with([' ', '\t']) && !line.trim().is_empty();
+        if is_fenced || is_indented {
+            joined.extend(["\n", line.trim_end(), "\n"]);
+        } else {
+            for word in line.split_whitespace() {
+                if !joined.is_empty() {
+                    joined.push(' ');
+                }
+                joined.push_str(word);
+            }
+        }
+        start = end;
+    }
+    joined
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

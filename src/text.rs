@@ -48,6 +48,18 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The text without blank lines around it. A first line that is indented as code stays so.
+pub fn trim_lines(text: &str) -> &str {
+    let text = text.trim_end();
+    let words = text.len() - text.trim_start().len();
+    let line = &text[text[..words].rfind('\n').map_or(0, |at| at + 1)..];
+    if line.starts_with("    ") || line.starts_with('\t') {
+        line
+    } else {
+        &text[words..]
+    }
+}
+
 /// One line of at most about `chars` characters, cut at a word where there is one nearby.
 pub fn clip(text: &str, chars: usize) -> String {
     let mut line = one_line(text);
@@ -62,11 +74,12 @@ pub fn clip(text: &str, chars: usize) -> String {
     line
 }
 
-/// Replaces whatever could drive a terminal or reorder what it shows.
+/// Replaces whatever could drive a terminal or reorder what it shows, and the tag characters, which
+/// spell out words that a model reads and a person can't see.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let unsafe_char = |c: char| {
         (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
     };
     if text.contains(unsafe_char) {
         Cow::Owned(text.replace(unsafe_char, "\u{fffd}"))

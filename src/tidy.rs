@@ -13,6 +13,7 @@ use crate::fact::screen::Wording;
 use crate::fact::{Document, FactId, Key, Source, Status};
 use crate::limits;
 use crate::store::duplicates::{self, Likeness};
+use crate::store::verifications;
 use crate::store::writer::Writer;
 use crate::store::{Record, Scope, State, Store, Workspace};
 use crate::time::Timestamp;
@@ -48,6 +49,8 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// What is left to a person.
     pub suggestions: Vec<Step>,
+    /// The files that `--apply` deletes: older verifications, and those of removed facts that came back.
+    pub pruned: Vec<String>,
     #[serde(skip)]
     removed: FxHashSet<FactId>,
 }
@@ -65,10 +68,22 @@ pub fn plan(workspace: &Workspace, store: &Store) -> Result<Plan> {
                 Reason::Twins {
                     paths: record.paths.clone(),
                 },
-                twins_agree(workspace, record)?,
+                // On a forge, deleting a twin would conflict with any branch that changes the fact.
+                !workspace.settings.forge && twins_agree(workspace, record)?,
             );
         }
     }
+    plan.pruned =
+        verifications::spare(store, &workspace.verification_names()?, &workspace.settings);
+    for removal in store
+        .removed
+        .iter()
+        .filter(|removal| !removal.is_disputed())
+    {
+        plan.pruned
+            .extend(removal.returned.iter().map(|file| file.path.clone()));
+    }
+    plan.pruned.retain(|path| !workspace.is_absent(path));
     Ok(plan)
 }
 
@@ -271,6 +286,9 @@ impl Plan {
                 Reason::Stale | Reason::OverCap => writer.remove(&step.id)?,
             }
         }
+        for path in &self.pruned {
+            writer.delete(path);
+        }
         crate::block::commit(writer)
     }
 }
@@ -283,16 +301,14 @@ fn absorb(writer: &mut Writer, kept: &FactId, spare: &FactId) -> Result<()> {
             .cloned()
             .collect()
     }
-    let (own, other) = (
-        writer.store().find(kept.as_str())?,
-        writer.store().find(spare.as_str())?,
-    );
+    let (own, other) = (writer.find(kept.as_str())?, writer.find(spare.as_str())?);
     let (tags, sources) = (
         union(&own.fact.tags, &other.fact.tags),
         union(&own.fact.sources, &other.fact.sources),
     );
     let gains = tags.len() + sources.len() > own.fact.tags.len() + own.fact.sources.len();
     if gains
+        && !(writer.workspace().settings.forge && own.scope == Scope::Shared)
         && is_expendable(own)
         && (own.scope, own.fact.status) == (other.scope, other.fact.status)
     {

@@ -23,7 +23,8 @@ pub fn scalar(value: &str) -> String {
     let plain = parse::<serde_yaml::Value>(value).is_ok_and(|read| read.as_str() == Some(value))
         && !value.contains(char::is_control)
         // YAML keeps a no-break space at either end, but the reader of front matter trims it.
-        && value == value.trim();
+        && value == value.trim()
+&& !is_retyped_by_yaml_1_1(value);
     if plain { value.into() } else { quoted(value) }
 }
 
@@ -46,4 +47,27 @@ pub fn quoted(value: &str) -> String {
         }
     }
     out + "\""
+}
+
+/// Whether older readers, such as PyYAML, take it for a truth value, a date or a number.
+fn is_retyped_by_yaml_1_1(value: &str) -> bool {
+    let is_flag = ["y", "n", "yes", "no", "on", "off", "=", "<<"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(value));
+    let unsigned = value.trim_start_matches(['+', '-']);
+    let only = |signs: &str, text: &str| {
+        text.chars()
+            .all(|c| c.is_ascii_digit() || signs.contains(c))
+    };
+    // `1_000`, `12:30` in base 60, and `017` in base 8.
+    let is_number = unsigned.starts_with(|c: char| c.is_ascii_digit())
+        && only("_:.", unsigned)
+        && unsigned.matches('.').count() < 2;
+    let day = value.split(['T', 't', ' ']).next().unwrap_or(value);
+    let is_date = only("-", day)
+        && matches!(
+            day.split('-').map(str::len).collect::<Vec<_>>()[..],
+            [4, 1 | 2, 1 | 2]
+        );
+    is_flag || is_number || is_date
 }

@@ -2,7 +2,8 @@
 
 use super::layout::{Layout, Section, entry_line};
 use super::line::inert;
-use crate::config::{BlockSettings, Style};
+use super::second::{self, Claim};
+use crate::config::{BlockSettings, Settings, Style, Version};
 use crate::fact::{self, Fact, Kind};
 use crate::{markdown, text};
 
@@ -17,88 +18,112 @@ pub struct Rendered {
 }
 
 /// Renders the block for `facts`, which are the live shared ones. Their order makes no difference.
-pub fn render(facts: &[&Fact], options: BlockSettings) -> Rendered {
+pub fn render(facts: &[&Fact], settings: &Settings, version: Version) -> Rendered {
+    let BlockSettings { style, bytes, .. } = settings.map;
     let mut layout = Layout {
-        style: options.style,
+        style,
+        version,
         ..Layout::default()
     };
-    if options.style == Style::Pointer {
+    if version == Version::Two {
+        layout.folder = text::printable(&text::one_line(&settings.dir)).replace(['`', '<'], "?");
+    }
+    if style == Style::Pointer {
         return Rendered {
             layout,
             left_out: Vec::new(),
         };
     }
-    let mut ranked = facts.to_vec();
-    // A store comes oldest first, so this leaves the sort little to do.
-    ranked.reverse();
+    let is_wanted = |fact: &&Fact| match (style, version) {
+        (Style::Pinned, _) => fact.pinned || fact.kind == Kind::Overview,
+        (_, Version::Two) => !second::is_stock_question(fact),
+        (_, Version::One) => true,
+    };
+    // A store comes oldest first, so reversing it leaves the sort little to do.
+    let mut ranked: Vec<&Fact> = facts.iter().rev().copied().filter(is_wanted).collect();
     ranked.sort_by_cached_key(|&fact| fact::precedence(fact));
 
     let overview = fact::overview(facts.iter().copied());
     if let Some(overview) = overview {
-        let room = options.bytes.saturating_sub(layout.size()) / 2;
+        let room = bytes.saturating_sub(layout.size()) / 2;
         layout.overview = overview_lines(overview, room.min(OVERVIEW_BYTES));
     }
     let mut filling = Filling {
-        room: options.bytes.saturating_sub(layout.size()),
+        room: bytes.saturating_sub(layout.size()),
         layout,
         shown: Default::default(),
+        claims: Vec::new(),
     };
-
-    let pinned: Vec<&Fact> = ranked
-        .iter()
-        .copied()
-        .filter(|fact| fact.pinned)
-        .filter(|fact| filling.put(fact, ENTRY_CHARS))
-        .collect();
-    for fact in pinned {
-        filling.put(fact, usize::MAX);
-    }
-    // Stopping at the first misfit, rather than looking for a shorter fact, keeps one addition from
-    // changing many lines, and so keeps branches mergeable where no driver runs.
-    let mut queues = Section::ALL.map(|section| {
-        ranked
-            .iter()
-            .filter(move |fact| !fact.pinned && Section::of(fact) == Some(section))
-    });
-    loop {
-        let turn: Vec<_> = queues.iter_mut().filter_map(Iterator::next).collect();
-        if turn.is_empty() || !turn.into_iter().all(|fact| filling.put(fact, ENTRY_CHARS)) {
-            break;
-        }
-    }
+    filling.fill(&ranked);
 
     let Filling {
         layout, mut shown, ..
     } = filling;
     shown[Kind::Overview as usize] = usize::from(overview.is_some());
-    let left_out = |kind| {
-        (
-            kind,
-            ranked.iter().filter(|fact| fact.kind == kind).count() - shown[kind as usize],
-        )
-    };
-    let left_out = Kind::ALL
-        .into_iter()
-        .map(left_out)
-        .filter(|(_, count)| *count > 0)
-        .collect();
+    let mut left_out = Vec::new();
+    for kind in Kind::ALL {
+        let missing = ranked.iter().filter(|fact| fact.kind == kind).count() - shown[kind as usize];
+        left_out.extend((missing > 0).then_some((kind, missing)));
+    }
     Rendered { layout, left_out }
 }
 
 struct Filling {
     layout: Layout,
     room: usize,
-    /// How many entries there are of each kind.
+    /// How many facts of each kind have an entry, or repeat one that has.
     shown: [usize; Kind::ALL.len()],
+    /// What the entries say, in version 2.
+    claims: Vec<Claim>,
 }
 
 impl Filling {
+    fn fill(&mut self, ranked: &[&Fact]) {
+        let mut pinned = Vec::new();
+        for &fact in ranked.iter().filter(|fact| fact.pinned) {
+            if self.put(fact, ENTRY_CHARS) {
+                pinned.push(fact);
+            }
+        }
+        for fact in pinned {
+            self.put(fact, usize::MAX);
+        }
+        // Stopping at the first misfit, rather than looking for a shorter fact, keeps one addition from
+        // changing many lines, and so keeps branches mergeable where no driver runs.
+        let mut queues = Section::ALL.map(|section| {
+            ranked
+                .iter()
+                .filter(move |fact| !fact.pinned && Section::of(fact) == Some(section))
+        });
+        loop {
+            let turn: Vec<_> = queues.iter_mut().filter_map(Iterator::next).collect();
+            if turn.is_empty() {
+                return;
+            }
+            for fact in turn {
+                if self.is_repeat(fact) {
+                    self.shown[fact.kind as usize] += 1;
+                } else if !self.put(fact, ENTRY_CHARS) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Whether an entry says nearly the same. A question is no repeat of its answer.
+    fn is_repeat(&self, fact: &Fact) -> bool {
+        if self.claims.is_empty() || fact.kind == Kind::Question {
+            return false;
+        }
+        let claim = Claim::of(&fact.text);
+        self.claims.iter().any(|shown| shown.repeats(&claim))
+    }
     /// Adds or lengthens the entry for `fact`, if there is room.
     fn put(&mut self, fact: &Fact, chars: usize) -> bool {
         let Some(section) = Section::of(fact) else {
             return false;
         };
-        let line = entry(fact, chars);
+        let line = entry(fact, chars, self.layout.version);
         let entries = &mut self.layout.entries;
         let freed = entries
             .get(fact.id.short())
@@ -116,22 +141,30 @@ impl Filling {
             .insert(fact.id.short().into(), (section, line))
             .is_none();
         self.shown[fact.kind as usize] += usize::from(is_new);
+        if is_new && self.layout.version == Version::Two && fact.kind != Kind::Question {
+            self.claims.push(Claim::of(&fact.text));
+        }
         true
     }
 }
 
-fn entry(fact: &Fact, chars: usize) -> String {
-    entry_line(
-        &inert(&text::clip(&fact.text, chars)),
-        &inert(fact.id.short()),
-    )
+fn entry(fact: &Fact, chars: usize, version: Version) -> String {
+    let clipped = match version {
+        Version::One => text::clip(&fact.text, chars),
+        Version::Two => second::clip(&fact.text, chars),
+    };
+    entry_line(&inert(&clipped), &inert(fact.id.short()))
 }
 
 /// Every whole line that `fact` can give in a block of any size.
 pub fn lines_of(fact: &Fact) -> Vec<String> {
     match fact.kind {
         Kind::Overview => overview_lines(fact, usize::MAX),
-        _ => vec![entry(fact, ENTRY_CHARS), entry(fact, usize::MAX)],
+        _ => vec![
+            entry(fact, ENTRY_CHARS, Version::One),
+            entry(fact, ENTRY_CHARS, Version::Two),
+            entry(fact, usize::MAX, Version::One),
+        ],
     }
 }
 
@@ -176,7 +209,15 @@ mod tests {
     use crate::fact::samples::fact;
 
     fn block(facts: &[Fact], options: BlockSettings) -> Rendered {
-        render(&facts.iter().collect::<Vec<_>>(), options)
+        let settings = Settings {
+            map: options,
+            ..Settings::default()
+        };
+        render(
+            &facts.iter().collect::<Vec<_>>(),
+            &settings,
+            options.version.unwrap_or(Version::One),
+        )
     }
 
     fn many() -> Vec<Fact> {
@@ -229,6 +270,29 @@ mod tests {
         assert_eq!(both, include_str!("snapshot.txt"));
         assert_eq!(Layout::parse(&inline.to_string()), inline);
         assert_eq!(Layout::parse(&pointer.to_string()), pointer);
+
+        facts.push(fact(
+            1,
+            Kind::Constraint,
+            "Services always talk through a queue, in the cluster.",
+        ));
+        facts.push(fact(
+            10,
+            Kind::Constraint,
+            "In the cluster, services talk through the queue.",
+        ));
+        let mut second = String::new();
+        for style in [Style::Inline, Style::Pinned, Style::Pointer] {
+            let options = BlockSettings {
+                style,
+                version: Some(Version::Two),
+                ..BlockSettings::default()
+            };
+            let layout = block(&facts, options).layout;
+            assert_eq!(Layout::parse(&layout.to_string()), layout);
+            second += &splice("", &layout.to_string()).unwrap();
+        }
+        assert_eq!(second, include_str!("snapshot-2.txt"));
     }
 
     #[test]

@@ -12,9 +12,8 @@
 //! the working file is treated apart: it changes only if its block is wrong for the working facts.
 
 use super::markers::locate;
-use super::sources::{render_snapshot, render_store, snapshot_targets};
-use super::targets::Target;
-use super::update::{FileUpdate, MapReport, block_of, explain_by_head, updates};
+use super::sources::{Blocks, snapshot_targets};
+use super::update::{FileUpdate, MapReport, block_of, explain_by_head, update, updates};
 use crate::error::Result;
 use crate::git::{Entry, Mode, Objects};
 use crate::store::disk::Lock;
@@ -45,26 +44,24 @@ pub fn sync_map(
     staged: &Snapshot,
     reach: impl Fn(&str) -> Reach,
 ) -> Result<Synced> {
-    let (block, has_facts) = render_snapshot(staged)?;
-    let mut targets = snapshot_targets(staged)?;
-    // A folder named memory/ without facts may be somebody's source code.
-    targets.retain(|target| {
-        target
-            .content
-            .as_ref()
-            .is_some_and(|file| has_facts || locate(file) != Ok(None))
-    });
-    let due = updates(targets, &block)?;
+    let blocks = Blocks::of_snapshot(staged);
+    let mut targets = Vec::new();
+    for target in snapshot_targets(staged)? {
+        // A folder named memory/ without facts may be somebody's source code.
+        if let Some(file) = &target.content
+            && (locate(file) != Ok(None) || blocks.for_file(file)?.has_facts)
+        {
+            targets.push(target);
+        }
+    }
+    let due = updates(targets, &blocks)?;
     let mut synced = Synced::default();
     if due.is_empty() {
         return Ok(synced);
     }
     let lock = Lock::take(&workspace.repo)?;
     let store = workspace.store()?;
-    let working_block = render_store(&store, workspace.settings.map)
-        .layout
-        .to_string();
-    let holds_working_block = |file: &str| matches!(locate(file), Ok(Some(found)) if text::clean(&file[found.inner.clone()]) == working_block);
+    let working_blocks = Blocks::of_store(&store, &workspace.settings);
     for FileUpdate {
         path,
         old,
@@ -73,7 +70,7 @@ pub fn sync_map(
     } in due
     {
         let reach = reach(&path);
-        synced.showed_unstaged |= holds_working_block(&old);
+        synced.showed_unstaged |= holds(&old, &working_blocks)?;
         if reach != Reach::WorkTreeOnly {
             let mode = staged
                 .objects
@@ -88,20 +85,16 @@ pub fn sync_map(
                 trace::fallback(format_args!("only the staged block is updated: {error}"));
                 None
             });
-        let is_due = |file: &String| match reach {
-            // A working block that also shows unstaged facts is right as it is.
-            Reach::IndexAndWorkTree => !holds_working_block(file) && locate(file).is_ok(),
-            Reach::WorkTreeOnly => true,
-            Reach::IndexOnly => false,
-        };
-        if working.as_ref().is_some_and(is_due) {
-            for change in updates(
-                vec![Target {
-                    path: path.clone(),
-                    content: working,
-                }],
-                &block,
-            )? {
+        if let Some(file) = working {
+            let is_due = match reach {
+                // A working block that also shows unstaged facts is right as it is.
+                Reach::IndexAndWorkTree => !holds(&file, &working_blocks)? && locate(&file).is_ok(),
+                Reach::WorkTreeOnly => true,
+                Reach::IndexOnly => false,
+            };
+            if is_due
+                && let Some(change) = update(path.clone(), file, &blocks.for_file(&old)?.text)?
+            {
                 lock.write(&workspace.locate(&path)?, &change.new)?;
                 typed.join(change.typed);
             }
@@ -111,6 +104,13 @@ pub fn sync_map(
         synced.map.note(path, typed);
     }
     Ok(synced)
+}
+
+fn holds(file: &str, blocks: &Blocks) -> Result<bool> {
+    let Ok(Some(found)) = locate(file) else {
+        return Ok(false);
+    };
+    Ok(text::clean(&file[found.inner]) == blocks.for_file(file)?.text)
 }
 
 /// Gives each staged map file the block that it has in `committed`.
@@ -155,13 +155,7 @@ pub fn stage_block(
     let Ok(file) = objects.text(entry.oid, limits::MAP_FILE)? else {
         return Ok(());
     };
-    for update in updates(
-        vec![Target {
-            path: path.into(),
-            content: Some(file),
-        }],
-        block,
-    )? {
+    if let Some(update) = update(path.into(), file, block)? {
         workspace
             .repo
             .stage_content(path, entry.mode, &update.new)?;

@@ -83,7 +83,7 @@ impl Typed {
 mod tests {
     use super::*;
     use crate::block::render;
-    use crate::config::BlockSettings;
+    use crate::config::{Settings, Version};
     use crate::fact::samples::fact;
 
     #[test]
@@ -92,7 +92,7 @@ mod tests {
             fact(1, Kind::Gotcha, &"Long. ".repeat(99)),
             fact(2, Kind::Overview, &"A `word` more. ".repeat(999)),
         ];
-        let block = render(&facts.each_ref(), BlockSettings::default())
+        let block = render(&facts.each_ref(), &Settings::default(), Version::Two)
             .layout
             .to_string();
         let mut typed = Typed::between(&format!("{block}- Changed. id:00000001\nA note\n"), "");

@@ -1,9 +1,11 @@
 //! Brings the block in the working map files up to date.
 
+use super::layout;
 use super::markers::{locate, splice};
-use super::sources::{render_store, work_tree_targets};
+use super::sources::{Blocks, work_tree_targets};
 use super::targets::Target;
 use super::typed::Typed;
+use crate::error::Error;
 use crate::error::Result;
 use crate::fact::Kind;
 use crate::store::disk::Lock;
@@ -48,15 +50,15 @@ impl MapReport {
 impl MapPlan {
     /// What the working files need.
     pub fn for_work_tree(workspace: &Workspace, store: &Store) -> Result<Self> {
-        let rendered = render_store(store, workspace.settings.map);
-        let mut updates = updates(work_tree_targets(workspace)?, &rendered.layout.to_string())?;
+        let blocks = Blocks::of_store(store, &workspace.settings);
+        let targets = work_tree_targets(workspace)?;
+        let first = targets.first().and_then(|target| target.content.as_deref());
+        let left_out = blocks.for_file(first.unwrap_or_default())?.left_out.clone();
+        let mut updates = updates(targets, &blocks)?;
         for update in &mut updates {
             update.typed.explain(store.facts());
         }
-        Ok(Self {
-            updates,
-            left_out: rendered.left_out,
-        })
+        Ok(Self { updates, left_out })
     }
 
     pub fn apply(self, workspace: &Workspace, lock: &Lock) -> Result<MapReport> {
@@ -71,10 +73,11 @@ impl MapPlan {
     }
 }
 
-/// Writes a set of changes to the facts, and the block that follows from them.
+/// Writes a set of changes to the facts, and the block that follows from them. In forge mode the block
+/// is left to `map`.
 pub fn commit(writer: Writer) -> Result<MapReport> {
     let workspace = writer.workspace();
-    if !writer.changes_shared() {
+    if !writer.changes_shared() || workspace.settings.forge {
         writer.write()?;
         return Ok(MapReport::default());
     }
@@ -89,25 +92,38 @@ pub fn commit(writer: Writer) -> Result<MapReport> {
     })
 }
 
-/// The `targets` that don't hold `block` yet.
-pub fn updates(targets: Vec<Target>, block: &str) -> Result<Vec<FileUpdate>> {
+/// The `targets` that don't hold their block yet.
+pub fn updates(targets: Vec<Target>, blocks: &Blocks) -> Result<Vec<FileUpdate>> {
     let mut updates = Vec::new();
     for Target { path, content } in targets {
         let old = content.unwrap_or_default();
-        let inner = block_of(&path, &old)?.map(text::clean);
-        if inner.as_deref() == Some(block) {
-            continue;
-        }
-        let typed = Typed::between(inner.as_deref().unwrap_or(""), block);
-        let new = splice(&old, block).map_err(|fault| fault.in_file(&path))?;
-        updates.push(FileUpdate {
-            path,
-            old,
-            new,
-            typed,
-        });
+        let block = &blocks.for_file(&old)?.text;
+        updates.extend(update(path, old, block)?);
     }
     Ok(updates)
+}
+
+/// What gives `block` to the file at `path`, which holds `old`, unless it has it.
+pub fn update(path: String, old: String, block: &str) -> Result<Option<FileUpdate>> {
+    let inner = block_of(&path, &old)?.map(text::clean);
+    if inner.as_deref() == Some(block) {
+        return Ok(None);
+    }
+    let inner = inner.unwrap_or_default();
+    if layout::is_of_later_version(&inner) {
+        return Err(
+            Error::failed(format!("A later release wrote the block in {path}."))
+                .hint("Upgrade git-memory."),
+        );
+    }
+    let typed = Typed::between(&inner, block);
+    let new = splice(&old, block).map_err(|fault| fault.in_file(&path))?;
+    Ok(Some(FileUpdate {
+        path,
+        old,
+        new,
+        typed,
+    }))
 }
 
 /// The text between the markers of the file at `path`.

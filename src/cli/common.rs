@@ -34,7 +34,7 @@ pub fn warn_broken(ui: &mut Ui, store: &Store) {
 
 pub fn wording(force: bool) -> Wording {
     if force {
-        Wording::Skipped
+        Wording::Forced
     } else {
         Wording::Checked
     }

@@ -8,7 +8,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     (
         "Record and find facts",
         &[
-            "add", "ls", "show", "search", "brief", "browse", "edit", "append", "rm", "pin",
+            "add", "ls", "show", "search", "brief", "browse", "edit", "append", "rm", "restore", "pin",
             "unpin",
         ],
     ),

@@ -50,7 +50,15 @@ enum Command {
     Edit(commands::edit::EditArgs),
     Append(commands::append::AppendArgs),
     /// Remove facts
+    ///
+    /// In forge mode a fact's file moves to .removed/ in the store, so that no other branch conflicts
+    /// with the removal. For a fact that one branch removed and another reworded, confirms the removal.
     Rm(IdsArgs),
+    /// Bring removed facts back
+    ///
+    /// Takes a fact from .removed/ in the store, with any words that another branch gave it since, or
+    /// else from the last commit that had it.
+    Restore(IdsArgs),
     /// Keep facts in the block, unclipped, whatever else is left out
     Pin(IdsArgs),
     /// Let pinned facts take their turn in the block again
@@ -113,6 +121,11 @@ pub fn run() -> ExitCode {
         }
         Err(usage) => usage.exit(),
     };
+    crate::store::disk::on_long_wait(|| {
+        eprintln!(
+            "git-memory: waiting for another git memory command in this repository to finish"
+        );
+    });
     let outcome = dispatch(&mut ui, cli.command.unwrap_or(Command::Ls(cli.ls)));
     match outcome.and_then(|outcome| ui.finish().map(|()| outcome)) {
         Ok(outcome) => ExitCode::from(outcome as u8),
@@ -138,6 +151,7 @@ fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
         Command::Edit(args) => commands::edit::cmd_edit(ui, args),
         Command::Append(args) => commands::append::cmd_append(ui, args),
         Command::Rm(args) => commands::rm::cmd_rm(ui, &args),
+        Command::Restore(args) => commands::restore::cmd_restore(ui, &args),
         Command::Pin(args) => commands::pin::cmd_pin(ui, &args, true),
         Command::Unpin(args) => commands::pin::cmd_pin(ui, &args, false),
         Command::Drift(args) => commands::drift::cmd_drift(ui, &args),

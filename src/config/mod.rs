@@ -4,4 +4,4 @@ mod personal;
 mod team;
 
 pub use personal::{Personal, author, known_author, reading_agent};
-pub use team::{BlockSettings, DEFAULT_DIR, DEFAULT_MAP_FILES, FILE, Settings, Style};
+pub use team::{BlockSettings, DEFAULT_DIR, DEFAULT_MAP_FILES, FILE, Settings, Style, Version};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 use crate::fact::Kind;
+use crate::git;
 use crate::git::{BadLine, Repo};
 use crate::{limits, path, text};
 
@@ -21,12 +22,24 @@ pub enum Style {
     Inline,
     /// Only the fixed lines.
     Pointer,
+    /// The overview and the pinned facts.
+    Pinned,
+}
+
+/// A rendering of the block. Each stays as it was released, or two releases would undo each other's blocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Version {
+    One,
+    #[default]
+    Two,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BlockSettings {
     pub style: Style,
     pub bytes: usize,
+    /// Without it, each block keeps the version that it has.
+    pub version: Option<Version>,
 }
 
 impl Default for BlockSettings {
@@ -34,6 +47,7 @@ impl Default for BlockSettings {
         Self {
             style: Style::Inline,
             bytes: 8 << 10,
+            version: None,
         }
     }
 }
@@ -42,6 +56,9 @@ impl Default for BlockSettings {
 pub struct Settings {
     /// The store, from the top of the work tree.
     pub dir: String,
+    /// The team merges with a forge's button, so a branch changes a shared file only where a person
+    /// changed a fact.
+    pub forge: bool,
     /// Empty means the default files.
     pub map_files: Vec<String>,
     pub map: BlockSettings,
@@ -57,6 +74,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             dir: DEFAULT_DIR.into(),
+            forge: false,
             map_files: Vec::new(),
             map: BlockSettings::default(),
             trailers: Vec::new(),
@@ -70,16 +88,40 @@ impl Settings {
     /// Reads the content of a `.gitmemory`. Git parses it.
     pub fn parse(repo: &Repo, content: &str) -> Result<Self> {
         let config = repo.parse_config( &text::clean(content).replace('\r', "\n"))?.map_err(|BadLine(line)| {
-            Error::failed(format!("{FILE}:{line}: this is not git-config syntax."))
+            Error::misconfigured(format!("{FILE}:{line}: this is not git-config syntax."))
                 .hint("Write sections such as `[map]`, with lines such as `style = pointer` below them.")
         })?;
         let mut settings = Self::default();
         for (key, value) in config.iter() {
             settings.set(key, value).map_err(|wanted| {
-                Error::failed(format!("{FILE}: `{key}` can't be `{value}`.")).hint(wanted)
+                Error::misconfigured(format!("{FILE}: `{key}` can't be `{value}`.")).hint(wanted)
             })?;
         }
+        if (settings.map.style, settings.map.version) == (Style::Pinned, Some(Version::One)) {
+            return Err(Error::misconfigured(format!(
+                "{FILE}: version 1 of the block has no `pinned` style."
+            ))
+            .hint("Set `map.version` to 2."));
+        }
         Ok(settings)
+    }
+
+    /// The store's folder as far as `content` shows it, for the one check that wrong settings must not stop.
+    pub fn likely_dir(content: &str) -> String {
+        let pairs = content.lines().filter_map(|line| line.split_once('='));
+        let mut given = pairs.filter(|(key, _)| {
+            key.trim()
+                .trim_start_matches("[memory]")
+                .trim()
+                .eq_ignore_ascii_case("dir")
+        });
+        let value = given
+            .next_back()
+            .and_then(|(_, value)| value.split(['#', ';']).next());
+        value
+            .and_then(|value| path::within_tree("", value.trim().trim_matches('"')))
+            .filter(|dir| !dir.is_empty())
+            .unwrap_or_else(|| DEFAULT_DIR.into())
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
@@ -95,13 +137,15 @@ impl Settings {
         };
         match key {
             "memory.dir" => self.dir = path()?,
+            "memory.forge" => self.forge = git::truth(value).ok_or("Use `true` or `false`.")?,
             "map.file" if value.contains(", ") => {
                 return Err("Give each file on a line of its own.".into());
             }
             "map.file" => self.map_files.push(path()?),
             "map.style" if value.eq_ignore_ascii_case("inline") => self.map.style = Style::Inline,
             "map.style" if value.eq_ignore_ascii_case("pointer") => self.map.style = Style::Pointer,
-            "map.style" => return Err("Use `inline` or `pointer`.".into()),
+            "map.style" if value.eq_ignore_ascii_case("pinned") => self.map.style = Style::Pinned,
+            "map.style" => return Err("Use `inline`, `pinned` or `pointer`.".into()),
             "map.bytes" => {
                 let allowed = SMALLEST_MAP..=limits::MAP_FILE.bytes / 2;
                 let wanted = format!(
@@ -113,9 +157,10 @@ impl Settings {
                     .filter(|bytes| allowed.contains(bytes))
                     .ok_or(wanted)?;
             }
-            "map.version" if value == "1" => {}
+            "map.version" if value == "1" => self.map.version = Some(Version::One),
+            "map.version" if value == "2" => self.map.version = Some(Version::Two),
             "map.version" => {
-                return Err("This release renders version 1; upgrade git-memory.".into());
+                return Err("This release renders versions 1 and 2; upgrade git-memory.".into());
             }
             _ => {
                 if let Some(trailer) = named("trailer.", ".kind") {

@@ -59,13 +59,9 @@ impl LastCopy {
                 .ok()
                 .flatten()
                 .filter(|fact| is_attached(fact, member))?;
-            let paths = vec![format!("{origin}:{path}")];
             Some(Record {
-                fact,
-                scope: Scope::Context,
-                paths,
-                superseded_by: Vec::new(),
                 origin: Some(origin.into()),
+                ..Record::new(fact, Scope::Context, format!("{origin}:{path}"))
             })
         };
         self.files.iter().filter_map(record).collect()

@@ -157,7 +157,7 @@ fn fact_files(clone: &ThinClone) -> Result<FxHashMap<String, std::io::Result<Str
             .filter(|entry| entry.mode.is_file())
             .map(|entry| entry.oid),
     )?;
-    let mut entries = Snapshot::of_tree(&clone.repo, &objects, tree)?.fact_entries()?;
+    let mut entries = Snapshot::of_tree(&clone.repo, &objects, tree)?.stored_entries()?;
     entries.retain(|(_, entry)| entry.mode.is_file());
     clone.fetch(entries.iter().map(|(_, entry)| entry.oid))?;
     entries

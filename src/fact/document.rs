@@ -29,6 +29,8 @@ impl ParseError {
 /// The keys that git-memory reads, in the order it writes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
+    /// It comes first, so that it is never next to a line that another branch changes.
+    Removed,
     Id,
     Kind,
     By,
@@ -49,10 +51,12 @@ pub enum Key {
     Via,
     Accepted,
     Quote,
+    Allowed,
     Digest,
 }
 
-const KEYS: [(Key, &str); 21] = [
+const KEYS: [(Key, &str); 23] = [
+    (Key::Removed, "removed"),
     (Key::Id, "id"),
     (Key::Kind, "kind"),
     (Key::By, "by"),
@@ -73,6 +77,7 @@ const KEYS: [(Key, &str); 21] = [
     (Key::Via, "via"),
     (Key::Accepted, "accepted"),
     (Key::Quote, "quote"),
+    (Key::Allowed, "allowed"),
     (Key::Digest, "digest"),
 ];
 
@@ -204,7 +209,10 @@ impl<'a> Document<'a> {
     /// Adds a paragraph and leaves the existing bytes as they are.
     pub fn append_text(&mut self, more: &str) {
         let kept = self.body.trim_end_matches(['\r', '\n']).to_owned();
-        self.set_body(format!("\n\n{}\n", text::clean(more).trim()), &kept);
+        self.set_body(
+            format!("\n\n{}\n", text::trim_lines(&text::clean(more))),
+            &kept,
+        );
     }
 
     fn set_body(&mut self, new: String, kept: &str) {
@@ -215,7 +223,11 @@ impl<'a> Document<'a> {
     }
 
     pub fn set(&mut self, key: Key, value: &str) {
-        self.put(key, &yaml::scalar(value));
+        match key {
+            // These are meant to be read as times.
+            Key::At | Key::Updated => self.put(key, value),
+            _ => self.put(key, &yaml::scalar(value)),
+        }
     }
 
     /// Sets `key`, or removes it.
@@ -339,7 +351,17 @@ impl Entry<'_> {
             .map(str::trim)
             .find(|line| !line.is_empty() && !line.starts_with('#'));
         let items = if value.starts_with('[') {
-            yaml::parse::<Vec<String>>(value)
+            // `[wip], x` only begins like a flow list.
+            yaml::parse::<Vec<String>>(value).or_else(|cause| {
+                let goes_on = value
+                    .split_once(']')
+                    .is_some_and(|(_, rest)| !rest.trim().is_empty());
+                if goes_on && !value.contains('\n') {
+                    Ok(split_list(value).into_iter().map(String::from).collect())
+                } else {
+                    Err(cause)
+                }
+            })
         } else if is_block.is_some_and(|line| line.starts_with(['-', '*', '+'])) {
             let dashed = |line: &str| match line.trim().strip_prefix(['*', '+']) {
                 Some(item) => format!("-{item}\n"),

@@ -4,13 +4,13 @@ use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use super::digest::digest;
 use super::kind::Kind;
 use crate::time::Timestamp;
 
 /// A fact's id: normally `20261017-201344-9f2c41d07be3a655`, but any file-name-safe text is read.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FactId(String);
 
 /// What stays of an id when a rebase or a squash changes its time part.
@@ -136,15 +136,6 @@ impl Display for FactId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
-}
-
-/// The first 16 hex digits of the text's SHA-256. Stored in files, so it can never change.
-pub fn digest(text: &str) -> String {
-    Sha256::digest(text)
-        .iter()
-        .take(8)
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
 }
 
 /// The text without what retyping it changes: wrapping, a final full stop and letter case.

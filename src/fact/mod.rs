@@ -1,12 +1,14 @@
 //! Facts and their file format. Pure: text in, text out.
 
-mod credentials;
+pub mod credentials;
+mod digest;
 mod document;
 mod draft;
 mod id;
 mod kind;
 mod labels;
 pub mod names;
+pub mod packed;
 mod pattern;
 pub mod screen;
 pub mod source;
@@ -15,17 +17,18 @@ mod standing;
 use serde::Serialize;
 
 use crate::time::Timestamp;
-use crate::{conflict, text};
+use crate::{conflict, markdown, text};
 
 pub use credentials::{find_credential, redact};
+pub use digest::digest;
 pub use document::{Document, Entry, Key, ParseError, split_list};
 pub use draft::Draft;
-pub use id::{FactId, Identity, digest, normalised, same_text};
+pub use id::{FactId, Identity, normalised, same_text};
 pub use kind::{Kind, Status, UnknownKind};
 pub use labels::{cues, slug, tags};
 pub use pattern::Pattern;
 pub use source::Source;
-pub use standing::{overview, precedence, successors};
+pub use standing::{Names, overview, precedence};
 
 /// The author of whatever a machine proposed or derived.
 pub const MACHINE: &str = "harvest";
@@ -67,6 +70,9 @@ pub struct Fact {
     /// The [`digest`] of the text as a machine wrote it, which shows whether a person edited it since.
     #[serde(skip)]
     pub digest: Option<String>,
+    /// In the file of a removed fact, the [`Fact::text_digest`] of the words that were removed.
+    #[serde(skip)]
+    pub removed: Option<String>,
 }
 
 impl Fact {
@@ -161,6 +167,7 @@ impl Fact {
                 .map(Entry::free_text)
                 .filter(|words| !words.is_empty()),
             digest: read(entry(Key::Digest), str::parse)?,
+            removed: read(entry(Key::Removed), str::parse)?,
             id,
         })
     }
@@ -194,6 +201,20 @@ impl Fact {
             && self.at.is_some_and(|at| {
                 FactId::declared(at, self.kind, &self.text).identity() == self.id.identity()
             })
+    }
+
+    /// Stands for these words, however they are wrapped, in a verification or a removal.
+    pub fn text_digest(&self) -> String {
+        digest(&markdown::unwrapped(&self.text))
+    }
+
+    /// Whether this is the file of a removed fact, with other words than were removed. Those of `build`
+    /// are nobody's claim.
+    pub fn is_reworded_since_removal(&self) -> bool {
+        self.removed
+            .as_ref()
+            .is_some_and(|removed| *removed != self.text_digest())
+            && !self.is_derived()
     }
 
     /// Whether `build` owns it.

@@ -10,7 +10,7 @@ const LONGEST: usize = 500;
 const COMPILED_BYTES: usize = 1 << 20;
 
 /// A pattern that is known to compile. It matches in linear time.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
 pub struct Pattern(String);
 
 impl Pattern {

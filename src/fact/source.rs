@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::path::is_within;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 pub struct Source(String);
 
 impl Source {

@@ -4,55 +4,38 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{Fact, FactId, Identity, Kind, Status};
+use super::{Fact, FactId, Identity, Kind};
 
-/// For each fact, the positions of the accepted facts that supersede it.
+/// Finds the fact that a value of `supersedes:` names.
 ///
-/// `supersedes:` is matched by identity, so it survives the squash that renames a declared fact.
-/// A value typed by hand may also be a unique prefix, such as the short id.
-pub fn successors(facts: &[&Fact]) -> FxHashMap<usize, Vec<usize>> {
-    let mut found: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-    let mut claims = facts
-        .iter()
-        .enumerate()
-        .filter(|(_, fact)| fact.status == Status::Accepted)
-        .flat_map(|(at, fact)| fact.supersedes.iter().map(move |old| (at, old)))
-        .peekable();
-    if claims.peek().is_none() {
-        return found;
+/// It is matched by identity, so it survives the squash that renames a declared fact. A value typed
+/// by hand may also be a unique prefix, such as the short id.
+pub struct Names<'a> {
+    facts: &'a [&'a Fact],
+    by_identity: FxHashMap<Identity, usize>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(facts: &'a [&'a Fact]) -> Self {
+        let by_identity = facts
+            .iter()
+            .map(|fact| fact.id.identity())
+            .zip(0..)
+            .collect();
+        Self { facts, by_identity }
     }
-    let by_identity: FxHashMap<Identity, usize> = facts
-        .iter()
-        .enumerate()
-        .map(|(at, fact)| (fact.id.identity(), at))
-        .collect();
-    for (successor, old) in claims {
-        let Some(id) = FactId::parse(old) else {
-            continue;
-        };
-        let by_prefix = || {
-            if id.hex().is_some() || old.len() < 6 {
-                return None;
-            }
-            let mut matches = facts
-                .iter()
-                .enumerate()
-                .filter(|(_, fact)| fact.id.has_prefix(old));
-            match (matches.next(), matches.next()) {
-                (Some((only, _)), None) => Some(only),
-                _ => None,
-            }
-        };
-        if let Some(old) = by_identity
-            .get(&id.identity())
-            .copied()
-            .or_else(by_prefix)
-            .filter(|&old| old != successor)
-        {
-            found.entry(old).or_default().push(successor);
+
+    pub fn position(&self, named: &str) -> Option<usize> {
+        let id = FactId::parse(named)?;
+        if let Some(&at) = self.by_identity.get(&id.identity()) {
+            return Some(at);
         }
+        if id.hex().is_some() || named.len() < 6 {
+            return None;
+        }
+        let mut matches = (0..self.facts.len()).filter(|&at| self.facts[at].id.has_prefix(named));
+        matches.next().filter(|_| matches.next().is_none())
     }
-    found
 }
 
 /// Sorts first what people wrote, and then the newest.

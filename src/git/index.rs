@@ -98,6 +98,14 @@ impl Repo {
         Ok(Entry { oid, mode })
     }
 
+    /// The name that a blob with `content` has, whether or not there is one.
+    pub fn name_of_blob(&self, content: &str) -> Result<Oid> {
+        oid_from(
+            self.git(&["hash-object", "--no-filters", "--stdin"])
+                .input(content),
+        )
+    }
+
     /// Sets or removes entries, in `index` if one is given.
     pub fn stage_all(&self, index: Option<&Path>, files: &[(String, Option<Entry>)]) -> Result<()> {
         let nothing = "0".repeat(self.head.map_or(40, |head| head.as_bytes().len() * 2));

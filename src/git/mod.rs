@@ -24,8 +24,9 @@ mod tree;
 
 use command::Git;
 
-pub use config::{BadLine, Config};
+pub use config::{BadLine, Config, truth};
 pub use history::{Logged, Mainline, Walk};
+pub use index::IndexEntry;
 pub use objects::{Change, Commit, Entry, Mode, Objects, Unreadable};
 pub use oid::Oid;
 pub use operation::Incoming;

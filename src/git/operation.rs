@@ -125,6 +125,17 @@ impl Repo {
         Ok(!git.text()?.is_empty())
     }
 
+    /// Whether `git am` has stopped.
+    pub fn is_applying_patches(&self) -> bool {
+        self.git_dir.join("rebase-apply/applying").exists()
+    }
+
+    /// Whether the merge whose hook is running only moved HEAD forward. Git names what it merged in a variable.
+    pub fn has_fast_forwarded(&self) -> bool {
+        self.head
+            .is_some_and(|head| std::env::var_os(format!("GITHEAD_{head}")).is_some())
+    }
+
     pub fn is_merging(&self) -> bool {
         self.git_dir.join("MERGE_HEAD").exists()
     }

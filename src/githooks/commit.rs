@@ -1,89 +1,28 @@
-//! The hooks of a commit.
+//! The hooks of a commit that follow pre-commit.
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::integration;
 use super::notice::{Event, Notice};
-use super::{framework, integration};
+use super::pre_commit::mend_note;
 use crate::block::staged;
 use crate::config::{self, Personal, Settings};
-use crate::error::{IoContext, Result};
-use crate::git::Repo;
+use crate::error::{IoContext, Result, Severity};
 use crate::harvest::{self, amend};
-use crate::store::{Snapshot, Workspace, hazard, ledger};
-use crate::{drift, limits, trace};
-
-/// Left by pre-commit for post-commit: the commit's index was a temporary one, and the real one has the old block.
-fn mend_note(repo: &Repo) -> PathBuf {
-    repo.git_dir.join("MEMORY_MEND_INDEX")
-}
+use crate::store::{Snapshot, Workspace, ledger};
+use crate::{limits, trace};
 
 /// For the later hooks of a commit. If the settings can't be read, pre-commit has said so.
 fn open_again() -> Result<Option<Workspace>> {
     match Workspace::open() {
-        Err(error) => {
+        Err(error) if error.severity == Severity::Misconfigured => {
             trace::fallback(format_args!("this hook is skipped: {error}"));
             Ok(None)
         }
-        Ok(workspace) => Ok(workspace.has_store().then_some(workspace)),
+        opened => Ok(Some(opened?).filter(Workspace::has_store)),
     }
-}
-
-pub fn pre_commit(notices: &mut Vec<Notice>) -> Result<()> {
-    let workspace = Workspace::open()?;
-    let repo = &workspace.repo;
-    if !workspace.has_store() {
-        return Ok(());
-    }
-    let objects = repo.objects()?;
-    let staged = Snapshot::of_tree(repo, &objects, repo.index_tree()?)?;
-    if staged.store_tree()?.is_none() {
-        return Ok(());
-    }
-    let hazards = hazard::in_change(&staged)?;
-    if !hazards.is_empty() {
-        notices.push(Notice::Hazards(hazards));
-        return Ok(());
-    }
-    if let Err(error) = sync_block(notices, &workspace, &staged) {
-        notices.push(Notice::Failure(error));
-    }
-    // post-commit reports on a merge, when the facts of both sides have their history.
-    if let Some(head) = repo.head
-        && !repo.is_merging()
-    {
-        notices.push(Notice::Stale(
-            Event::Commit,
-            drift::made_stale(repo, &objects, head, head, &staged)?,
-        ));
-    }
-    Ok(())
-}
-
-fn sync_block(notices: &mut Vec<Notice>, workspace: &Workspace, staged: &Snapshot) -> Result<()> {
-    let repo = &workspace.repo;
-    let synced = staged::sync_map(workspace, staged, |path| framework::reach(repo, path))?;
-    let written = synced.map.written.clone();
-    if written.is_empty() {
-        return Ok(());
-    }
-    notices.push(Notice::Rewrote(synced.map));
-    // `git commit PATH` names its temporary index like this.
-    let is_partial = std::env::var_os("GIT_INDEX_FILE")
-        .is_some_and(|index| index.to_string_lossy().contains("next-index-"));
-    if framework::is_pre_commit() {
-        notices.push(Notice::BlockToStage(written));
-    } else if is_partial {
-        fs::write(mend_note(repo), "").on("write", mend_note(repo))?;
-    }
-    // `git commit -a` takes the block and not a new fact, and may then commit nothing at all.
-    if synced.showed_unstaged {
-        notices.push(Notice::UnstagedFacts {
-            store: workspace.settings.dir.clone(),
-        });
-    }
-    Ok(())
 }
 
 pub fn commit_msg(notices: &mut Vec<Notice>, file: &Path) -> Result<()> {

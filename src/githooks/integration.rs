@@ -25,7 +25,8 @@ pub fn post_merge(notices: &mut Vec<Notice>, squashed: bool) -> Result<()> {
     }
     // A changed file would block the next pull, or the return of the stash.
     let is_pull = std::env::var("GIT_REFLOG_ACTION").is_ok_and(|action| action.starts_with("pull"));
-    let may_write = || Ok(!is_pull && repo.resolve("MERGE_AUTOSTASH")?.is_none());
+    let may_write =
+        || Ok(!is_pull && !repo.has_fast_forwarded() && repo.resolve("MERGE_AUTOSTASH")?.is_none());
     if let Err(error) = check_block(notices, &workspace, may_write) {
         notices.push(Notice::Failure(error));
     }
@@ -53,6 +54,9 @@ fn check_block(
     workspace: &Workspace,
     may_write: impl FnOnce() -> Result<bool>,
 ) -> Result<()> {
+    if workspace.settings.forge {
+        return Ok(());
+    }
     let store = workspace.store()?;
     let has_facts = store
         .records
@@ -90,7 +94,11 @@ pub fn tell(
         return Ok(());
     };
     let news = arrival::between(workspace, old, new)?;
-    notices.push(Notice::Stale(event, news.stale));
+    notices.extend(news.broken.into_iter().map(Notice::Broken));
+    notices.push(Notice::Stale(
+        event,
+        news.unchecked.map_or(Ok(news.stale), Err),
+    ));
     notices.extend(news.rivals.into_iter().map(Notice::Rivals));
     notices.extend(
         news.revived

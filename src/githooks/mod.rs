@@ -9,6 +9,7 @@ mod hook;
 mod integration;
 pub mod manager;
 mod notice;
+mod pre_commit;
 
 use std::ffi::OsString;
 
@@ -30,7 +31,7 @@ pub fn run(hook: Hook, arguments: &[OsString]) -> Vec<Notice> {
             .is_some_and(|given| given == value)
     };
     let done = match (hook, arguments.first()) {
-        (Hook::PreCommit, _) => commit::pre_commit(&mut notices),
+        (Hook::PreCommit, _) => pre_commit::pre_commit(&mut notices),
         (Hook::CommitMsg, Some(file)) => commit::commit_msg(&mut notices, file.as_ref()),
         (Hook::PostCommit, _) => commit::post_commit(&mut notices),
         (Hook::PostMerge, _) => {

@@ -1,10 +1,11 @@
 //! What a hook can have to say.
 
 use crate::block::MapReport;
-use crate::drift::Finding;
+use crate::drift::{Breach, Finding, Why};
 use crate::error::Error;
 use crate::fact::{Fact, FactId};
 use crate::harvest::Objection;
+use crate::store::Broken;
 use crate::store::hazard::Hazard;
 
 /// What git has just done, or is about to.
@@ -32,8 +33,17 @@ pub enum Notice {
     UnstagedFacts {
         store: String,
     },
-    Stale(Event, Vec<(Fact, Finding)>),
-    /// Facts of which there should be one, as a sentence.
+    /// These hidden files of the store are not staged.
+    UnstagedBookkeeping {
+        paths: Vec<String>,
+        store: String,
+    },
+    Broken(Broken),
+    /// The facts that went stale, or why that is not known.
+    Stale(Event, Result<Vec<(Fact, Finding)>, Why>),
+    /// Added lines that a fact forbids.
+    Forbidden(Vec<Breach>),
+    /// A disagreement between facts, as a sentence.
     Rivals(String),
     Revived(Event, FactId),
     BadTrailer(Objection),

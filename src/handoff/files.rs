@@ -9,13 +9,14 @@ use serde::Serialize;
 use super::page::{self, Handoff};
 use super::save::{self, Update};
 use crate::error::{Error, IoContext, Result, if_exists};
-use crate::fact::screen::Refusal;
+use crate::fact::screen::{self, Refusal};
+use crate::fact::{self};
 use crate::git::Repo;
 use crate::limits::Limit;
 use crate::store::disk::modified;
 use crate::store::{self, Workspace, is_fact_name};
 use crate::time::Timestamp;
-use crate::{config, fact, text};
+use crate::{config, text};
 
 /// lpm shows no larger file.
 const HANDOFF_FILE: Limit = Limit {
@@ -168,8 +169,9 @@ pub fn save(
     texts.extend(update.state.as_deref());
     texts.extend(update.items.iter().map(|(_, words)| words.as_str()));
     for words in texts {
-        if let Some((what, _)) = fact::find_credential(words) {
-            return Err(Refusal::Credential(what).into());
+        if let Some(secret) = fact::credentials::secrets(words).into_iter().next() {
+            // A handoff has no --force to suggest.
+            return Err(Error::from(Refusal::Credential(secret)).hint(screen::NAME_THE_PLACE));
         }
     }
     let slug = page::slug(&name);

@@ -1,9 +1,11 @@
 //! `harvest --amend`: put the facts that HEAD declares into HEAD itself.
 
 use super::declared::{self, Harvest};
+use crate::block::Blocks;
 use crate::block::{self, staged};
 use crate::error::{Error, Result};
 use crate::fact::screen::Wording;
+use crate::fact::{Draft, Fact, Source};
 use crate::fact::{Identity, Key};
 use crate::git::{Commit, Entry, Mode, Oid};
 use crate::store::writer::{Writer, ensure_not_source};
@@ -22,7 +24,7 @@ pub fn amend(workspace: &Workspace, dry_run: bool) -> Result<Harvest> {
         .hint("Commit .gitmemory first."));
     }
     let mut amendment = Amendment {
-        writer: Writer::begin(workspace)?,
+        writer: Writer::unless_dry(workspace, dry_run)?,
         commit: objects.commit(head)?,
         committed: &committed,
         paths: Vec::new(),
@@ -100,10 +102,57 @@ impl Amendment<'_> {
         Ok(())
     }
 
-    /// Anything else was declared by another commit (which a squash folded into this one), imported,
-    /// or edited by a person. An amend keeps the author date.
-    fn is_only_this_commits(&self, Record { fact, .. }: &Record) -> Result<bool> {
-        Ok(fact.commit.is_none() && fact.at == Some(self.commit.authored) && fact.is_as_declared())
+    /// Whether the fact is just what harvest wrote for an earlier wording of this commit, so that nothing
+    /// goes with it. Anything else was declared by another commit, which a squash folded into this one,
+    /// or imported, or has been touched by a person. An amend keeps the author date.
+    fn is_only_this_commits(&self, record: &Record) -> Result<bool> {
+        let (workspace, objects) = (self.writer.workspace(), self.committed.objects);
+        let (fact, [path]) = (&record.fact, &record.paths[..]) else {
+            return Ok(false);
+        };
+        let is_built_on = !record.superseded_by.is_empty() || fact.verified.is_some();
+        if fact.at != Some(self.commit.authored) || !fact.is_as_declared() || is_built_on {
+            return Ok(false);
+        }
+        let pristine = Draft {
+            id: fact.id.clone(),
+            sources: fact.sources.clone(),
+            ..Draft::new(fact.kind, &fact.text, &fact.by, self.commit.authored)
+        };
+        let pristine = pristine.document().to_string();
+        let is_pristine =
+            |file: Option<String>| file.is_some_and(|file| text::clean(&file) == pristine);
+        let committed = objects.lookup(self.commit.tree, path)?;
+        let staged = workspace.repo.index_entries(&[path])?;
+        for &parent in &self.commit.parents {
+            if objects.lookup(objects.tree_of(parent)?, path)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(is_pristine(workspace.read(path, limits::FACT_FILE)?)
+            && is_pristine(self.committed.read(path)?)
+            && staged.first().map(|staged| staged.entry) == committed
+            && self.has_only_own_sources(fact)?)
+    }
+
+    /// Whether each source is a file that this commit changes, or changed before it was amended.
+    fn has_only_own_sources(&self, fact: &Fact) -> Result<bool> {
+        let Snapshot {
+            repo,
+            objects,
+            settings,
+            ..
+        } = self.committed;
+        let mut changes = objects.changes_of(&self.commit, &settings.dir)?;
+        if let Some(before) = repo.resolve("HEAD@{1}")? {
+            changes.extend(objects.changes_of(&objects.commit(before)?, &settings.dir)?);
+        }
+        let is_own = |source: &Source| {
+            changes
+                .iter()
+                .any(|change| Source::file(&change.path) == *source)
+        };
+        Ok(fact.sources.iter().all(is_own))
     }
 
     fn add_declared(&mut self) -> Result<()> {
@@ -160,10 +209,12 @@ fn replace_head(
     let snapshot = |tree| Snapshot::with_settings(repo, objects, tree, committed.settings.clone());
     let with_facts = snapshot(repo.tree_with(committed.tree, &facts)?);
     let mut maps = Vec::new();
-    for update in block::updates(
-        block::snapshot_targets(&with_facts)?,
-        &block::render_snapshot(&with_facts)?.0,
-    )? {
+    let targets = if committed.settings.forge {
+        Vec::new()
+    } else {
+        block::snapshot_targets(&with_facts)?
+    };
+    for update in block::updates(targets, &Blocks::of_snapshot(&with_facts))? {
         // A file that only the work tree has may hold prose that is not meant to be committed.
         let mode = objects
             .lookup(committed.tree, &update.path)?
@@ -181,7 +232,9 @@ fn replace_head(
     }
     let tree = repo.tree_with(with_facts.tree, &maps)?;
     repo.stage_all(None, &facts)?;
-    staged::copy_blocks(workspace, &snapshot(tree))?;
+    if !committed.settings.forge {
+        staged::copy_blocks(workspace, &snapshot(tree))?;
+    }
     // Last, or a kill would leave an index from which the next commit deletes the facts.
     repo.amend_tree(head, tree, "git memory harvest --amend")?;
     Ok(())

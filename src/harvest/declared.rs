@@ -9,6 +9,7 @@ use crate::error::{Error, Result, Severity};
 use crate::fact::screen::{self, Refusal, Wording};
 use crate::fact::{Draft, FactId, Identity, Kind, Source};
 use crate::git::{Commit, Objects, Oid, Repo, Unreadable, Walk};
+use crate::store::id_in;
 use crate::store::writer::{Added, Writer, ensure_not_source};
 use crate::store::{Scope, State, Workspace, ledger};
 use crate::{code, trace};
@@ -105,6 +106,54 @@ fn commits(repo: &Repo, objects: &Objects, walk: &Walk) -> Result<Vec<Commit>> {
     Ok(commits)
 }
 
+/// What `commits` declare that the ledger lacks.
+fn unwritten(workspace: &Workspace, commits: &[Commit]) -> Vec<(Oid, Identity)> {
+    let mut found = Vec::new();
+    for commit in commits {
+        for declaration in screened(&commit.message, &workspace.settings)
+            .into_iter()
+            .flatten()
+        {
+            let identity = declaration.id(commit.authored).identity();
+            if !ledger::has(workspace, &identity) {
+                found.push((commit.oid, identity));
+            }
+        }
+    }
+    found
+}
+
+/// Those of them whose fact a later commit in the history of `tip` has deleted. Its entry in the ledger
+/// was never committed, or was reverted with it.
+fn removed_since_declared(
+    workspace: &Workspace,
+    commits: &[Commit],
+    tip: Oid,
+) -> Result<FxHashSet<(Oid, Identity)>> {
+    let Workspace { repo, settings, .. } = workspace;
+    let waiting = unwritten(workspace, commits);
+    let mut removed = FxHashSet::default();
+    let Some((oldest, _)) = waiting.first().filter(|(oldest, _)| *oldest != tip) else {
+        return Ok(removed);
+    };
+    for logged in repo.changes_under(&Walk::between(*oldest, tip), &[&settings.dir])? {
+        for change in logged.changes.iter().filter(|change| change.new.is_none()) {
+            let Some(id) = FactId::parse(id_in(&change.path)) else {
+                continue;
+            };
+            for (commit, identity) in waiting
+                .iter()
+                .filter(|(_, identity)| *identity == id.identity())
+            {
+                if *commit != logged.commit && repo.is_ancestor(*commit, logged.commit)? {
+                    removed.insert((*commit, identity.clone()));
+                }
+            }
+        }
+    }
+    Ok(removed)
+}
+
 /// How many facts are declared and not written yet: by the commits that `new` has and `old` has not,
 /// or without `old` by the recent ones.
 ///
@@ -116,17 +165,12 @@ pub fn pending(
     new: Oid,
 ) -> Result<usize> {
     let waiting = |walk: Walk| -> Result<FxHashSet<Identity>> {
-        let mut identities = FxHashSet::default();
-        for commit in commits(&workspace.repo, objects, &walk)? {
-            for declaration in screened(&commit.message, &workspace.settings)
-                .into_iter()
-                .flatten()
-            {
-                identities.insert(declaration.id(commit.authored).identity());
-            }
-        }
-        identities.retain(|identity| !ledger::has(workspace, identity));
-        Ok(identities)
+        let commits = commits(&workspace.repo, objects, &walk)?;
+        let removed = removed_since_declared(workspace, &commits, new)?;
+        let waiting = unwritten(workspace, &commits)
+            .into_iter()
+            .filter(|declared| !removed.contains(declared));
+        Ok(waiting.map(|(_, identity)| identity).collect())
     };
     let Some(old) = old else {
         return Ok(waiting(Walk::of(new).at_most(RECENT))?.len());
@@ -147,7 +191,7 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
         return Ok(result);
     };
     let objects = repo.objects()?;
-    let mut writer = Writer::begin(workspace)?;
+    let mut writer = Writer::unless_dry(workspace, dry_run)?;
     ensure_not_source(workspace, writer.store())?;
     let noted = State::HarvestedUpTo.read(repo)?;
     let mut tips: Vec<Oid> = noted
@@ -168,19 +212,27 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
         Range::New => Walk::of(head).hiding(tips.iter().copied()),
     };
     let new = commits(repo, &objects, &walk)?;
-    let mut seen = FxHashSet::default();
+    // The recent commits are read again, since their facts may have been written on another branch
+    // or discarded. Their refusals have been reported before.
+    let mut again = Vec::new();
     if range == Range::New && !tips.is_empty() {
-        // The recent commits are read again, since their facts may have been written on another branch
-        // or discarded. Their refusals have been reported before.
-        for commit in commits(repo, &objects, &recent)? {
-            if !new.iter().any(|other| other.oid == commit.oid) {
-                write_declared(&mut writer, &objects, &commit, &mut seen, &mut result)?;
-            }
-        }
-        result.refused.clear();
+        again = commits(repo, &objects, &recent)?;
+        again.retain(|commit| !new.iter().any(|other| other.oid == commit.oid));
     }
-    for commit in &new {
-        write_declared(&mut writer, &objects, commit, &mut seen, &mut result)?;
+    let mut seen = FxHashSet::default();
+    for commits in [&again, &new] {
+        result.refused.clear();
+        let removed = removed_since_declared(workspace, commits, head)?;
+        for commit in commits {
+            write_declared(
+                &mut writer,
+                &objects,
+                commit,
+                &removed,
+                &mut seen,
+                &mut result,
+            )?;
+        }
     }
     if !dry_run {
         result.map = block::commit(writer)?;
@@ -195,6 +247,7 @@ fn write_declared(
     writer: &mut Writer,
     objects: &Objects,
     commit: &Commit,
+    removed: &FxHashSet<(Oid, Identity)>,
     seen: &mut FxHashSet<Identity>,
     result: &mut Harvest,
 ) -> Result<()> {
@@ -204,13 +257,18 @@ fn write_declared(
             continue;
         };
         let identity = declaration.id(commit.authored).identity();
-        if !ledger::has(workspace, &identity) && seen.insert(identity) {
+        if !ledger::has(workspace, &identity)
+            && !removed.contains(&(commit.oid, identity.clone()))
+            && seen.insert(identity)
+        {
             let draft = draft(workspace, objects, commit, &declaration)?;
+            // A forge's rebase gives the commit another name, and two harvests of it must not conflict.
+            let named = (!workspace.settings.forge).then(|| commit.oid.to_string());
             write(
                 writer,
                 commit.oid,
                 Draft {
-                    commit: Some(commit.oid.to_string()),
+                    commit: named,
                     ..draft
                 },
                 result,
@@ -284,7 +342,7 @@ pub(super) fn write(
     result: &mut Harvest,
 ) -> Result<()> {
     let identity = draft.id.identity();
-    if writer.store().by_identity(&identity).is_none() {
+    if writer.by_identity(&identity).is_none() {
         match writer.add(&draft, Scope::Shared, Wording::Checked) {
             Ok(Added::New(_)) => result.added.push(draft),
             Ok(Added::Known(id) | Added::Rejected(id)) => result.known.push(id),

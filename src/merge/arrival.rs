@@ -2,18 +2,21 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::drift::{self, Finding};
+use crate::drift::{self, Budget, Finding, Why};
 use crate::error::Result;
 use crate::fact::{Fact, FactId, Identity};
 use crate::git::{Incoming, Objects, Oid};
-use crate::store::{Record, Scope, Snapshot, Store, Workspace, ledger};
+use crate::store::{Broken, Record, Scope, Snapshot, Store, Workspace, ledger};
 use crate::{harvest, path};
 
 #[derive(Default)]
 pub struct News {
     pub stale: Vec<(Fact, Finding)>,
+    /// Why it is not known which facts went stale.
+    pub unchecked: Option<Why>,
     /// Each new disagreement, as a sentence.
     pub rivals: Vec<String>,
+    pub broken: Vec<Broken>,
     /// Facts that both sides got separately and one removed. Git sees only that the other added them.
     pub revived: Vec<FactId>,
     /// How many declarations wait for `harvest`.
@@ -29,10 +32,13 @@ pub fn between(workspace: &Workspace, old: Oid, new: Oid) -> Result<News> {
         return Ok(News::default());
     }
     let mut news = News {
-        stale: drift::made_stale(repo, &objects, old, new, &snapshot)?,
         declared: harvest::pending(workspace, &objects, Some(old), new)?,
         ..News::default()
     };
+    match drift::made_stale_within(old, new, &snapshot, Budget::GIT_HOOK) {
+        Ok(stale) => news.stale = stale,
+        Err(why) => news.unchecked = Some(why),
+    }
     let changed: FxHashSet<String> = snapshot
         .changed_since(Some(old))?
         .into_iter()
@@ -55,6 +61,17 @@ pub fn between(workspace: &Workspace, old: Oid, new: Oid) -> Result<News> {
         .iter()
         .filter(|rivals| rivals.records.iter().any(is_changed))
         .map(ToString::to_string)
+        .collect();
+    for removal in store.disputed() {
+        if removal.files().any(|file| changed.contains(&file.path)) {
+            news.rivals.push(removal.to_string());
+        }
+    }
+    news.broken = store
+        .broken
+        .iter()
+        .filter(|broken| changed.contains(&broken.path))
+        .cloned()
         .collect();
     if let Some(other) = other {
         news.revived = revived(workspace, &objects, [old, other], &store)?;

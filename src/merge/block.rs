@@ -21,6 +21,12 @@ pub fn merge_entries(blocks: Sides<&str>, bytes: usize) -> String {
             .map(|layout| layout.style)
             .trivial()
             .unwrap_or_default(),
+        version: sides.ours.version.max(sides.theirs.version),
+        folder: sides
+            .map(|layout| &layout.folder)
+            .trivial()
+            .unwrap_or(&sides.ours.folder)
+            .clone(),
         overview: overviews
             .trivial()
             .unwrap_or(overviews.ours.max(overviews.theirs))
@@ -44,10 +50,8 @@ pub fn merge_entries(blocks: Sides<&str>, bytes: usize) -> String {
         );
     }
     if merged.style == config::Style::Pointer {
-        merged = Layout {
-            style: merged.style,
-            ..Layout::default()
-        };
+        merged.overview.clear();
+        merged.entries.clear();
     }
     merged.shrink_to(bytes);
     merged.to_string()
@@ -124,7 +128,6 @@ pub fn merge_prose(
             ..merged
         }));
     }
-    // The sides put the block in different places, or a conflict swallowed it. It goes to the end.
     let prose = replaced("").map(|prose| {
         let kept = prose.trim_end_matches(['\r', '\n']);
         if kept.is_empty() {
@@ -135,6 +138,20 @@ pub fn merge_prose(
     });
     let mut merged = merge_text(prose.as_ref().map(String::as_str))?;
     let eol = Eol::of(files.ours);
+    // Git has joined conflicts above and below the block into one. Merged apart, they leave it in its place.
+    let around = located.as_ref().map(|(file, block)| {
+        let outer = &block.as_ref()?.outer;
+        Some((&file[..outer.start], &file[outer.end..]))
+    });
+    if let Some((around, block)) = around.transpose().zip(block(eol)).filter(|_| !merged.clean) {
+        let above = merge_text(around.map(|(above, _)| above))?;
+        let below = merge_text(around.map(|(_, below)| below))?;
+        if !(above.clean && below.clean) {
+            merged.text = [&above.text, &block, eol.as_str(), &below.text].concat();
+            return Ok(Some(merged));
+        }
+    }
+    // The sides put the block in different places. It goes to the end.
     if let Some(block) = block(eol) {
         let gap = if text::clean(&merged.text).is_empty() {
             ""
@@ -158,7 +175,8 @@ mod tests {
             .collect();
         block::render(
             &facts.iter().collect::<Vec<_>>(),
-            config::BlockSettings::default(),
+            &config::Settings::default(),
+            config::Version::Two,
         )
         .layout
         .to_string()

@@ -8,11 +8,15 @@ use std::path::Path;
 
 use super::integration::{self, Ancestry, Integration};
 use super::{Markers, Merged, Sides, merge_entries, merge_fact, merge_prose};
+use super::{copies, lineage};
+use crate::block::Layout;
 use crate::block::typed::Typed;
 use crate::config::Settings;
 use crate::error::{IoContext, Result};
 use crate::fact::Fact;
+use crate::fact::FactId;
 use crate::git::{Objects, Repo};
+use crate::path;
 use crate::store::Snapshot;
 use crate::{block, limits, text, trace};
 
@@ -30,6 +34,8 @@ pub struct Driven {
     pub clean: bool,
     /// Git took two different facts for a rename, which `resolve` sorts out.
     pub is_false_rename: bool,
+    /// One side removed this fact, and the other reworded it.
+    pub disputed: Option<FactId>,
     pub typed: Typed,
 }
 
@@ -71,6 +77,10 @@ pub fn drive(call: &Call) -> Result<Driven> {
     Ok(Driven {
         clean: merged.clean,
         is_false_rename: !merged.clean && are_two_facts(files),
+        disputed: match Fact::parse(&merged.text, path::file_name(path).trim_end_matches(".md")) {
+            Ok(Some(fact)) if !merged.clean && fact.is_reworded_since_removal() => Some(fact.id),
+            _ => None,
+        },
         typed,
     })
 }
@@ -123,10 +133,11 @@ impl Driver<'_> {
         let merged = Ancestry::consult(self.history, |later| {
             merge_fact(self.files, later, self.markers)
         })?;
-        if merged.as_ref().is_some_and(|merged| !merged.clean)
+        let texts = self.files.map(lineage::text_of);
+        if let Some(merged) = &merged
+            && (!merged.clean || copies::may_have_copies(texts.as_ref().map(String::as_str)))
             && let Some(integration) = self.integration()?
-            && let Some(text) =
-                integration.merge_from_shared(self.path, self.files.ours, self.files.theirs)?
+            && let Some(text) = integration.merge_again(self.path, self.files, merged)?
         {
             return Ok(Some(Merged { text, clean: true }));
         }
@@ -162,27 +173,55 @@ impl Driver<'_> {
     /// The block of the merged facts or, where those can't be known, the entries of the three blocks.
     /// Pre-commit, or the hook after the merge, corrects the second.
     fn block(&self, blocks: Sides<&str>) -> Result<String> {
-        let exact = self
-            .integration()
-            .and_then(|found| found.map(|found| found.block()).transpose());
+        let (settings, is_own) = self.settings().unwrap_or_else(|error| {
+            trace::fallback(format_args!("the block has the default settings: {error}"));
+            (Settings::default(), !self.path.contains('/'))
+        });
+        // In forge mode the block is `map`'s to change, and that of a nested store is not ours at all.
+        if (settings.forge || !is_own)
+            && let Some(block) = blocks.trivial()
+        {
+            return Ok(block.into());
+        }
+        // A side that has moved to a later version takes the other along.
+        let newer = if Layout::parse(blocks.theirs).version > Layout::parse(blocks.base).version
+            || blocks.ours.is_empty()
+        {
+            blocks.theirs
+        } else {
+            blocks.ours
+        };
+        let exact = self.integration().and_then(|found| match found {
+            Some(found) => found.block(self.path, newer),
+            None => Ok(None),
+        });
         match exact {
             Ok(Some(block)) => return Ok(block),
             Ok(None) => {
-                trace::fallback("the commits of this merge are unknown, so entries merge by id")
+                trace::fallback("the facts of this block are unknown, so entries merge by id")
             }
             Err(error) => trace::fallback(format_args!("entries merge by id: {error}")),
         }
-        let mut settings = Settings::default();
-        if let Some((repo, objects)) = self.history
-            && let Some(head) = repo.head
-        {
-            match Snapshot::of_commit(repo, objects, head) {
-                Ok(snapshot) => settings = snapshot.settings,
-                Err(error) => {
-                    trace::fallback(format_args!("the block has the default size: {error}"))
-                }
-            }
-        }
-        Ok(merge_entries(blocks, settings.map.bytes))
+        Ok(merge_entries(
+            blocks,
+            if is_own {
+                settings.map.bytes
+            } else {
+                usize::MAX
+            },
+        ))
+    }
+
+    /// HEAD's settings, and whether the file is one of its map files.
+    fn settings(&self) -> Result<(Settings, bool)> {
+        let Some((repo, objects)) = self.history else {
+            return Ok((Settings::default(), true));
+        };
+        let Some(head) = repo.head else {
+            return Ok((Settings::default(), true));
+        };
+        let snapshot = Snapshot::of_commit(repo, objects, head)?;
+        let is_own = block::is_map_file(&snapshot, self.path)?;
+        Ok((snapshot.settings, is_own))
     }
 }

@@ -4,12 +4,15 @@ use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Fate, Files, Later, Markers, Merged, Sides, merge_fact, merge_store};
+use super::fact::merge_fact_knowing;
+use super::lineage::{self, Lineage};
+use super::{Fate, Files, Later, Markers, Merged, Sides, copies, merge_store};
+use crate::block::{self, Blocks};
 use crate::config::{self, Settings};
 use crate::error::{Error, Result};
-use crate::git::{self, Entry, Incoming, Objects, Oid, Repo, Unreadable, Walk};
-use crate::store::{FactFile, Scope, Snapshot, Store};
-use crate::{block, limits, text};
+use crate::git::{self, Entry, Incoming, Objects, Oid, Repo};
+use crate::store::{FactFile, Scope, Snapshot, Store, verifications};
+use crate::{limits, text};
 
 /// How to write conflicts here. `labels` are git's own, where it gives them.
 pub fn markers(repo: Option<&Repo>, size: usize, labels: Sides<Option<&str>>) -> Result<Markers> {
@@ -53,23 +56,12 @@ impl Ancestry {
             let Some((repo, objects)) = history else {
                 return Ordering::Equal;
             };
-            Self::later(repo, objects, one, other).unwrap_or_else(|error| {
+            verifications::later(repo, objects, one, other).unwrap_or_else(|error| {
                 failure.get_or_init(|| error);
                 Ordering::Equal
             })
         });
         failure.into_inner().map_or(Ok(merged), Err)
-    }
-
-    fn later(repo: &Repo, objects: &Objects, one: &str, other: &str) -> Result<Ordering> {
-        let (Some(one), Some(other)) = (objects.commit_named(one)?, objects.commit_named(other)?)
-        else {
-            return Ok(Ordering::Equal);
-        };
-        let by_ancestry = repo
-            .is_ancestor(other.oid, one.oid)?
-            .cmp(&repo.is_ancestor(one.oid, other.oid)?);
-        Ok(by_ancestry.then(one.committed.cmp(&other.committed)))
     }
 }
 
@@ -121,7 +113,7 @@ pub struct Integration<'a> {
     sides: Sides<Base>,
 }
 
-/// The facts of an [`Integration`], by file name.
+/// The facts of an [`Integration`], by their paths in the store.
 pub struct MergedStore {
     pub settings: Settings,
     /// The files that are not the same in every commit, as each side has them.
@@ -190,86 +182,45 @@ impl<'a> Integration<'a> {
         Ok(None)
     }
 
-    /// Merges a fact that conflicts once more, from the last version that both sides have had. A squash or a
-    /// pick copies a version without its history, and so leaves git with an older base, or none.
-    pub fn merge_from_shared(
+    /// Merges a fact once more, with what history tells, where the three files alone gave `merged`.
+    /// `None` if that adds nothing.
+    pub fn merge_again(
         &self,
         path: &str,
-        ours: &str,
-        theirs: &str,
+        files: Sides<&str>,
+        merged: &Merged,
     ) -> Result<Option<String>> {
-        let Some(base) = self.shared_version(path, theirs)? else {
+        let lineage = Lineage {
+            repo: self.repo,
+            objects: self.objects,
+            head: self.head,
+            incoming: self.incoming,
+            path,
+        };
+        let texts = files.map(lineage::text_of);
+        let may_have_copies = copies::may_have_copies(texts.as_ref().map(String::as_str));
+        // A squash or a pick copies a version without its history, and so leaves git with an older base, or none.
+        let shared = if merged.clean {
+            None
+        } else {
+            lineage.shared_version(files.theirs)?
+        };
+        if shared.is_none() && !may_have_copies {
             return Ok(None);
-        };
+        }
         let files = Sides {
-            base: base.as_str(),
-            ours,
-            theirs,
+            base: shared.as_deref().unwrap_or(files.base),
+            ..files
         };
-        let merged = self.consult(|later| merge_fact(files, later, &Markers::default()))?;
-        Ok(merged
-            .filter(|merged| merged.clean)
-            .map(|merged| merged.text))
+        let [ours, theirs] = lineage.additions()?;
+        let again = self.consult(|later| {
+            merge_fact_knowing(files, [&ours, &theirs], later, &Markers::default())
+        })?;
+        Ok(again.filter(|again| again.clean).map(|again| again.text))
     }
 
     fn consult<T>(&self, merge: impl FnOnce(Later) -> T) -> Result<T> {
         Ancestry::consult(Some((self.repo, self.objects)), merge)
-    }
-
-    fn shared_version(&self, path: &str, theirs: &str) -> Result<Option<String>> {
-        match self.incoming {
-            Incoming::Merge(tip) => {
-                let Some((_, blob)) = self.last_shared(path, tip)? else {
-                    return Ok(None);
-                };
-                match self.objects.text(blob, limits::FACT_FILE) {
-                    Ok(Ok(text)) => Ok(Some(text)),
-                    Ok(Err(_)) | Err(Unreadable::Absent(_)) => Ok(None),
-                    Err(damaged) => Err(damaged.into()),
-                }
-            }
-            // Our side has this commit's version already, or one that the branch goes on to.
-            Incoming::Change {
-                theirs: replayed, ..
-            } => {
-                let Some(tip) = self.repo.rebased_tip()? else {
-                    return Ok(None);
-                };
-                let Some((commit, _)) = self.last_shared(path, tip)? else {
-                    return Ok(None);
-                };
-                Ok(self
-                    .repo
-                    .is_ancestor(replayed, commit)?
-                    .then(|| theirs.to_owned()))
-            }
-        }
-    }
-
-    /// The newest blob that HEAD and `tip` have each had at `path` since they parted, with the commit that gave
-    /// it to `tip`. `None` if they had such blobs in different orders, as after a revert.
-    fn last_shared(&self, path: &str, tip: Oid) -> Result<Option<(Oid, Oid)>> {
-        let versions = |side: Oid, other: Oid| -> Result<Vec<(Oid, Oid)>> {
-            let log = self
-                .repo
-                .changes_under(&Walk::between(other, side), &[path])?;
-            Ok(log
-                .iter()
-                .filter_map(|logged| Some((logged.commit, logged.changes.first()?.new?)))
-                .collect())
-        };
-        let newest_shared = |own: &[(Oid, Oid)], other: &[(Oid, Oid)]| {
-            own.iter()
-                .copied()
-                .find(|(_, blob)| other.iter().any(|(_, known)| known == blob))
-        };
-        let (ours, theirs) = (versions(self.head, tip)?, versions(tip, self.head)?);
-        Ok(
-            match (newest_shared(&ours, &theirs), newest_shared(&theirs, &ours)) {
-                (Some((_, own)), Some((commit, blob))) if own == blob => Some((commit, blob)),
-                _ => None,
-            },
-        )
     }
 
     /// The text of `path` on each side, empty where there is none. `None` for a base that is itself a merge.
@@ -325,10 +276,12 @@ impl<'a> Integration<'a> {
             .in_git_order()
             .concat()
         {
-            let entries = Snapshot::of_commit(self.repo, self.objects, commit)?.fact_entries()?;
-            let by_name = entries
+            let snapshot = Snapshot::of_commit(self.repo, self.objects, commit)?;
+            let folder = snapshot.settings.in_store("");
+            let by_name = snapshot
+                .stored_entries()?
                 .into_iter()
-                .filter_map(|(path, entry)| Some((path.rsplit_once('/')?.1.to_owned(), entry)));
+                .filter_map(|(path, entry)| Some((path.strip_prefix(&folder)?.to_owned(), entry)));
             listings.insert(commit, by_name.collect());
         }
         let is_untouched = |(name, entry): &(&String, &Entry)| {
@@ -366,15 +319,30 @@ impl<'a> Integration<'a> {
             .all_ok()?;
         let mut fates = self.consult(|later| merge_store(sides.as_ref(), later, markers))?;
         let settings = self.settings()?;
-        for (name, fate) in fates
-            .iter_mut()
-            .filter(|(_, fate)| matches!(fate, Fate::Conflict(Some(_))))
-        {
-            if let Some((ours, theirs)) = sides.ours.get(name).zip(sides.theirs.get(name))
-                && let Some(merged) =
-                    self.merge_from_shared(&settings.in_store(name), ours, theirs)?
+        for (name, fate) in &mut fates {
+            let files = sides
+                .as_ref()
+                .map(|files| files.get(name).map(String::as_str));
+            let merged = match fate {
+                Fate::Kept(text) if files.trivial().is_none() => Merged {
+                    text: text.clone(),
+                    clean: true,
+                },
+                Fate::Conflict(Some(text)) => Merged {
+                    text: text.clone(),
+                    clean: false,
+                },
+                _ => continue,
+            };
+            if files.ours.is_some()
+                && files.theirs.is_some()
+                && let Some(again) = self.merge_again(
+                    &settings.in_store(name),
+                    files.map(Option::unwrap_or_default),
+                    &merged,
+                )?
             {
-                *fate = Fate::Kept(merged);
+                *fate = Fate::Kept(again);
             }
         }
         Ok(MergedStore {
@@ -410,25 +378,47 @@ impl<'a> Integration<'a> {
         })
     }
 
-    /// The block that the merged facts give.
-    pub fn block(&self) -> Result<String> {
+    /// The block that the merged facts give in place of `old`. `None` if the file at `path` is no map
+    /// file of this store.
+    pub fn block(&self, path: &str, old: &str) -> Result<Option<String>> {
         let MergedStore {
             settings,
             fates,
             untouched,
             ..
         } = self.merge(&Markers::default())?;
-        let any_tree = self.objects.tree_of(self.sides.ours.commits()[0])?;
-        let mut files =
-            Snapshot::with_settings(self.repo, self.objects, any_tree, settings.clone())
-                .fact_files(untouched)?;
+        let ours = Snapshot::with_settings(
+            self.repo,
+            self.objects,
+            self.objects.tree_of(self.head)?,
+            settings,
+        );
+        let settings = &ours.settings;
+        if !block::is_map_file(&ours, path)? {
+            return Ok(None);
+        }
+        let untouched = untouched
+            .into_iter()
+            .map(|(name, entry)| (settings.in_store(&name), entry));
+        let mut files = ours.fact_files(untouched.collect())?;
         for (name, fate) in fates {
-            if let Fate::Kept(content) | Fate::Disputed(content) = fate {
-                files.push(FactFile::new(name, Scope::Shared, Ok::<_, Error>(&content)));
+            // A fact in conflict is broken for now, and keeps what it supersedes out.
+            if let Fate::Kept(content) | Fate::Disputed(content) | Fate::Conflict(Some(content)) =
+                fate
+            {
+                files.push(FactFile::new(
+                    settings.in_store(&name),
+                    Scope::Shared,
+                    Ok::<_, Error>(&content),
+                ));
             }
         }
-        Ok(block::render_store(&Store::new(files), settings.map)
-            .layout
-            .to_string())
+        let store = Store::new(files);
+        Ok(Some(
+            Blocks::of_store(&store, settings)
+                .in_place_of(old)?
+                .text
+                .clone(),
+        ))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag};
 
 use super::Sides;
@@ -18,49 +17,6 @@ struct Edit<'a> {
 
 /// Merges texts that end in a newline. Where both sides add at one place, ours comes first.
 pub fn merge_lines(texts: Sides<&str>) -> Vec<Chunk> {
-    // A pick or a squash gives both sides the same paragraph, and not always at the same place.
-    let counts = texts.map(|text| {
-        let mut counts = FxHashMap::default();
-        for paragraph in paragraphs(text) {
-            *counts.entry(paragraph).or_insert(0) += 1;
-        }
-        counts
-    });
-    let is_shared = |paragraph: &str| {
-        counts.ours.get(paragraph) == Some(&1) && counts.theirs.get(paragraph) == Some(&1)
-    };
-    let mut seen = FxHashSet::default();
-    let mut chunks = Vec::new();
-    for run in merge_edits(texts)
-        .chunk_by(|one, next| matches!((one, next), (Chunk::Agreed(_), Chunk::Agreed(_))))
-    {
-        let Some(text) = run.iter().map(Chunk::agreed).collect::<Option<String>>() else {
-            chunks.extend_from_slice(run);
-            continue;
-        };
-        let body = text.trim_end_matches('\n');
-        let is_first = |part: &&str| {
-            let paragraph = part.trim_matches('\n');
-            !is_shared(paragraph) || seen.insert(paragraph.to_owned())
-        };
-        chunks.push(Chunk::Agreed(
-            body.split("\n\n")
-                .filter(is_first)
-                .collect::<Vec<_>>()
-                .join("\n\n")
-                + &text[body.len()..],
-        ));
-    }
-    chunks
-}
-
-fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
-    text.split("\n\n")
-        .map(|paragraph| paragraph.trim_matches('\n'))
-        .filter(|paragraph| !paragraph.is_empty())
-}
-
-fn merge_edits(texts: Sides<&str>) -> Vec<Chunk> {
     // Like git, diffy also calls it a conflict when changes merely touch, or both sides append.
     // Those are settled below.
     if let Ok(merged) = diffy::merge(texts.base, texts.ours, texts.theirs) {
@@ -77,17 +33,15 @@ fn merge_edits(texts: Sides<&str>) -> Vec<Chunk> {
 
     let (mut chunks, mut done, mut rest) = (Vec::new(), 0, edits.as_slice());
     while let Some(first) = rest.first() {
-        let mut span = first.base.clone();
-        let overlaps = |edit: &&Edit| {
-            let joins = edit.base.start < span.end || edit.base == span;
-            span.end = if joins {
-                span.end.max(edit.base.end)
-            } else {
-                span.end
-            };
-            joins
-        };
-        let (cluster, later) = rest.split_at(rest.iter().take_while(overlaps).count());
+        let (mut span, mut joined) = (first.base.clone(), 0);
+        for edit in rest {
+            if edit.base.start >= span.end && edit.base != span {
+                break;
+            }
+            span.end = span.end.max(edit.base.end);
+            joined += 1;
+        }
+        let (cluster, later) = rest.split_at(joined);
         let side = |is_ours| {
             apply(
                 base,
@@ -224,16 +178,14 @@ mod tests {
         assert_eq!(merge("a", "a x", "a y"), "a x y");
         assert_eq!(merge("a", "A", "a y"), "A y");
         assert_eq!(merge("a", "A x", "a x y"), "A x y");
-        assert_eq!(merge("a", "a x z", "a y x"), "a x z y");
+
         assert_eq!(merge("abc", "ac", "abC"), "aC");
         assert_eq!(merge("ab x", "aB", "aB x"), "aB");
         assert_eq!(merge("ab x", "AB", "Ab x"), "AB");
     }
 
     #[test]
-    fn a_paragraph_that_both_sides_got_appears_once() {
-        assert_eq!(merge("a x", "a y x", "a x y"), "a y x");
-        assert_eq!(merge("a", "a x y", "a y x z"), "a x y z");
+    fn an_addition_that_holds_the_other_stands_for_both() {
         assert_eq!(merge("a", "ax", "axy"), "axy");
         assert_eq!(merge("a x x", "A x x", "a x x y"), "A x x y");
     }
@@ -241,6 +193,7 @@ mod tests {
     #[test]
     fn two_additions_keep_the_lines_that_they_have_in_common() {
         assert_eq!(merge("a", "a `x`", "a `y`"), "a `x` `y`");
+        assert_eq!(merge("a", "a p x q", "a r x s"), "a p x q r x s");
     }
 
     #[test]

@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Later, Markers, Sides, merge_fact};
 use crate::fact::{Fact, Identity, Status};
-use crate::text;
+use crate::path;
+use crate::store::removals;
 
-/// The contents of fact files, by file name.
+/// The contents of fact files, by their paths in the store.
 pub type Files = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fate {
     Kept(String),
     Removed,
-    /// With its conflict markers. `None` if a side is not a readable fact, which leaves it to git.
+    /// With its conflict markers, unless it is a removal in dispute. `None` if a side is not a readable fact, which leaves it to git.
     Conflict(Option<String>),
     /// One side removed it, and the other gave it this new content.
     Disputed(String),
@@ -61,7 +62,12 @@ pub fn merge_store(
             }
             (_, ours, theirs) => {
                 let changed = ours.or(theirs).unwrap_or_default();
-                if is_bookkeeping(files.base.unwrap_or_default(), changed) {
+                if removals::is_tombstone(name)
+                    && parse(changed, name).is_some_and(|fact| fact.removed.is_some())
+                {
+                    // One side ran `rm`, and the other deleted the file.
+                    Fate::Kept(changed.into())
+                } else if is_bookkeeping(files.base.unwrap_or_default(), changed) {
                     Fate::Removed
                 } else {
                     Fate::Disputed(changed.into())
@@ -79,6 +85,7 @@ pub fn merge_store(
 }
 
 fn parse(file: &str, name: &str) -> Option<Fact> {
+    let name = path::file_name(name);
     Fact::parse(file, name.rsplit_once('.').map_or(name, |(stem, _)| stem))
         .ok()
         .flatten()
@@ -105,7 +112,7 @@ fn is_bookkeeping(base: &str, changed: &str) -> bool {
         .is_some_and(|(old, new)| {
             let wanted = (new.pinned && !old.pinned)
                 || (new.status == Status::Accepted && old.status != Status::Accepted);
-            !wanted && (new.is_derived() || text::one_line(&old.text) == text::one_line(&new.text))
+            !wanted && (new.is_derived() || old.text_digest() == new.text_digest())
         })
 }
 

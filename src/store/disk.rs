@@ -7,9 +7,16 @@ use std::path::{Path, PathBuf};
 use crate::error::{IoContext, Result};
 use crate::git::Repo;
 use crate::time::Timestamp;
+use std::fs::TryLockError;
+use std::sync::{OnceLock, mpsc};
+use std::time::Duration;
 
 /// Writers hold the lock, so one name is enough, and what a killed writer left is easy to find.
 const SCRATCH: &str = ".git-memory.tmp";
+
+/// Other writers mostly hold the lock for much less.
+const PATIENCE: Duration = Duration::from_millis(500);
+static ON_LONG_WAIT: OnceLock<fn()> = OnceLock::new();
 
 /// The one lock of all writers in all worktrees. The system releases it when its process dies.
 pub struct Lock {
@@ -22,9 +29,14 @@ impl Lock {
     /// Waits for the lock.
     pub fn take(repo: &Repo) -> Result<Self> {
         let path = crate::store::State::Lock.path(repo);
-        let locked = |file: File| file.lock().map(|()| file);
-        let created = fs::create_dir_all(crate::store::State::folder(repo))
-            .and_then(|()| File::options().append(true).create(true).open(&path));
+        let locked = |file: File| wait_for(&file).map(|()| file);
+        let created = fs::create_dir_all(crate::store::State::folder(repo)).and_then(|()| {
+            File::options()
+                .read(true)
+                .append(true)
+                .create(true)
+                .open(&path)
+        });
         // Agents' sandboxes often make the git directory read-only, and locking needs no write access.
         let file = created.or_else(|_| File::open(&path)).and_then(locked);
         // Such a writer may find no lock file, so all lock the directory too, where the system allows it.
@@ -80,6 +92,31 @@ impl Lock {
         // Nearly always there is nothing.
         let _ = fs::remove_file(scratch_for(path));
     }
+}
+
+/// Sets what is called when this process has waited for the lock long enough to be asked why.
+pub fn on_long_wait(tell: fn()) {
+    ON_LONG_WAIT.get_or_init(|| tell);
+}
+
+fn wait_for(file: &File) -> io::Result<()> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {}
+        done => return Ok(done?),
+    }
+    let (locked, waiting) = mpsc::channel::<()>();
+    std::thread::scope(|threads| {
+        threads.spawn(move || {
+            if waiting.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout)
+                && let Some(tell) = ON_LONG_WAIT.get()
+            {
+                tell();
+            }
+        });
+        let result = file.lock();
+        drop(locked);
+        result
+    })
 }
 
 fn scratch_for(path: &Path) -> PathBuf {

@@ -1,10 +1,13 @@
 //! What must never be committed in a fact file: conflict markers and credentials.
 
 use std::fmt::{self, Display};
+use std::fs::File;
+use std::path::Path;
 
-use super::Snapshot;
-use crate::error::Result;
-use crate::fact::{self, Fact};
+use super::{Snapshot, folder, is_fact_name};
+use crate::error::{IoContext, Result};
+use crate::fact::Fact;
+use crate::fact::credentials::{self, Class, Secret};
 use crate::{conflict, limits, text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,19 +17,43 @@ pub struct Hazard {
     pub what: Danger,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Danger {
     ConflictMarkers,
-    Credential(&'static str),
+    Credential(Secret),
 }
 
 impl Display for Danger {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::ConflictMarkers => f.write_str("conflict markers"),
-            Self::Credential(name) => write!(f, "what looks like a credential ({name})"),
+            Self::Credential(secret) => secret.fmt(f),
         }
     }
+}
+
+impl Hazard {
+    /// The command with which a person can say that it is no secret, if they can.
+    pub fn override_command(&self) -> Option<String> {
+        let is_doubtful =
+            matches!(&self.what, Danger::Credential(secret) if secret.class != Class::Certain);
+        is_doubtful.then(|| format!("git memory edit {} --force", text::shell_word(&self.path)))
+    }
+}
+
+/// The hazards in the working files of the folder `dir`, for when git can't say what is staged.
+pub fn in_folder(dir: &str) -> Result<Vec<Hazard>> {
+    let mut found = Vec::new();
+    for name in folder::names(Path::new(dir), dir)? {
+        let path = format!("{dir}/{name}");
+        if is_fact_name(&name) && Path::new(&path).is_file() {
+            let bytes = File::open(&path)
+                .and_then(|file| limits::MAP_FILE.read_bytes(file))
+                .on("read", &path)?;
+            found.extend(find(&path, &String::from_utf8_lossy(&bytes)));
+        }
+    }
+    Ok(found)
 }
 
 /// The hazard in a file of the store.
@@ -41,11 +68,11 @@ pub fn find(path: &str, content: &str) -> Option<Hazard> {
             what: Danger::ConflictMarkers,
         });
     }
-    let (name, at) = fact::find_credential(content)?;
+    let secret = credentials::secrets_in_file(content).into_iter().next()?;
     Some(Hazard {
         path: path.into(),
-        line: text::line_at(content, at),
-        what: Danger::Credential(name),
+        line: text::line_at(content, secret.range.start),
+        what: Danger::Credential(secret),
     })
 }
 
@@ -64,7 +91,21 @@ pub fn in_change(staged: &Snapshot) -> Result<Vec<Hazard>> {
         }
         let content = read(entry.oid)?;
         if let Some(hazard) = find(&change.path, &content) {
-            found.push(hazard);
+            // What may be no secret, and is committed already, stops no change to the rest.
+            let is_old = match (&hazard.what, change.old) {
+                (Danger::Credential(secret), Some(old)) if secret.class != Class::Certain => {
+                    let before = read(old.oid)?;
+                    let known: Vec<String> = credentials::secrets(&before)
+                        .iter()
+                        .map(|old| old.fingerprint(&before))
+                        .collect();
+                    credentials::secrets_in_file(&content)
+                        .iter()
+                        .all(|new| known.contains(&new.fingerprint(&content)))
+                }
+                _ => false,
+            };
+            found.extend((!is_old).then_some(hazard));
         } else if conflict::has_markers(&content) {
             // They are in a code fence, which makes them an example unless a merge put them there.
             let merged = repo

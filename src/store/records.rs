@@ -1,78 +1,13 @@
 //! A set of facts in memory: which files are one fact, which facts are live, and what an id means.
 
-use std::fmt::{self, Display};
-
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::file::{Broken, FactFile, Scope, is_fact_name, stem};
+use super::removals::{self, Removal};
 use crate::error::{Error, Result};
-use crate::fact::{self, Fact, FactId, Identity, ParseError, Status};
+use crate::fact::{self, Fact, FactId, Identity, Status};
 use crate::{limits, text};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scope {
-    /// In the store, for everyone.
-    Shared,
-    /// In the git directory, for this clone.
-    Local,
-    /// From another repository of a context, and read-only here.
-    Context,
-}
-
-/// A file that should be a fact and can't be read as one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Broken {
-    pub path: String,
-    pub line: usize,
-    pub cause: String,
-}
-
-impl Display for Broken {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.path, self.line, self.cause)
-    }
-}
-
-/// One file of a store, parsed. `Ok(None)` is Markdown that is not a fact.
-pub struct FactFile {
-    pub path: String,
-    pub scope: Scope,
-    pub parsed: Result<Option<Fact>, ParseError>,
-}
-
-impl FactFile {
-    /// `content` is the file's text, or why there is none.
-    pub fn new(path: String, scope: Scope, content: Result<&str, impl Display>) -> Self {
-        let parsed = content
-            .map_err(|cause| ParseError::new(1, cause))
-            .and_then(|content| Fact::parse(content, stem(&path)));
-        Self {
-            path,
-            scope,
-            parsed,
-        }
-    }
-}
-
-pub fn is_fact_name(name: &str) -> bool {
-    !name.starts_with('.')
-        && name
-            .rsplit_once('.')
-            .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
-}
-
-/// The folder that `path` is in, if it has a fact's name.
-pub fn fact_folder(path: &str) -> Option<&str> {
-    path.rsplit_once('/')
-        .filter(|(_, name)| is_fact_name(name))
-        .map(|(folder, _)| folder)
-}
-
-fn stem(path: &str) -> &str {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
 
 /// A fact with its place in the store. Serialises as the JSON that commands print.
 #[derive(Clone, Debug, Serialize)]
@@ -85,9 +20,28 @@ pub struct Record {
     pub superseded_by: Vec<FactId>,
     /// The repository that a context's fact comes from.
     pub origin: Option<String>,
+    /// `fact.verified` comes from a file under `.verified`, not from the fact's own key.
+    #[serde(skip)]
+    pub verified_by_file: bool,
 }
 
 impl Record {
+    pub fn new(fact: Fact, scope: Scope, path: String) -> Self {
+        Self {
+            fact,
+            scope,
+            paths: vec![path],
+            superseded_by: Vec::new(),
+            origin: None,
+            verified_by_file: false,
+        }
+    }
+    /// What one clone keeps to itself can't retire a fact of the team's.
+    pub(super) fn can_be_replaced_by(&self, new: &FactId, scope: Scope) -> bool {
+        (scope == Scope::Shared || scope == self.scope)
+            && (*new != self.fact.id || scope != self.scope)
+    }
+
     /// Accepted and not replaced.
     pub fn is_live(&self) -> bool {
         self.fact.status == Status::Accepted && self.superseded_by.is_empty()
@@ -99,24 +53,15 @@ pub struct Store {
     /// Oldest first.
     pub records: Vec<Record>,
     pub broken: Vec<Broken>,
-}
-
-/// Freeing a large store takes a tenth of a command's time, and most commands exit before a thread has done it.
-impl Drop for Store {
-    fn drop(&mut self) {
-        const LARGE: usize = 2000;
-        if self.records.len() > LARGE {
-            let records = std::mem::take(&mut self.records);
-            let _ = std::thread::Builder::new().spawn(move || drop(records));
-        }
-    }
+    /// The facts that have a file under `.removed`. They are not among the records.
+    pub removed: Vec<Removal>,
 }
 
 impl Store {
     pub fn new(files: Vec<FactFile>) -> Self {
         let mut store = Self {
             records: Vec::with_capacity(files.len()),
-            broken: Vec::new(),
+            ..Self::default()
         };
         store.extend(files);
         store
@@ -130,18 +75,15 @@ impl Store {
         } in files
         {
             match parsed {
-                Ok(Some(fact)) => self.records.push(Record {
-                    fact,
-                    scope,
-                    paths: vec![path],
-                    superseded_by: Vec::new(),
-                    origin: None,
-                }),
+                _ if removals::is_tombstone(&path) => {
+                    self.removed.extend(Removal::of(path, parsed))
+                }
+                Ok(Some(fact)) => self.records.push(Record::new(fact, scope, path)),
                 Ok(None) => {}
-                Err(ParseError { line, cause }) => self.broken.push(Broken { path, line, cause }),
+                Err(broken) => self.broken.push(broken),
             }
         }
-        self.broken.sort_by(|one, other| one.path.cmp(&other.path));
+        self.set_removed_aside();
         let order = |record: &Record| (record.fact.at, record.scope);
         self.records.sort_by(|one, other| {
             order(one)
@@ -149,77 +91,137 @@ impl Store {
                 .then_with(|| one.paths.cmp(&other.paths))
         });
         self.join_twins();
+        self.broken.sort_by(|one, other| one.path.cmp(&other.path));
         self.link();
+    }
+
+    /// A squash can bring back the old file of a removed fact.
+    fn set_removed_aside(&mut self) {
+        if self.removed.is_empty() {
+            return;
+        }
+        self.removed = removals::joined(std::mem::take(&mut self.removed));
+        let removed = &mut self.removed;
+        self.records.retain(|record| {
+            let identity = record.fact.id.identity();
+            match removed.binary_search_by_key(&identity, |removal| removal.id.identity()) {
+                Ok(at) if record.scope == Scope::Shared => {
+                    removed[at].add_returned(&record.paths[0], &record.fact);
+                    false
+                }
+                _ => true,
+            }
+        });
+    }
+
+    pub fn removal_of(&self, identity: &Identity) -> Option<&Removal> {
+        let found = self
+            .removed
+            .binary_search_by_key(identity, |removal| removal.id.identity());
+        self.removed.get(found.ok()?)
+    }
+
+    /// The facts that one branch removed and another reworded.
+    pub fn disputed(&self) -> impl Iterator<Item = &Removal> {
+        self.removed.iter().filter(|removal| removal.is_disputed())
     }
 
     /// Makes one record of files with one identity. The text that changed last stands for them.
     fn join_twins(&mut self) {
         let mut first = FxHashMap::with_capacity_and_hasher(self.records.len(), Default::default());
-        let keys = self.records.iter().map(|record| {
-            (
+        let mut twins = Vec::new();
+        for (at, record) in self.records.iter().enumerate() {
+            let key = (
                 record.scope,
                 record.origin.as_deref(),
                 record.fact.id.identity(),
-            )
-        });
-        let twins: Vec<(usize, usize)> = keys
-            .enumerate()
-            .map(|(at, key)| (*first.entry(key).or_insert(at), at))
-            .filter(|(kept, at)| kept != at)
-            .collect();
-        for (kept, twin) in twins.into_iter().rev() {
-            let twin = self.records.remove(twin);
-            let kept = &mut self.records[kept];
-            let is_named = |record: &Record| stem(&record.paths[0]) == record.fact.id.as_str();
-            if twin.fact.id == kept.fact.id && !fact::same_text(&twin.fact.text, &kept.fact.text) {
-                // Someone copied a file to start a new fact from it. Joining them would hide one text.
-                let copy = if is_named(&twin) {
-                    std::mem::replace(kept, twin)
-                } else {
-                    twin
-                };
-                let cause = format!(
-                    "it has the id of {} but another text; delete its `id:` line",
-                    kept.paths[0]
-                );
-                self.broken
-                    .extend(copy.paths.into_iter().map(|path| Broken {
-                        path,
-                        line: 1,
-                        cause: cause.clone(),
-                    }));
-            } else if twin.fact.updated > kept.fact.updated {
-                kept.fact = twin.fact;
-                kept.paths.splice(0..0, twin.paths);
-            } else {
-                kept.paths.extend(twin.paths);
+            );
+            let kept = *first.entry(key).or_insert(at);
+            if kept != at {
+                twins.push((kept, at));
             }
+        }
+        if twins.is_empty() {
+            return;
+        }
+        for &(kept, at) in twins.iter().rev() {
+            let twin = self.records[at].clone();
+            self.join(kept, twin);
+            self.records[at].paths.clear();
+        }
+        self.records.retain(|record| !record.paths.is_empty());
+    }
+
+    fn join(&mut self, kept: usize, twin: Record) {
+        let kept = &mut self.records[kept];
+        if twin.fact.id == kept.fact.id && !fact::same_text(&twin.fact.text, &kept.fact.text) {
+            // Someone copied a file to start a new fact from it. Joining them would hide one text.
+            let is_named = stem(&twin.paths[0]) == twin.fact.id.as_str();
+            let copy = if is_named {
+                std::mem::replace(kept, twin)
+            } else {
+                twin
+            };
+            let cause = format!(
+                "it has the id of {} but another text; delete its `id:` line",
+                kept.paths[0]
+            );
+            for path in copy.paths {
+                self.broken.push(Broken {
+                    path,
+                    line: 1,
+                    cause: cause.clone(),
+                    supersedes: Vec::new(),
+                    scope: copy.scope,
+                });
+            }
+        } else if twin.fact.updated > kept.fact.updated {
+            kept.fact = twin.fact;
+            kept.paths.splice(0..0, twin.paths);
+        } else {
+            kept.paths.extend(twin.paths);
         }
     }
 
     /// Works out `superseded_by` again.
     pub fn link(&mut self) {
-        let successors = fact::successors(
-            &self
-                .records
-                .iter()
-                .map(|record| &record.fact)
-                .collect::<Vec<_>>(),
-        );
+        let mut claims = Vec::new();
+        for Record { fact, scope, .. } in &self.records {
+            if fact.status == Status::Accepted {
+                claims.extend(
+                    fact.supersedes
+                        .iter()
+                        .map(|old| (old, fact.id.clone(), *scope)),
+                );
+            }
+        }
+        for broken in &self.broken {
+            if let Some(id) = FactId::parse(stem(&broken.path)) {
+                claims.extend(
+                    broken
+                        .supersedes
+                        .iter()
+                        .map(|old| (old, id.clone(), broken.scope)),
+                );
+            }
+        }
+        let mut links = Vec::new();
+        if !claims.is_empty() {
+            let facts: Vec<&Fact> = self.facts().collect();
+            let names = fact::Names::of(&facts);
+            for (named, new, scope) in claims {
+                if let Some(old) = names.position(named)
+                    && self.records[old].can_be_replaced_by(&new, scope)
+                {
+                    links.push((old, new));
+                }
+            }
+        }
         for record in &mut self.records {
             record.superseded_by.clear();
         }
-        for (old, new) in successors {
-            // What one clone keeps to itself can't retire a fact of the team's.
-            let counts =
-                |new: &&Record| new.scope == Scope::Shared || new.scope == self.records[old].scope;
-            let ids = new
-                .iter()
-                .map(|&at| &self.records[at])
-                .filter(counts)
-                .map(|new| new.fact.id.clone())
-                .collect();
-            self.records[old].superseded_by = ids;
+        for (old, new) in links {
+            self.records[old].superseded_by.push(new);
         }
     }
 
@@ -253,12 +255,7 @@ impl Store {
 
     /// The fact that an id argument means: any unique prefix of its id or hex part, or its file.
     pub fn find(&self, argument: &str) -> Result<&Record> {
-        let wanted = argument.trim().trim_start_matches("id:");
-        let wanted = if is_fact_name(wanted.rsplit('/').next().unwrap_or(wanted)) {
-            stem(wanted)
-        } else {
-            wanted
-        };
+        let wanted = id_in(argument);
         let names = |record: &Record| {
             record
                 .paths
@@ -283,19 +280,7 @@ impl Store {
         matches.dedup_by_key(|record| record.fact.id.identity());
         match matches.as_slice() {
             [record] => Ok(record),
-            [] => Err(
-                match self
-                    .broken
-                    .iter()
-                    .find(|broken| !wanted.is_empty() && file_has_prefix(&broken.path))
-                {
-                    Some(broken) => {
-                        Error::failed(broken).hint("Mend that file in an editor, or delete it.")
-                    }
-                    None => Error::refused(format!("No fact has the id `{argument}`."))
-                        .hint("`git memory ls --all` lists them."),
-                },
-            ),
+            [] => Err(self.why_not_found(argument, wanted)),
             several => {
                 let line = |record: &&Record| {
                     format!(
@@ -314,6 +299,36 @@ impl Store {
         }
     }
 
+    fn why_not_found(&self, argument: &str, wanted: &str) -> Error {
+        let is_meant = |id: &FactId| !wanted.is_empty() && id.has_prefix(wanted);
+        let names =
+            |broken: &&Broken| FactId::parse(stem(&broken.path)).is_some_and(|id| is_meant(&id));
+        if let Some(broken) = self.broken.iter().find(names) {
+            return Error::failed(broken).hint("Mend that file in an editor, or delete it.");
+        }
+        match self.removed.iter().find(|removal| is_meant(&removal.id)) {
+            Some(removal) => {
+                Error::refused(format!("The fact {} has been removed.", removal.id.short())).hint(
+                    format!(
+                        "`git memory restore {}` brings it back.",
+                        removal.id.argument()
+                    ),
+                )
+            }
+            None => Error::refused(format!("No fact has the id `{argument}`."))
+                .hint("`git memory ls --all` lists them."),
+        }
+    }
+
+    /// The removed fact that an id argument means, if it means none that is there.
+    pub fn find_removed(&self, argument: &str) -> Option<&Removal> {
+        let wanted = id_in(argument);
+        let is_meant = |id: &FactId| !wanted.is_empty() && id.has_prefix(wanted);
+        let mut matches = self.removed.iter().filter(|removal| is_meant(&removal.id));
+        let only = matches.next().filter(|_| matches.next().is_none())?;
+        (!self.facts().any(|fact| is_meant(&fact.id))).then_some(only)
+    }
+
     /// Refuses a store that is too large before any of it is read.
     pub fn admit(count: usize, dir: &str) -> Result<()> {
         if count > limits::STORE_FACTS {
@@ -323,5 +338,15 @@ impl Store {
             .hint("Delete the files of facts that no longer matter."));
         }
         Ok(())
+    }
+}
+
+/// The id or prefix in an argument, which may also be a file's path or an entry's `id:` mark.
+pub fn id_in(argument: &str) -> &str {
+    let wanted = argument.trim().trim_start_matches("id:");
+    if is_fact_name(crate::path::file_name(wanted)) {
+        stem(wanted)
+    } else {
+        wanted
     }
 }

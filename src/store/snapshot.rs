@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cache::Cache;
 use super::{FactFile, Scope, Store, is_fact_name};
+use super::{fact_folder, removals, verifications};
 use crate::config::{self, Settings};
 use crate::error::{IoContext, Result};
 use crate::git::{Change, Entry, Mode, Objects, Oid, Repo, Unreadable};
@@ -15,10 +16,10 @@ use crate::limits::{self, Limit};
 pub(super) const NOT_A_FILE: &str =
     "it is a link or a special file, and those are never followed; put the fact itself here";
 
-/// Below this many facts, reading their blobs is as quick as reading a cache.
-const WORTH_CACHING: usize = 100;
-/// How many blobs may be new before the cache is written again.
-const WORTH_REWRITING: usize = 32;
+/// Below this many facts, reading them is as quick as reading a cache.
+pub(super) const WORTH_CACHING: usize = 100;
+/// How many facts may be new before the cache is written again.
+pub(super) const WORTH_REWRITING: usize = 32;
 
 pub struct Snapshot<'a> {
     pub repo: &'a Repo,
@@ -61,22 +62,35 @@ impl<'a> Snapshot<'a> {
 
     /// The Markdown files of the store, by path.
     pub fn fact_entries(&self) -> Result<Vec<(String, Entry)>> {
-        let listed = self
-            .store_tree()?
-            .map(|tree| self.objects.list(tree))
-            .transpose()?
-            .unwrap_or_default();
-        let files = listed
-            .into_iter()
-            .filter(|(name, entry)| is_fact_name(name) && entry.mode != Mode::Directory);
-        let files: Vec<_> = files
-            .map(|(name, entry)| (self.settings.in_store(&name), entry))
-            .collect();
+        let files = self.markdown_in(&self.settings.dir)?;
         Store::admit(files.len().saturating_sub(1), &self.settings.dir)?;
         Ok(files)
     }
 
-    /// The fact files that are added, changed or removed since the commit `old`, by path.
+    /// The same, with the files of removed facts.
+    pub fn stored_entries(&self) -> Result<Vec<(String, Entry)>> {
+        let removed = self.markdown_in(&self.settings.in_store(removals::FOLDER))?;
+        Ok([self.fact_entries()?, removed].concat())
+    }
+
+    fn markdown_in(&self, folder: &str) -> Result<Vec<(String, Entry)>> {
+        let mut files = Vec::new();
+        for (name, entry) in self.list(folder)? {
+            if is_fact_name(&name) && entry.mode != Mode::Directory {
+                files.push((format!("{folder}/{name}"), entry));
+            }
+        }
+        Ok(files)
+    }
+
+    pub(super) fn list(&self, folder: &str) -> Result<Vec<(String, Entry)>> {
+        Ok(match self.objects.subtree(self.tree, folder)? {
+            Some(tree) => self.objects.list(tree)?,
+            None => Vec::new(),
+        })
+    }
+
+    /// The files of facts, removed ones too, that are added, changed or deleted since the commit `old`, by path.
     pub fn changed_since(&self, old: Option<Oid>) -> Result<Vec<Change>> {
         let before = match old {
             Some(old) => self
@@ -85,15 +99,19 @@ impl<'a> Snapshot<'a> {
             None => None,
         };
         let mut changes = self.objects.diff(before, self.store_tree()?, "")?;
-        changes.retain(|change| !change.path.contains('/') && is_fact_name(&change.path));
         for change in &mut changes {
             change.path = self.settings.in_store(&change.path);
         }
+        changes.retain(|change| is_stored(&self.settings, &change.path));
         Ok(changes)
     }
 
     pub fn store(&self) -> Result<Store> {
-        Ok(Store::new(self.fact_files(self.fact_entries()?)?))
+        let mut store = Store::new(self.fact_files(self.stored_entries()?)?);
+        let verified = self.list(&self.settings.in_store(verifications::FOLDER))?;
+        let names: Vec<String> = verified.into_iter().map(|(name, _)| name).collect();
+        verifications::apply(&mut store, &names, self.repo, &self.settings)?;
+        Ok(store)
     }
 
     /// Parses the given files. Texts are cached by blob, so the cache can't go out of date.
@@ -103,30 +121,52 @@ impl<'a> Snapshot<'a> {
             cache.as_ref().and_then(Cache::load).unwrap_or_default();
         let mut files = Vec::with_capacity(entries.len());
         let mut fresh = 0;
-        let used: Vec<Oid> = entries.iter().map(|(_, entry)| entry.oid).collect();
-        for (path, entry) in entries {
+        for (path, entry) in &entries {
             if entry.mode.is_file()
                 && let Some(text) = texts.get(&entry.oid)
             {
-                files.push(FactFile::new(path, Scope::Shared, Ok::<_, io::Error>(text)));
+                files.push(FactFile::new(
+                    path.clone(),
+                    Scope::Shared,
+                    Ok::<_, io::Error>(text),
+                ));
                 continue;
             }
-            let content = read_blob(self.objects, entry, limits::FACT_FILE)?;
-            files.push(FactFile::new(path, Scope::Shared, content.as_deref()));
-            texts.extend(content.ok().map(|text| (entry.oid, text)));
+            let (file, text) = self.fact_file(path, *entry)?;
+            files.push(file);
+            texts.extend(text.map(|text| (entry.oid, text)));
             fresh += 1;
         }
         if let Some(cache) = cache
             && fresh >= WORTH_REWRITING
         {
-            cache.save(
-                &used
-                    .iter()
-                    .filter_map(|oid| texts.get_key_value(oid))
-                    .collect::<FxHashMap<_, _>>(),
-            );
+            let used = entries
+                .iter()
+                .filter_map(|(_, entry)| texts.get_key_value(&entry.oid));
+            cache.save(&used.collect::<FxHashMap<_, _>>());
         }
         Ok(files)
+    }
+
+    /// One file, and its text if it is a fact.
+    pub fn fact_file(&self, path: &str, entry: Entry) -> Result<(FactFile, Option<String>)> {
+        let parse = |bytes: io::Result<Vec<u8>>| {
+            let text = bytes
+                .as_ref()
+                .ok()
+                .map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+            let file = FactFile::from_bytes(path.into(), Scope::Shared, bytes);
+            let is_fact = matches!(file.parsed, Ok(Some(_)));
+            (file, text.filter(|_| is_fact))
+        };
+        let (file, text) = parse(read_bytes(self.objects, entry, limits::FACT_FILE)?);
+        // A clean filter, such as git-crypt's, stores other bytes than the work tree has.
+        let may_be_filtered =
+            text.is_none() && entry.mode.is_file() && !path.ends_with("/README.md");
+        if may_be_filtered && let Some(bytes) = self.repo.through_filter(path, entry.oid)? {
+            return Ok(parse(Ok(bytes)));
+        }
+        Ok((file, text))
     }
 
     /// The text of a regular file, if there is one.
@@ -141,14 +181,32 @@ impl<'a> Snapshot<'a> {
     }
 }
 
+/// Whether `path` is the file of a fact, or of a removed one.
+pub fn is_stored(settings: &Settings, path: &str) -> bool {
+    let below = fact_folder(path).and_then(|folder| folder.strip_prefix(&settings.dir));
+    below.is_some_and(|below| below.is_empty() || below.strip_prefix('/') == Some(removals::FOLDER))
+}
+
 /// A blob's text, or why it can't serve as text.
 pub(super) fn read_blob(
     objects: &Objects,
     entry: Entry,
     limit: Limit,
 ) -> Result<io::Result<String>, Unreadable> {
+    Ok(read_bytes(objects, entry, limit)?.and_then(|bytes| limit.text(bytes)))
+}
+
+/// A file's bytes, unless it is a link or past `limit`.
+pub(super) fn read_bytes(
+    objects: &Objects,
+    entry: Entry,
+    limit: Limit,
+) -> Result<io::Result<Vec<u8>>, Unreadable> {
     if !entry.mode.is_file() {
         return Ok(Err(io::Error::other(NOT_A_FILE)));
     }
-    objects.text(entry.oid, limit)
+    match limit.admit(objects.size(entry.oid)?) {
+        Ok(()) => objects.blob(entry.oid).map(Ok),
+        Err(too_large) => Ok(Err(too_large)),
+    }
 }

@@ -1,20 +1,18 @@
 //! The work tree of a repository, with its settings and facts.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::snapshot::read_blob;
-use super::{FactFile, Scope, State, Store, fact_folder, is_fact_name};
+use super::cache::Cache;
+use super::snapshot::{is_stored, read_blob, read_bytes};
+use super::{FactFile, Scope, State, Store, fact_folder, folder, removals, verifications};
 use crate::config::{self, Settings};
 use crate::error::{Error, IoContext, Result, if_exists};
 use crate::fact::Fact;
-use crate::git::{self, Entry, Repo, Unreadable, WorkTree};
+use crate::git::{self, Entry, IndexEntry, Repo, Unreadable, WorkTree};
 use crate::limits::{self, Limit};
 use crate::path::TreePath;
-
-/// Below this many files, starting a thread costs more than it saves.
-const FILES_PER_THREAD: usize = 200;
 
 pub struct Workspace {
     pub repo: Repo,
@@ -175,100 +173,87 @@ impl Workspace {
 
     /// The shared and the local facts, as the files are now.
     pub fn store(&self) -> Result<Store> {
-        let mut files = read_directory(
-            &self.locate(&self.settings.dir)?,
-            &self.settings.dir,
+        let Self { repo, settings, .. } = self;
+        let read = |directory: &Path, shown: &str, scope, cache| {
+            folder::read(directory, shown, scope, &Cache::new(repo, cache, directory))
+        };
+        let (local, removed) = (self.local_dir(), settings.in_store(removals::FOLDER));
+        let mut files = read(
+            &self.locate(&settings.dir)?,
+            &settings.dir,
             Scope::Shared,
+            "facts",
         )?;
-        if self.absent_facts().next().is_some() {
-            let objects = self.repo.objects()?;
-            for (path, entry) in self.absent_facts() {
-                let content = read_blob(&objects, *entry, limits::FACT_FILE).map_err(
-                    |unreadable| match (unreadable, self.widening()) {
-                        (Unreadable::Absent(_), Some(command)) => Error::failed(format!(
-                            "This partial clone has not fetched {path}, which it leaves out."
-                        ))
-                        .hint(format!("Run `{command}`.")),
-                        _ => unreadable.into(),
-                    },
-                )?;
-                files.push(FactFile::new(
-                    path.clone(),
-                    Scope::Shared,
-                    content.as_deref(),
-                ));
+        files.extend(read(
+            &self.locate(&removed)?,
+            &removed,
+            Scope::Shared,
+            "removed-facts",
+        )?);
+        files.extend(self.read_absent_facts()?);
+        files.extend(read(
+            &local,
+            &local.to_string_lossy(),
+            Scope::Local,
+            "local-facts",
+        )?);
+        let mut store = Store::new(files);
+        verifications::apply(&mut store, &self.verification_names()?, repo, settings)?;
+        Ok(store)
+    }
+
+    /// The names of the files under `.verified`.
+    pub fn verification_names(&self) -> Result<Vec<String>> {
+        let shown = self.settings.in_store(verifications::FOLDER);
+        let mut names = folder::names(&self.locate(&shown)?, &shown)?;
+        for path in self.absent.keys() {
+            if let Some((_, name)) = path.rsplit_once('/').filter(|(folder, _)| *folder == shown) {
+                names.push(name.into());
             }
         }
-        files.extend(read_directory(
-            &self.local_dir(),
-            &self.local_dir().to_string_lossy(),
-            Scope::Local,
-        )?);
-        Ok(Store::new(files))
+        Ok(names)
+    }
+
+    fn read_absent_facts(&self) -> Result<Vec<FactFile>> {
+        let mut files = Vec::new();
+        let Some(widening) = self.widening() else {
+            return Ok(files);
+        };
+        let objects = self.repo.objects()?;
+        for (path, entry) in self.absent_facts() {
+            let bytes = match read_bytes(&objects, *entry, limits::FACT_FILE) {
+                Err(Unreadable::Absent(_)) => {
+                    return Err(Error::failed(format!(
+                        "This partial clone has not fetched {path}, which it leaves out."
+                    ))
+                    .hint(format!("Run `{widening}`.")));
+                }
+                bytes => bytes?,
+            };
+            files.push(FactFile::from_bytes(path.clone(), Scope::Shared, bytes));
+        }
+        Ok(files)
     }
 
     /// Tracked facts in subfolders of the store, where no command reads them.
     pub fn misplaced_facts(&self) -> Result<Vec<String>> {
-        let dir = &self.settings.dir;
-        let is_nested = |path: &String| fact_folder(path).is_some_and(|folder| folder != dir);
-        let holds_fact = |path: &String| {
-            let content = self.read(path, limits::FACT_FILE).ok().flatten();
-            content.is_some_and(|content| matches!(Fact::parse(&content, "misplaced"), Ok(Some(_))))
-        };
-        let tracked = self
-            .repo
-            .index_entries(&[dir])?
-            .into_iter()
-            .map(|entry| entry.path);
-        Ok(tracked.filter(is_nested).filter(holds_fact).collect())
+        let mut found = Vec::new();
+        for IndexEntry { path, .. } in self.repo.index_entries(&[&self.settings.dir])? {
+            // A file that is no text, or is gone, holds no fact.
+            if fact_folder(&path).is_some()
+                && !is_stored(&self.settings, &path)
+                && let Ok(Some(content)) = self.read(&path, limits::FACT_FILE)
+                && matches!(Fact::parse(&content, "misplaced"), Ok(Some(_)))
+            {
+                found.push(path);
+            }
+        }
+        Ok(found)
     }
 
     fn absent_facts(&self) -> impl Iterator<Item = (&String, &Entry)> {
         self.absent
             .iter()
-            .filter(|(path, _)| fact_folder(path) == Some(&self.settings.dir))
+            .filter(|(path, _)| is_stored(&self.settings, path))
     }
-}
-
-/// Reads every fact in `directory`, whose paths are to be shown under `shown`.
-///
-/// There is no index to go out of date: reading small files costs about what checking them would.
-fn read_directory(directory: &Path, shown: &str, scope: Scope) -> Result<Vec<FactFile>> {
-    let mut names = Vec::new();
-    for entry in if_exists(fs::read_dir(directory))
-        .on("read", shown)?
-        .into_iter()
-        .flatten()
-    {
-        let entry = entry.on("read", shown)?;
-        let (name, kind) = (entry.file_name(), entry.file_type().on("read", shown)?);
-        if is_fact_name(&name.to_string_lossy()) && !kind.is_dir() {
-            names.push((name, kind.is_file()));
-            // The README is not a fact.
-            Store::admit(names.len() - 1, shown)?;
-        }
-    }
-    names.sort_unstable();
-    let read = |names: &[(std::ffi::OsString, bool)]| {
-        let files = names.iter().filter_map(|(name, is_file)| {
-            let content = if *is_file {
-                // Another process may remove a fact while we read.
-                if_exists(
-                    File::open(directory.join(name)).and_then(|file| limits::FACT_FILE.read(file)),
-                )
-                .transpose()?
-            } else {
-                Err(std::io::Error::other(super::snapshot::NOT_A_FILE))
-            };
-            Some(FactFile::new(
-                format!("{shown}/{}", name.to_string_lossy()),
-                scope,
-                content.as_deref(),
-            ))
-        });
-        let mut read = Vec::with_capacity(names.len());
-        read.extend(files);
-        read
-    };
-    Ok(crate::parallel::chunks(&names, FILES_PER_THREAD, read))
 }

@@ -128,7 +128,7 @@ impl Call<'_> {
             .retain(|record| select::is_for(record, agent.as_deref()));
         let record = store.find(&id).map_err(|fault| match fault.severity {
             Severity::Refused => bad("id", fault),
-            Severity::Failed => fault,
+            Severity::Failed | Severity::Misconfigured => fault,
         })?;
         let findings = if record.scope == Scope::Context {
             Vec::new()

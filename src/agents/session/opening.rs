@@ -7,7 +7,7 @@ use super::message::Cap;
 use super::state::{Key, claim_offer};
 use crate::agents::install;
 use crate::block::Layout;
-use crate::config::{self, Style};
+use crate::config::Style;
 use crate::fact::{self, Kind, Status};
 use crate::recall::select;
 use crate::store::{Record, Scope};
@@ -172,14 +172,10 @@ impl Teller<'_> {
         let loaded = install::block_for(self.workspace, self.session.engine);
         match loaded {
             None => {
-                let layout = crate::block::render_store(
-                    self.store,
-                    config::BlockSettings {
-                        bytes: options.bytes.min(self.message.room()),
-                        ..options
-                    },
-                )
-                .layout;
+                let mut settings = self.workspace.settings.clone();
+                settings.map.bytes = options.bytes.min(self.message.room());
+                let version = options.version.unwrap_or_default();
+                let layout = crate::block::render_store(self.store, &settings, version).layout;
                 let block = layout.to_string();
                 let lines: Vec<&str> = block
                     .lines()
@@ -188,7 +184,7 @@ impl Teller<'_> {
                 self.message
                     .paragraph(Key::new("block", ""), lines.join("\n").trim());
             }
-            Some(block) if options.style == Style::Inline => {
+            Some(block) if options.style != Style::Pointer => {
                 self.corrections(&Layout::parse(&block), readable)
             }
             Some(_) => {}
@@ -201,7 +197,8 @@ impl Teller<'_> {
 
     /// A merge on a forge, or a fact file edited by hand, leaves the block behind the facts.
     fn corrections(&mut self, loaded: &Layout, readable: &[&Record]) {
-        let right = crate::block::render_store(self.store, self.workspace.settings.map).layout;
+        let right =
+            crate::block::render_store(self.store, &self.workspace.settings, loaded.version).layout;
         let by_short_id: FxHashMap<&str, &Record> = readable
             .iter()
             .map(|record| (record.fact.id.short(), *record))

@@ -7,7 +7,7 @@ use crate::cli::ui::{Outcome, Ui};
 use crate::cli::{common, print};
 use crate::error::Result;
 use crate::fact::{Kind, Pattern};
-use crate::text;
+use crate::{merge, text};
 
 /// Change a fact's text, kind, tags or sources
 ///
@@ -39,7 +39,7 @@ pub struct EditArgs {
     /// Replace what no line that is added to them may match ("" for nothing)
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     forbid: Option<Pattern>,
-    /// Skip the wording rules
+    /// Admit a short text, a doubtful secret, or what the wording rules refuse
     #[arg(long)]
     force: bool,
 }
@@ -58,25 +58,34 @@ pub fn cmd_edit(ui: &mut Ui, args: EditArgs) -> Result<Outcome> {
     };
     let keys_only = args.text.is_none() && edit != Edit::default();
     let mut given = None;
-    let apply = |text| {
-        change::edit(
-            &workspace,
-            &args.id,
-            &Edit { text, ..edit },
-            common::wording(args.force),
-        )
-    };
+    let wording = common::wording(args.force);
     let changed = if keys_only {
-        apply(None)?
+        change::edit(&workspace, &args.id, &edit, wording)?
     } else {
-        let start = if args.text.is_none() {
-            workspace.store()?.find(&args.id)?.fact.text.clone()
-        } else {
-            String::new()
+        let seen = match args.text {
+            None => Some(
+                change::find_own(&workspace, &workspace.store()?, &args.id)?
+                    .fact
+                    .text
+                    .clone(),
+            ),
+            Some(_) => None,
         };
-        common::with_text(&workspace, args.text, &start, |text| {
-            apply(Some(given.insert(text).clone()))
-        })?
+        common::with_text(
+            &workspace,
+            args.text,
+            seen.as_deref().unwrap_or_default(),
+            |text| {
+                let edit = Edit {
+                    text: Some(given.insert(text).clone()),
+                    ..edit
+                };
+                match &seen {
+                    Some(seen) => merge::edit_from(&workspace, &args.id, seen, &edit, wording),
+                    None => change::edit(&workspace, &args.id, &edit, wording),
+                }
+            },
+        )?
     };
     for fact in changed.before.iter().map(|record| &record.fact) {
         if given.as_deref().map(text::one_line) == Some(text::one_line(&fact.text)) {

@@ -4,9 +4,10 @@ use clap::Args;
 
 use crate::cli::ui::Ui;
 use crate::cli::{Outcome, print};
-use crate::drift::Finding;
-use crate::fact::Fact;
+use crate::drift::{Breach, Finding, Why};
+use crate::fact::{self, Fact};
 use crate::githooks::{self, Event, Hook, Notice};
+use crate::store::hazard::Hazard;
 use crate::text;
 
 /// Run one of the git hooks (called by git or a hook manager)
@@ -43,6 +44,9 @@ fn tell(ui: &mut Ui, notice: &Notice) {
                 ui.remark(format!("{}:{} holds {}.", hazard.path, hazard.line, hazard.what));
             }
             ui.remark("The commit is stopped. Edit the file and stage it again.");
+if let Some(command) = hazards.iter().find_map(Hazard::override_command) {
+    ui.detail(format!("If it is no secret, say so with `{command}`."));
+}
         }
         Notice::Failure(error) => ui.warn(error),
         Notice::Rewrote(report) => print::map_changes(ui, report),
@@ -61,7 +65,20 @@ fn tell(ui: &mut Ui, notice: &Notice) {
              `git add {}` stages them.",
             text::shell_word(store)
         )),
-        Notice::Stale(event, stale) => name_stale(ui, *event, stale),
+        Notice::UnstagedBookkeeping { paths, store } => {
+            ui.remark(format!("This commit leaves out bookkeeping that is not staged. `git add {}` stages it:", text::shell_word(store)));
+            for path in paths.iter().take(MOST_NAMED) {
+                ui.detail(path);
+            }
+            if paths.len() > MOST_NAMED {
+                ui.detail(format!("and {} more", paths.len() - MOST_NAMED));
+            }
+        }
+        Notice::Broken(broken) => ui.warn(format!("{broken}. No agent gets this fact until it is mended.")),
+        Notice::Stale(event, Ok(stale)) => name_stale(ui, *event, stale),
+Notice::Stale(_, Err(Why::Failed(error))) => ui.warn(error),
+Notice::Stale(event, Err(why)) => ui.remark(format!("{} was not checked for stale facts: {why}", subject(*event))),
+Notice::Forbidden(breaches) => name_forbidden(ui, breaches),
         Notice::Rivals(sentence) => ui.remark(sentence),
         Notice::Revived(event, id) => ui.remark(format!(
             "{} brought back a fact that one side had removed. To remove it again: git memory rm {}",
@@ -135,4 +152,32 @@ fn name_stale(ui: &mut Ui, event: Event, stale: &[(Fact, Finding)]) {
     } else {
         ui.detail("`git memory drift` lists them all; `edit`, `rm` or `verify` settles each.");
     }
+}
+
+fn name_forbidden(ui: &mut Ui, breaches: &[Breach]) {
+    if breaches.is_empty() {
+        return;
+    }
+    ui.remark(format!(
+        "This change adds {} that a fact forbids:",
+        text::count(breaches.len(), "line")
+    ));
+    for Breach {
+        path,
+        line,
+        text,
+        fact,
+    } in breaches.iter().take(MOST_NAMED)
+    {
+        ui.detail(format!(
+            "{path}:{line}  {}",
+            text::clip(&fact::redact(text), 70)
+        ));
+        ui.detail(format!(
+            "  {}  {}",
+            fact.id.short(),
+            text::clip(&fact.text, 90)
+        ));
+    }
+    ui.detail("Change the line or, if the rule no longer holds, `git memory edit` the fact.");
 }

@@ -9,6 +9,7 @@ use crate::cli::{Outcome, print};
 use crate::error::Result;
 use crate::merge::Sides;
 use crate::merge::driver::{self, Call};
+use crate::store::removals;
 
 /// Merge a fact or a map file (called by git)
 ///
@@ -64,6 +65,9 @@ pub fn cmd_merge_driver(ui: &mut Ui, args: &DriverArgs) -> Result<Outcome> {
         ui.remark(format!(
             "Git took two different facts for a rename at {path}. Run `git memory resolve`."
         ));
+    }
+    if let Some(id) = &driven.disputed {
+        ui.remark(removals::dispute(id));
     }
     Ok(if driven.clean {
         Outcome::Success

@@ -29,6 +29,7 @@ pub mod pin;
 pub mod propose;
 pub mod reject;
 pub mod resolve;
+pub mod restore;
 pub mod review;
 pub mod rm;
 pub mod search;

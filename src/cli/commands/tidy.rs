@@ -13,12 +13,13 @@ use crate::tidy::{self, Reason, Step};
 ///
 /// Prints a plan, which --apply carries out. At most 50 machine-made local facts are kept. Pinned and
 /// rejected facts are never touched, and for what a person wrote there are only suggestions.
+/// Also deletes the files of verifications that a newer one has replaced.
 #[derive(Args)]
 pub struct TidyArgs {
     /// Carry out the plan
     #[arg(long)]
     apply: bool,
-    /// Print {applied, steps, suggestions} as JSON
+    /// Print {applied, steps, suggestions, pruned} as JSON
     #[arg(long)]
     json: bool,
 }
@@ -35,7 +36,7 @@ pub fn cmd_tidy(ui: &mut Ui, args: &TidyArgs) -> Result<Outcome> {
     })?;
     print::map_changes(ui, &map);
     if args.json {
-        ui.json(&serde_json::json!({ "applied": args.apply, "steps": plan.steps, "suggestions": plan.suggestions }));
+        ui.json(&serde_json::json!({ "applied": args.apply, "steps": plan.steps, "suggestions": plan.suggestions, "pruned": plan.pruned }));
         return Ok(Outcome::Success);
     }
     for step in &plan.steps {
@@ -45,6 +46,9 @@ pub fn cmd_tidy(ui: &mut Ui, args: &TidyArgs) -> Result<Outcome> {
             "fold"
         };
         row(ui, verb, step);
+    }
+    for path in &plan.pruned {
+        ui.row(&[(ui::LABEL, "prune    "), (ui::PLAIN, path)]);
     }
     for step in &plan.suggestions {
         row(ui, "suggest", step);
@@ -56,15 +60,20 @@ pub fn cmd_tidy(ui: &mut Ui, args: &TidyArgs) -> Result<Outcome> {
         };
         ui.row(&[(ui::QUIET, &format!("{:9}{advice}", ""))]);
     }
-    ui.remark(match (text::count(plan.steps.len(), "fact"), args.apply) {
-        _ if plan.steps.is_empty() && plan.suggestions.is_empty() => {
-            "There is nothing to tidy.".into()
-        }
-        _ if plan.steps.is_empty() => {
-            "Nothing was changed: the suggestions are left to you.".into()
-        }
-        (facts, true) => format!("Tidied {facts}."),
-        (facts, false) => format!("Nothing was changed. To tidy {facts}: git memory tidy --apply"),
+    let counts = [
+        (plan.steps.len(), "fact"),
+        (plan.pruned.len(), "spare file"),
+    ];
+    let work: Vec<String> = counts
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| text::count(count, noun))
+        .collect();
+    ui.remark(match (work.join(" and "), args.apply) {
+        _ if work.is_empty() && plan.suggestions.is_empty() => "There is nothing to tidy.".into(),
+        _ if work.is_empty() => "Nothing was changed: the suggestions are left to you.".into(),
+        (work, true) => format!("Tidied {work}."),
+        (work, false) => format!("Nothing was changed. To tidy {work}: git memory tidy --apply"),
     });
     Ok(Outcome::Success)
 }

@@ -4,17 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Left, Resolver};
 use crate::error::Result;
+use crate::fact::{Fact, FactId};
 use crate::git::{Incoming, Mode};
 use crate::merge::integration::{self, Ancestry, Integration};
 use crate::merge::{self, Fate, Files, Sides};
-use crate::store::is_fact_name;
+use crate::store::{is_stored, removals};
 use crate::{conflict, limits, text};
 
 impl Resolver<'_> {
+    /// The path in the store of a fact's file.
     fn name_of<'p>(&self, path: &'p str) -> Option<&'p str> {
-        path.strip_prefix(&self.workspace.settings.dir)?
-            .strip_prefix('/')
-            .filter(|name| !name.contains('/') && is_fact_name(name))
+        let settings = &self.workspace.settings;
+        path.strip_prefix(&settings.in_store(""))
+            .filter(|_| is_stored(settings, path))
     }
 
     /// Each side's facts and what should become of them. A false rename can overwrite the index's
@@ -29,49 +31,45 @@ impl Resolver<'_> {
                 return Ok((merged.sides, merged.fates));
             }
         }
-        // A version of another fact goes back under that fact's name.
+        let sides = self.sides_from_stages();
+        let fates = Ancestry::consult(Some((repo, self.objects)), |later| {
+            merge::merge_store(sides.as_ref(), later, &self.markers)
+        })?;
+        Ok((sides, fates))
+    }
+
+    /// A version that git has put under another fact's name goes back under its own.
+    fn sides_from_stages(&self) -> Sides<Files> {
         let mut sides = Sides {
             base: Files::new(),
             ours: Files::new(),
             theirs: Files::new(),
         };
-        for (name, stages) in self
-            .stages
-            .iter()
-            .filter_map(|(path, stages)| Some((self.name_of(path)?, stages)))
-        {
+        for (path, stages) in &self.stages {
+            let Some(name) = self.name_of(path) else {
+                continue;
+            };
             let ids = stages.as_ref().map(|file| {
-                crate::fact::Fact::parse(file.as_ref()?, "unnamed")
-                    .ok()?
-                    .map(|fact| fact.id)
+                match file.as_deref().map(|file| Fact::parse(file, "unnamed")) {
+                    Some(Ok(Some(fact))) => Some(fact.id),
+                    _ => None,
+                }
             });
-            let is_mixed = ids
-                .as_ref()
-                .in_git_order()
-                .into_iter()
-                .flatten()
-                .collect::<BTreeSet<_>>()
-                .len()
-                > 1;
-            let each = [
-                (&mut sides.base, &stages.base, ids.base),
-                (&mut sides.ours, &stages.ours, ids.ours),
-                (&mut sides.theirs, &stages.theirs, ids.theirs),
-            ];
-            for (files, file, id) in each {
-                files.extend(file.clone().map(|file| {
-                    (
-                        id.filter(|_| is_mixed)
-                            .map_or(name.into(), |id| format!("{id}.md")),
-                        file,
-                    )
-                }));
+            let distinct: BTreeSet<&FactId> =
+                ids.as_ref().in_git_order().into_iter().flatten().collect();
+            for (files, file, id) in [
+                (&mut sides.base, &stages.base, &ids.base),
+                (&mut sides.ours, &stages.ours, &ids.ours),
+                (&mut sides.theirs, &stages.theirs, &ids.theirs),
+            ] {
+                let name = match id {
+                    Some(id) if distinct.len() > 1 => format!("{id}.md"),
+                    _ => name.into(),
+                };
+                files.extend(file.clone().map(|file| (name, file)));
             }
         }
-        let fates = Ancestry::consult(Some((repo, self.objects)), |later| {
-            merge::merge_store(sides.as_ref(), later, &self.markers)
-        })?;
-        Ok((sides, fates))
+        sides
     }
 
     /// Whether the conflicts are between these `sides`. They are not if a stash was popped while a rebase had
@@ -96,95 +94,117 @@ impl Resolver<'_> {
     /// Returns every version of the facts that were merged.
     pub(super) fn facts(&mut self) -> Result<Vec<String>> {
         let (sides, fates) = self.merged()?;
-        let versions = || {
-            sides
-                .as_ref()
-                .in_git_order()
-                .into_iter()
-                .flat_map(Files::values)
-        };
-        let known: BTreeSet<&str> = versions().flat_map(|file| file.lines()).collect();
+        let mut versions: Vec<String> = sides
+            .as_ref()
+            .in_git_order()
+            .into_iter()
+            .flat_map(Files::values)
+            .cloned()
+            .collect();
+        let known: BTreeSet<&str> = versions.iter().flat_map(|file| file.lines()).collect();
         let absorbed = self.absorbed(&sides)?;
         for (name, fate) in &fates {
             let path = self.workspace.settings.in_store(name);
-            let stages = self.stages.get(&path);
             let base = sides.base.get(name);
             // Git has moved this fact's versions to the path of another.
-            let was_renamed = stages.is_none()
-                && base.is_some()
+            let was_renamed = base.is_some()
                 && self
                     .stages
                     .values()
                     .any(|other| other.base.as_ref() == base);
-            if stages.is_none() && !was_renamed && !absorbed.contains(name) {
+            if !self.stages.contains_key(&path) && !was_renamed && !absorbed.contains(name) {
                 continue;
             }
             let working = self.workspace.read(&path, limits::MAP_FILE)?;
-            let has_markers = working.as_deref().and_then(conflict::first_line).is_some();
-            let by_hand = match (stages, &working) {
-                (Some(stages), None) => stages.ours.is_some() || stages.theirs.is_some(),
-                (Some(stages), Some(file)) => {
-                    let only_side = stages.ours.as_ref().xor(stages.theirs.as_ref());
-                    only_side.is_none_or(|side| text::clean(side) != text::clean(file))
-                        && self.is_edited(&path, file, &known)?
-                }
-                // Git left no file under the old name of a renamed fact, so a person has put it back.
-                (None, Some(_)) => base.is_some(),
-                (None, None) => false,
+            let left = if self.is_by_hand(&path, working.as_deref(), base.is_some(), &known)? {
+                working.and_then(|file| what_is_left(&path, &file, &versions))
+            } else {
+                self.carry_out(
+                    &path,
+                    fate,
+                    sides.as_ref().map(|files| files.get(name)),
+                    working.as_deref(),
+                )?
             };
-            match fate {
-                _ if by_hand && has_markers => self.result.left.push((path, Left::Conflict)),
-                _ if by_hand => self.result.resolved.push(path),
-                Fate::Conflict(None) => self.result.left.push((path, Left::Conflict)),
-                Fate::Conflict(Some(marked)) => {
-                    self.write(&path, marked, working.as_deref())?;
-                    self.result.left.push((path, Left::Conflict));
-                }
-                Fate::Disputed(content) => {
-                    self.write(&path, content, working.as_deref())?;
-                    let entry = |files: &Files| {
-                        files
-                            .get(name)
-                            .map(|file| self.workspace.repo.write_blob(file, Mode::File))
-                            .transpose()
-                    };
-                    self.workspace.repo.stage_conflict(
-                        &path,
-                        [
-                            entry(&sides.base)?,
-                            entry(&sides.ours)?,
-                            entry(&sides.theirs)?,
-                        ],
-                    )?;
-                    self.result.left.push((path, Left::Disputed));
-                }
-                Fate::Kept(content) => {
-                    self.write(&path, content, working.as_deref())?;
-                    self.result.resolved.push(path);
-                }
-                Fate::Removed => {
-                    self.lock.remove(&self.workspace.locate(&path)?)?;
-                    self.result.resolved.push(path);
-                }
+            match left {
+                Some(left) => self.result.left.push((path, left)),
+                None => self.result.resolved.push(path),
             }
         }
-        let unknown = self.stages.keys().filter(|path| {
-            self.name_of(path)
+        for path in self.stages.keys() {
+            if self
+                .name_of(path)
                 .is_some_and(|name| !fates.contains_key(name))
-        });
-        self.result.left.extend(
-            unknown
-                .map(|path| (path.clone(), Left::Conflict))
-                .collect::<Vec<_>>(),
-        );
-        let merged = fates.into_values().filter_map(|fate| {
+            {
+                self.result.left.push((path.clone(), Left::Conflict));
+            }
+        }
+        for fate in fates.into_values() {
             if let Fate::Kept(file) = fate {
-                Some(file)
-            } else {
+                versions.push(file);
+            }
+        }
+        Ok(versions)
+    }
+
+    /// Whether a person has changed, deleted or put back the file at `path` since git stopped.
+    fn is_by_hand(
+        &self,
+        path: &str,
+        working: Option<&str>,
+        is_in_base: bool,
+        known: &BTreeSet<&str>,
+    ) -> Result<bool> {
+        Ok(match (self.stages.get(path), working) {
+            (Some(stages), None) => stages.ours.is_some() || stages.theirs.is_some(),
+            (Some(stages), Some(file)) => {
+                let only_side = stages.ours.as_ref().xor(stages.theirs.as_ref());
+                only_side.is_none_or(|side| text::clean(side) != text::clean(file))
+                    && self.is_edited(path, file, known)?
+            }
+            // Git left no file under the old name of a renamed fact.
+            (None, Some(_)) => is_in_base,
+            (None, None) => false,
+        })
+    }
+
+    /// Gives the working file its fate, and says what is left for a person.
+    fn carry_out(
+        &self,
+        path: &str,
+        fate: &Fate,
+        files: Sides<Option<&String>>,
+        working: Option<&str>,
+    ) -> Result<Option<Left>> {
+        let repo = &self.workspace.repo;
+        Ok(match fate {
+            Fate::Conflict(None) => Some(Left::Conflict),
+            Fate::Conflict(Some(marked)) => {
+                self.write(path, marked, working)?;
+                what_is_left(path, marked, &[]).or(Some(Left::Conflict))
+            }
+            Fate::Disputed(content) => {
+                self.write(path, content, working)?;
+                let entries = files
+                    .map(|file| {
+                        file.map(|file| repo.write_blob(file, Mode::File))
+                            .transpose()
+                    })
+                    .all_ok()?;
+                repo.stage_conflict(path, [entries.base, entries.ours, entries.theirs])?;
+                Some(Left::Disputed)
+            }
+            // A side's own version can be one that git has merged already.
+            Fate::Kept(content) if conflict::first_line(content).is_some() => Some(Left::Conflict),
+            Fate::Kept(content) => {
+                self.write(path, content, working)?;
                 None
             }
-        });
-        Ok(versions().cloned().chain(merged).collect())
+            Fate::Removed => {
+                self.lock.remove(&self.workspace.locate(path)?)?;
+                None
+            }
+        })
     }
 
     /// Without the driver, git can cleanly merge a change to a removed fact into an unrelated new one.
@@ -192,28 +212,21 @@ impl Resolver<'_> {
     fn absorbed(&self, sides: &Sides<Files>) -> Result<BTreeSet<String>> {
         let mut names = BTreeSet::new();
         for Sides { base, ours, theirs } in [sides.as_ref(), sides.as_ref().swapped()] {
-            let removed = base.iter().filter(|(name, _)| !ours.contains_key(*name));
-            let contested: Vec<_> = removed
-                .filter_map(|(name, old)| {
-                    Some((
-                        name,
-                        old,
-                        theirs.get(name).filter(|changed| *changed != old)?,
-                    ))
-                })
-                .collect();
-            for (name, new) in ours
-                .iter()
-                .filter(|(name, _)| !contested.is_empty() && !base.contains_key(*name))
-            {
-                let working = self
-                    .workspace
-                    .read(&self.workspace.settings.in_store(name), limits::MAP_FILE)?
-                    .unwrap_or_default();
-                for (old_name, old, changed) in contested
-                    .iter()
-                    .filter(|_| text::clean(&working) != text::clean(new))
-                {
+            for (old_name, old) in base.iter().filter(|(name, _)| !ours.contains_key(*name)) {
+                let Some(changed) = theirs.get(old_name).filter(|changed| *changed != old) else {
+                    continue;
+                };
+                // A change that followed a removed fact to its own file is where it belongs.
+                let is_other =
+                    |name: &String| !base.contains_key(name) && !removals::is_tombstone(name);
+                for (name, new) in ours.iter().filter(|(name, _)| is_other(name)) {
+                    let path = self.workspace.settings.in_store(name);
+                    let Some(working) = self.workspace.read(&path, limits::MAP_FILE)? else {
+                        continue;
+                    };
+                    if text::clean(&working) == text::clean(new) {
+                        continue;
+                    }
                     let mixed = integration::merge_text(
                         Sides {
                             base: old,
@@ -223,11 +236,22 @@ impl Resolver<'_> {
                         &self.markers,
                     )?;
                     if text::clean(&mixed.text) == text::clean(&working) {
-                        names.extend([name.clone(), (*old_name).clone()]);
+                        names.extend([name.clone(), old_name.clone()]);
                     }
                 }
             }
         }
         Ok(names)
     }
+}
+
+/// What keeps `file`, which comes of merging `versions`, from being staged.
+fn what_is_left(path: &str, file: &str, versions: &[String]) -> Option<Left> {
+    let versions: Vec<&str> = versions.iter().map(String::as_str).collect();
+    if conflict::first_new(file, &versions).is_some() {
+        return Some(Left::Conflict);
+    }
+    let is_reworded =
+        matches!(Fact::parse(file, "unnamed"), Ok(Some(fact)) if fact.is_reworded_since_removal());
+    (removals::is_tombstone(path) && is_reworded).then_some(Left::Disputed)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Left, Resolution, Resolver};
 use crate::block::staged::{self, Reach};
 use crate::block::typed::Typed;
-use crate::block::{self};
+use crate::block::{self, Blocks};
 use crate::error::Result;
 use crate::git::Objects;
 use crate::merge::{self, Sides, integration};
@@ -13,7 +13,7 @@ use crate::store::{Snapshot, Workspace};
 use crate::{conflict, limits};
 
 impl Resolver<'_> {
-    pub(super) fn map_file(&mut self, path: &str, content: &str) -> Result<()> {
+    pub(super) fn map_file(&mut self, path: &str, blocks: &Blocks) -> Result<()> {
         let stages = self.stages.get(path).map(|stages| {
             stages
                 .as_ref()
@@ -22,6 +22,7 @@ impl Resolver<'_> {
         let Some(working) = self.workspace.read(path, limits::MAP_FILE)? else {
             return Ok(());
         };
+        let content = &blocks.for_file(&working)?.text;
         let known: BTreeSet<&str> = stages
             .into_iter()
             .flat_map(Sides::in_git_order)
@@ -59,7 +60,11 @@ impl Resolver<'_> {
             {
                 self.result.left.push((path.into(), Left::Disputed))
             }
-            Some(_) if merged.is_some_and(|merged| conflict::first_line(&merged).is_none()) => {
+            Some(files)
+                if merged.is_some_and(|merged| {
+                    conflict::first_new(&merged, &files.in_git_order()).is_none()
+                }) =>
+            {
                 self.result.resolved.push(path.into())
             }
             Some(_) => self.result.left.push((path.into(), Left::Conflict)),
@@ -73,7 +78,7 @@ pub(super) fn stage(
     workspace: &Workspace,
     objects: &Objects,
     targets: &[String],
-    content: &str,
+    blocks: &Blocks,
     result: &mut Resolution,
 ) -> Result<()> {
     let repo = &workspace.repo;
@@ -87,16 +92,18 @@ pub(super) fn stage(
             result.map.note(path, typed);
         }
     } else {
-        for path in targets
-            .iter()
-            .filter(|path| !result.left.iter().any(|(left, _)| left == *path))
-        {
-            for staged in repo
-                .index_entries(&[path])?
-                .iter()
-                .filter(|staged| staged.stage == 0)
-            {
-                staged::stage_block(workspace, objects, path, staged.entry, content)?;
+        for path in targets {
+            if result.left.iter().any(|(left, _)| left == path) {
+                continue;
+            }
+            let working = workspace.read(path, limits::MAP_FILE)?;
+            let content = &blocks
+                .for_file(working.as_deref().unwrap_or_default())?
+                .text;
+            for staged in repo.index_entries(&[path])? {
+                if staged.stage == 0 {
+                    staged::stage_block(workspace, objects, path, staged.entry, content)?;
+                }
             }
         }
     }

@@ -10,17 +10,19 @@
 
 mod facts;
 mod map_files;
+mod stages;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use self::stages::Stages;
 
 use super::{Markers, Sides, integration};
-use crate::block::MapReport;
+use crate::block::{Blocks, MapReport};
 use crate::config::Settings;
 use crate::conflict::{self, is_marker};
 use crate::error::Result;
 use crate::fact::Fact;
 use crate::git::Objects;
-use crate::limits;
 use crate::store::disk::Lock;
 use crate::store::{Snapshot, Workspace};
 use crate::text::{self, Eol};
@@ -41,9 +43,6 @@ pub struct Resolution {
     pub left: Vec<(String, Left)>,
     pub map: MapReport,
 }
-
-/// The texts in the index for each path that is in conflict.
-type Stages = BTreeMap<String, Sides<Option<String>>>;
 
 struct Resolver<'a> {
     workspace: &'a Workspace,
@@ -76,7 +75,7 @@ pub fn resolve(workspace: &Workspace) -> Result<Resolution> {
                 theirs: None,
             },
         )?,
-        stages: stages(workspace, &objects, &targets)?,
+        stages: stages::read(workspace, &objects, &targets)?,
         left_by_git: repo
             .auto_merge()?
             .map(|tree| Snapshot::with_settings(repo, &objects, tree, Settings::default())),
@@ -84,11 +83,12 @@ pub fn resolve(workspace: &Workspace) -> Result<Resolution> {
     };
     let versions = resolver.facts()?;
     let store = workspace.store()?;
-    let content = crate::block::render_store(&store, workspace.settings.map)
-        .layout
-        .to_string();
+    let blocks = Blocks::of_store(&store, &workspace.settings);
+    // In forge mode a block that merged is left as it is.
+    let mut targets = targets;
+    targets.retain(|path| !workspace.settings.forge || resolver.stages.contains_key(path));
     for path in &targets {
-        resolver.map_file(path, &content)?;
+        resolver.map_file(path, &blocks)?;
     }
     let Resolver {
         mut result, lock, ..
@@ -96,7 +96,9 @@ pub fn resolve(workspace: &Workspace) -> Result<Resolution> {
     repo.stage_files(&result.resolved)?;
     drop(lock);
 
-    map_files::stage(workspace, &objects, &targets, &content, &mut result)?;
+    if !workspace.settings.forge {
+        map_files::stage(workspace, &objects, &targets, &blocks, &mut result)?;
+    }
     let versions: Vec<Fact> = versions
         .iter()
         .filter_map(|file| Fact::parse(file, "unnamed").ok()?)
@@ -105,34 +107,6 @@ pub fn resolve(workspace: &Workspace) -> Result<Resolution> {
         typed.explain(store.facts().chain(&versions));
     }
     Ok(result)
-}
-
-fn stages(workspace: &Workspace, objects: &Objects, targets: &[String]) -> Result<Stages> {
-    let paths: Vec<&str> = targets
-        .iter()
-        .chain([&workspace.settings.dir])
-        .map(String::as_str)
-        .collect();
-    let mut stages = Stages::new();
-    for staged in workspace
-        .repo
-        .index_entries(&paths)?
-        .into_iter()
-        .filter(|staged| staged.stage > 0 && staged.entry.mode.is_file())
-    {
-        let sides = stages.entry(staged.path).or_insert(Sides {
-            base: None,
-            ours: None,
-            theirs: None,
-        });
-        let side = [&mut sides.base, &mut sides.ours, &mut sides.theirs]
-            .into_iter()
-            .nth(usize::from(staged.stage) - 1);
-        if let Some(side) = side {
-            *side = objects.text(staged.entry.oid, limits::MAP_FILE)?.ok();
-        }
-    }
-    Ok(stages)
 }
 
 impl Resolver<'_> {

@@ -50,7 +50,7 @@ fn a_fact_cannot_close_the_block_or_import_a_file() {
     let file = repo.read("AGENTS.md");
     assert_eq!(
         (file.matches(END).count(), file.matches("<!--").count()),
-        (1, 4)
+        (1, 8)
     );
     assert!(!file.contains(" @src") && !file.contains("```"));
     repo.memory(&["map", "--check"]).ok();
@@ -183,7 +183,7 @@ fn settings_choose_the_folder_the_files_and_the_style() {
             "[map]\nfile = .git/hooks/pre-commit\n",
             "inside the work tree",
         ),
-        ("[map]\nversion = 2\n", "upgrade"),
+        ("[map]\nversion = 3\n", "upgrade"),
         ("[map]\nstyle = pointer\n[oops\n", ".gitmemory:3"),
     ] {
         repo.write(".gitmemory", settings);

@@ -148,7 +148,7 @@ fn bad_input_changes_nothing() {
     repo.memory(&["add", "gotcha", CENTS, "--source", "file:../outside"])
         .exits(1)
         .says("outside the work tree");
-    repo.memory(&["add", "gotcha", "Too short", "--force"])
+    repo.memory(&["add", "gotcha", "Too short"])
         .exits(1)
         .says("too short");
     repo.memory(&["add", "gotcha", "The importer currently skips empty rows"])

@@ -69,7 +69,13 @@ fn a_merge_regenerates_the_block_unless_a_stash_is_to_return() {
         );
     }
     repo.git(&["switch", "--force", "main"]);
-    repo.try_git(&["merge", "topic"])
+    let before = repo.head();
+    repo.try_git(&["merge", "--ff-only", "topic"])
+        .ok()
+        .says("out of date");
+    assert_eq!(repo.status(), "");
+    repo.git(&["reset", "--hard", &before]);
+    repo.try_git(&["merge", "--no-ff", "topic"])
         .ok()
         .says("Updated the block");
     assert_eq!(shown(&repo.read("AGENTS.md")), "A");

@@ -1,85 +1,44 @@
 //! Merges one fact file entry by entry.
 
-use std::cmp::Ordering;
+mod body;
+mod keys;
+mod version;
 
 use super::Sides;
 use super::conflict::{Chunk, Markers, Merged, without_conflicts};
-use super::lines::merge_lines;
-use crate::conflict;
-use crate::fact::{Document, Fact, Key, Pattern};
+use super::copies::Addition;
+use crate::fact::{Document, Key};
+use crate::markdown;
 use crate::text::{self, BOM, Eol};
+use body::{merge_body, whole_text};
+use keys::Rules;
+use version::{Slot, Version};
 
-/// Orders two commit names: a descendant or else a later commit is greater. `Equal` if it can't tell.
-pub type Later<'a> = &'a dyn Fn(&str, &str) -> Ordering;
-
-/// One version of the file, with LF endings.
-struct Version<'a> {
-    document: Document<'a>,
-    fact: Fact,
-}
-
-/// Names an entry in every version: a key in lower case, or a comment with its occurrence.
-type Slot = (String, usize);
-
-impl<'a> Version<'a> {
-    fn parse(source: &'a str) -> Option<Self> {
-        let document = Document::parse(source).ok()??;
-        if conflict::first_line(source).is_some() {
-            return None;
-        }
-        let fact = Fact::from_document(&document, "unnamed").ok()?;
-        Some(Self { document, fact })
-    }
-
-    fn slots(&self) -> Vec<(Slot, &str)> {
-        let mut seen = rustc_hash::FxHashMap::default();
-        let slots = self.document.entries.iter().map(|entry| {
-            let name = entry
-                .name()
-                .map_or_else(|| entry.raw.to_string(), str::to_lowercase);
-            let occurrence = seen
-                .entry(name.clone())
-                .and_modify(|count| *count += 1)
-                .or_insert(0);
-            ((name, *occurrence), &*entry.raw)
-        });
-        slots.collect()
-    }
-
-    fn words(&self) -> String {
-        text::one_line(&self.fact.text)
-    }
-
-    fn is(&self, other: &Self) -> bool {
-        let unnamed = |version: &Self| version.document.entry(Key::Id).is_none();
-        unnamed(self) || unnamed(other) || self.fact.id.identity() == other.fact.id.identity()
-    }
-
-    /// Whether this is `base` with at most a new `verified:`.
-    fn only_verifies(&self, base: &Self) -> bool {
-        let others = |version: &Self| -> Vec<String> {
-            let entries = version
-                .document
-                .entries
-                .iter()
-                .filter(|entry| entry.key != Some(Key::Verified));
-            entries
-                .map(|entry| entry.raw.to_string())
-                .chain([version.fact.text.clone()])
-                .collect()
-        };
-        others(self) == others(base)
-    }
-}
+pub use body::merge_text;
+pub use version::Later;
 
 /// Merges three versions of a fact file; the base is empty if both sides added it.
 /// A clean result is the same whichever side is ours. `None` if a side is not a readable fact.
 pub fn merge_fact(files: Sides<&str>, later: Later, markers: &Markers) -> Option<Merged> {
+    merge_fact_knowing(files, [&[], &[]], later, markers)
+}
+
+/// The same, knowing what each of our commits and each of theirs has added to the text.
+pub fn merge_fact_knowing(
+    files: Sides<&str>,
+    additions: [&[Addition]; 2],
+    later: Later,
+    markers: &Markers,
+) -> Option<Merged> {
     let cleaned = files.map(text::clean);
-    let (ours, theirs) = (
-        Version::parse(&cleaned.ours)?,
-        Version::parse(&cleaned.theirs)?,
-    );
+    let ours = Version {
+        additions: additions[0],
+        ..Version::parse(&cleaned.ours)?
+    };
+    let theirs = Version {
+        additions: additions[1],
+        ..Version::parse(&cleaned.theirs)?
+    };
     let untouched = |file: &str| {
         Some(Merged {
             text: file.into(),
@@ -122,7 +81,16 @@ pub fn merge_fact(files: Sides<&str>, later: Later, markers: &Markers) -> Option
             cleaned.as_ref().map(|file| file.to_string()),
         )]);
     }
-    let Merged { text, clean } = merged;
+    let Merged { text, mut clean } = merged;
+    // One side removed the fact and the other reworded it. The file is sound, so that `restore` and
+    // `rm` can settle it, but git must stop.
+    let is_disputed = |version: &Version| version.fact.is_reworded_since_removal();
+    if Version::parse(&text).is_some_and(|merged| is_disputed(&merged))
+        && !is_disputed(&ours)
+        && !is_disputed(&theirs)
+    {
+        clean = false;
+    }
     let eol = files.map(Eol::of).trivial().unwrap_or(Eol::Lf);
     let has_bom = files.map(|file| file.starts_with(BOM)).trivial() == Some(true);
     Some(Merged {
@@ -150,7 +118,7 @@ fn merge_versions(
         second,
         later,
         whole_text,
-        words: agreed.map(|text| text::one_line(&text)),
+        words: agreed.map(|text| markdown::unwrapped(text.trim())),
     };
 
     let slots = Sides {
@@ -201,189 +169,10 @@ fn slot_order<'a>(first: &'a [(Slot, &str)], second: &'a [(Slot, &str)]) -> Vec<
     order
 }
 
-/// The side whose text stands as it is, where the other's is only what a machine wrote.
-fn whole_text<'a>(
-    base: Option<&Version>,
-    first: &'a Version,
-    second: &'a Version,
-) -> Option<&'a Version<'a>> {
-    if base.is_some_and(|base| base.words() == first.words() || base.words() == second.words()) {
-        return None;
-    }
-    // Without a base, a text that is still what its commit declared is the base.
-    let yields = |version: &Version| {
-        version.fact.is_derived() || (base.is_none() && version.fact.is_as_declared())
-    };
-    if yields(first) {
-        Some(second)
-    } else {
-        yields(second).then_some(first)
-    }
-}
-
-fn merge_body(base: Option<&Version>, first: &Version, second: &Version) -> Vec<Chunk> {
-    let bodies = Sides {
-        base: base.map_or("", |base| &base.document.body),
-        ours: &first.document.body,
-        theirs: &second.document.body,
-    };
-    if let Some(body) = bodies.trivial() {
-        return vec![Chunk::Agreed(body.into())];
-    }
-    let mut texts = bodies.map(|body| format!("{}\n", body.trim()));
-    if base.is_none() {
-        // After a squash or a cherry-pick both sides have added the fact, and may have appended to it since.
-        let opening = |text: &str| {
-            text.split("\n\n")
-                .next()
-                .map(|paragraph| format!("{}\n", paragraph.trim_end()))
-        };
-        match opening(&texts.ours).filter(|shared| Some(shared) == opening(&texts.theirs).as_ref())
-        {
-            Some(shared) => texts.base = shared,
-            None => {
-                return vec![
-                    Chunk::Agreed("\n".into()),
-                    Chunk::Conflict(Sides {
-                        base: String::new(),
-                        ..texts
-                    }),
-                ];
-            }
-        }
-    }
-    let mut chunks = merge_lines(texts.as_ref().map(String::as_str));
-    // Rewrapping says nothing new, so it gives way rather than conflict.
-    let reworded = texts.as_ref().map(|text| text::one_line(text));
-    if let Some(words) = reworded.as_ref().trivial().filter(|_| {
-        chunks
-            .iter()
-            .any(|chunk| matches!(chunk, Chunk::Conflict(_)))
-    }) {
-        chunks = vec![Chunk::Agreed(if *words == reworded.ours {
-            texts.ours
-        } else {
-            texts.theirs
-        })];
-    }
-    chunks.insert(0, Chunk::Agreed("\n".into()));
-    chunks
-}
-
-struct Rules<'a> {
-    base: Option<&'a Version<'a>>,
-    first: &'a Version<'a>,
-    second: &'a Version<'a>,
-    later: Later<'a>,
-    whole_text: Option<&'a Version<'a>>,
-    /// The merged text on one line, unless it conflicts.
-    words: Option<String>,
-}
-
-impl Rules<'_> {
-    /// The merged lines of one entry, which are empty where it is absent. `None` is a conflict.
-    fn entry(&self, key: Option<Key>, raw: Sides<&str>) -> Option<String> {
-        let (first, second) = (&self.first.fact, &self.second.fact);
-        let pick =
-            |first_wins: bool| Some(if first_wins { raw.ours } else { raw.theirs }.to_owned());
-        match (key, self.whole_text) {
-            (Some(Key::Verified), _) => return Some(self.verified(raw).into()),
-            (Some(Key::Digest), Some(winner)) => return pick(std::ptr::eq(winner, self.first)),
-            _ => {}
-        }
-        if let Some(lines) = raw.trivial() {
-            return Some(lines.into());
-        }
-        let set = |key, items: fn(&Fact) -> Vec<String>| {
-            let sides = Sides {
-                base: self.base.map(|base| items(&base.fact)).unwrap_or_default(),
-                ours: items(first),
-                theirs: items(second),
-            };
-            let mut document = Document::empty();
-            document.set_list(key, &merge_sets(&sides));
-            Some(document.entries.iter().map(|entry| &*entry.raw).collect())
-        };
-        // Two spellings of one value are no disagreement.
-        let by_value = |value: fn(&Fact) -> String| {
-            let values = Sides {
-                base: self.base.map(|base| value(&base.fact)),
-                ours: Some(value(first)),
-                theirs: Some(value(second)),
-            };
-            pick(values.as_ref().trivial()? == &values.ours)
-        };
-        match key? {
-            key @ Key::Tags => set(key, |fact| fact.tags.clone()),
-            key @ Key::Cues => set(key, |fact| fact.cues.clone()),
-            key @ Key::Contexts => set(key, |fact| fact.contexts.clone()),
-            key @ Key::Sources => set(key, |fact| {
-                fact.sources.iter().map(ToString::to_string).collect()
-            }),
-            Key::Updated => pick(first.updated >= second.updated),
-            Key::Id => pick(first.id <= second.id),
-            Key::At => pick(first.at <= second.at),
-            Key::By => pick((first.at, &first.by) <= (second.at, &second.by)),
-            Key::Commit => pick((first.at, &first.commit) <= (second.at, &second.commit)),
-            Key::Digest | Key::Verified => pick(false),
-            // Two people who accept one proposal agree.
-            Key::Accepted => pick(first.accepted >= second.accepted),
-            Key::Via => pick(first.via >= second.via),
-            Key::Quote => by_value(|fact| fact.quote.iter().cloned().collect()),
-            Key::Require => by_value(|fact| fact.require.iter().map(Pattern::as_str).collect()),
-            Key::Forbid => by_value(|fact| fact.forbid.iter().map(Pattern::as_str).collect()),
-            Key::Kind => by_value(|fact| fact.kind.to_string()),
-            Key::Status => by_value(|fact| fact.status.as_str().into()),
-            Key::Pinned => by_value(|fact| fact.pinned.to_string()),
-            Key::Agent => by_value(|fact| fact.agent.iter().cloned().collect()),
-            Key::Supersedes => by_value(|fact| fact.supersedes.join("\n")),
-        }
-    }
-
-    fn verified<'r>(&self, raw: Sides<&'r str>) -> &'r str {
-        // A new verification holds only for the words that its side had.
-        let standing = |version: &Version, own: &'r str| {
-            if own.is_empty() || self.words == Some(version.words()) {
-                own
-            } else {
-                raw.base
-            }
-        };
-        let sides = Sides {
-            base: raw.base,
-            ours: standing(self.first, raw.ours),
-            theirs: standing(self.second, raw.theirs),
-        };
-        sides.trivial().unwrap_or_else(|| {
-            let (one, other) = (&self.first.fact.verified, &self.second.fact.verified);
-            let by_history = one
-                .as_ref()
-                .zip(other.as_ref())
-                .map_or(Ordering::Equal, |(one, other)| (self.later)(one, other));
-            if by_history.then(one.cmp(other)).is_ge() {
-                sides.ours
-            } else {
-                sides.theirs
-            }
-        })
-    }
-}
-
-/// Additions and removals both hold.
-fn merge_sets(sides: &Sides<Vec<String>>) -> Vec<String> {
-    let Sides { base, ours, theirs } = sides;
-    let mut items: Vec<String> = Vec::new();
-    for item in base.iter().chain(ours).chain(theirs) {
-        let removed = base.contains(item) && !(ours.contains(item) && theirs.contains(item));
-        if !removed && !items.contains(item) {
-            items.push(item.clone());
-        }
-    }
-    items
-}
-
 #[cfg(test)]
 mod tests {
+    use std::cmp::Ordering;
+
     use super::*;
 
     fn file(front: &str, text: &str) -> String {
@@ -562,6 +351,16 @@ mod tests {
         );
         assert_eq!(merge(&base, &ours, &theirs).text, ours);
         assert!(!merge(&base, &ours, &theirs.replace('X', "Y")).clean);
+    }
+
+    #[test]
+    fn a_change_of_indentation_is_no_rewrapping() {
+        let code = |line| file("", &format!("So:\n\n```yaml\nhttp:\n{line}\n```"));
+        assert!(!merge(&code("retry: 3"), &code("  retry: 3"), &code("retry: 4")).clean);
+        assert_eq!(
+            merge(&file("", "a b"), &file("", "a\nb"), &file("", "a c")).text,
+            file("", "a c")
+        );
     }
 
     #[test]

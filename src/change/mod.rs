@@ -1,14 +1,20 @@
-//! `edit`, `append`, `verify`, `pin`, `unpin` and `rm`: change facts that exist.
+//! `edit`, `append`, `verify`, `pin`, `unpin`, `rm` and `restore`: change facts that exist.
+
+mod removal;
+
+use rustc_hash::FxHashSet;
 
 use crate::block::MapReport;
 use crate::error::{Error, Result};
 use crate::fact::screen::Wording;
-use crate::fact::{self, Document, Fact, FactId, Key, Kind, Pattern, Source};
+use crate::fact::{self, Document, Fact, Key, Kind, Pattern, Source};
 use crate::store::journal::Journal;
 use crate::store::writer::Writer;
 use crate::store::{Record, Store, Workspace};
-use crate::text;
 use crate::time::Timestamp;
+use crate::{markdown, text};
+
+pub use removal::{remove, restore};
 
 /// What to replace. `None` keeps what is there.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,6 +38,17 @@ pub struct Changed {
 }
 
 pub fn edit(workspace: &Workspace, id: &str, edit: &Edit, wording: Wording) -> Result<Changed> {
+    edit_with(workspace, id, edit, wording, |_, typed| Ok(typed.into()))
+}
+
+/// The same, where `reconcile` makes the new text of the present one and the typed one, under the lock.
+pub fn edit_with(
+    workspace: &Workspace,
+    id: &str,
+    edit: &Edit,
+    wording: Wording,
+    reconcile: impl Fn(&str, &str) -> Result<String>,
+) -> Result<Changed> {
     let tags = edit.tags.as_deref().map(fact::tags);
     let sources = edit
         .sources
@@ -46,14 +63,18 @@ pub fn edit(workspace: &Workspace, id: &str, edit: &Edit, wording: Wording) -> R
     };
     let contexts = edit.contexts.as_deref().map(slugs).transpose()?;
     each(workspace, &[id], |writer, fact| {
+        let new_text = edit
+            .text
+            .as_deref()
+            .map(|typed| reconcile(&fact.text, typed))
+            .transpose()?;
         writer.update(&fact.id, wording, |document| {
-            if let Some(new) = edit
-                .text
+            if let Some(new) = new_text
                 .as_deref()
                 .filter(|new| text::clean(new).trim() != document.text())
             {
                 // Rewrapping is not a new claim.
-                if text::one_line(new) != text::one_line(&fact.text) {
+                if markdown::unwrapped(text::clean(new).trim()) != markdown::unwrapped(&fact.text) {
                     mark_updated(document, fact);
                 }
                 document.set_text(new);
@@ -130,11 +151,7 @@ pub fn verify(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<Changed>
         Error::refused("There is no commit to verify a fact against.")
             .hint("Make the first commit, then run `verify` again.")
     })?;
-    each(workspace, ids, |writer, fact| {
-        writer.update(&fact.id, Wording::Skipped, |document| {
-            document.set(Key::Verified, &head.to_string())
-        })
-    })
+    each(workspace, ids, |writer, fact| writer.verify(&fact.id, head))
 }
 
 pub fn set_pinned(workspace: &Workspace, ids: &[impl AsRef<str>], pinned: bool) -> Result<Changed> {
@@ -146,22 +163,6 @@ pub fn set_pinned(workspace: &Workspace, ids: &[impl AsRef<str>], pinned: bool) 
             document.set_flag(Key::Pinned, pinned)
         })
     })
-}
-
-/// Also returns the facts that are live again because their successor is gone.
-pub fn remove(workspace: &Workspace, ids: &[impl AsRef<str>]) -> Result<(Changed, Vec<FactId>)> {
-    let mut uncovered: Vec<FactId> = Vec::new();
-    let changed = each(workspace, ids, |writer, fact| {
-        uncovered.retain(|id| *id != fact.id);
-        let only_successor = writer
-            .store()
-            .records
-            .iter()
-            .filter(|record| record.superseded_by == [fact.id.clone()]);
-        uncovered.extend(only_successor.map(|record| record.fact.id.clone()));
-        writer.remove(&fact.id)
-    })?;
-    Ok((changed, uncovered))
 }
 
 /// The fact that `id` names, if it is this repository's to change.
@@ -186,13 +187,7 @@ pub fn each(
     mut change: impl FnMut(&mut Writer, &Fact) -> Result<()>,
 ) -> Result<Changed> {
     let mut writer = Writer::begin(workspace)?;
-    let mut before: Vec<Record> = Vec::new();
-    for id in ids {
-        let record = find_own(workspace, writer.store(), id.as_ref())?;
-        if !before.iter().any(|known| known.paths == record.paths) {
-            before.push(record.clone());
-        }
-    }
+    let before = named(&writer, ids)?;
     for record in &before {
         change(&mut writer, &record.fact)?;
     }
@@ -201,6 +196,21 @@ pub fn each(
         journal: writer.journal()?,
         map: crate::block::commit(writer)?,
     })
+}
+
+/// The records that `ids` name, each once.
+pub fn named(writer: &Writer, ids: &[impl AsRef<str>]) -> Result<Vec<Record>> {
+    let (mut records, mut seen) = (Vec::new(), FxHashSet::default());
+    for id in ids.iter().map(AsRef::as_ref) {
+        let record = match writer.find(id) {
+            Ok(record) => record,
+            Err(_) => find_own(writer.workspace(), writer.store(), id)?,
+        };
+        if seen.insert(&record.paths) {
+            records.push(record.clone());
+        }
+    }
+    Ok(records)
 }
 
 /// Checks typed sources. Paths become paths from the top of the work tree, and a file needs no `file:`.

@@ -3,17 +3,28 @@
 //! A [`Writer`] collects changes in memory. `block::commit` plans the block from the result and only
 //! then has them written, so an error before that changes nothing.
 
+mod checks;
+mod index;
+mod records;
+mod removal;
+mod undo;
+
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::PathBuf;
 
 use super::disk::Lock;
-use super::journal::{Journal, Written};
-use super::{Broken, FactFile, Record, Scope, Store, Workspace, duplicates, is_fact_name, ledger};
-use crate::error::{Error, IoContext, Result, if_exists};
-use crate::fact::screen::{self, Refusal, Wording};
-use crate::fact::{self, Document, Draft, Fact, FactId, Identity, Kind, Status};
+use super::{Record, Scope, Store, Workspace, is_fact_name, ledger, verifications};
+use crate::error::{Error, IoContext, Result};
+use crate::fact::screen::Refusal;
+use crate::fact::screen::{self, Wording};
+use crate::fact::{self, Document, Draft, Fact, FactId, Identity, Key, Kind, Status};
+use crate::git::Oid;
 use crate::limits;
+use checks::checked;
+use records::Records;
+
+pub use checks::ensure_not_source;
 
 /// What became of a draft.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +32,7 @@ pub enum Added {
     New(FactId),
     /// A live fact or an open proposal already says this.
     Known(FactId),
-    /// A person turned the same proposal down before.
+    /// A person turned the same proposal down before, or removed this very fact.
     Rejected(FactId),
 }
 
@@ -35,9 +46,9 @@ impl Added {
 /// A set of changes. Nothing reaches the disk until [`Writer::write`], so an error changes nothing.
 pub struct Writer<'a> {
     workspace: &'a Workspace,
-    /// `None` for a preview.
+    /// A dry run has none.
     lock: Option<Lock>,
-    store: Store,
+    records: Records,
     /// Whether a shared fact has changed, and so perhaps the block.
     changes_shared: bool,
     /// The facts that were changed or removed, as they were.
@@ -56,39 +67,80 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// For a dry run: it takes no lock, so it waits for no one and can't write.
+    /// A writer whose changes are only a plan. It takes no lock, so it neither waits nor holds anyone up.
     pub fn preview(workspace: &'a Workspace) -> Result<Self> {
         Ok(Self {
             workspace,
             lock: None,
-            store: workspace.store()?,
+            records: Records::new(workspace.store()?),
             changes_shared: false,
             replaced: Vec::new(),
             pending: BTreeMap::new(),
         })
     }
 
-    /// The facts with the changes so far.
+    /// [`Writer::preview`] or [`Writer::begin`].
+    pub fn unless_dry(workspace: &'a Workspace, dry_run: bool) -> Result<Self> {
+        if dry_run {
+            Self::preview(workspace)
+        } else {
+            Self::begin(workspace)
+        }
+    }
+
+    /// The facts with the changes so far. Once there are changes, they are in no order.
     pub fn store(&self) -> &Store {
-        &self.store
+        &self.records.store
+    }
+
+    /// Like [`Store::by_identity`], in constant time.
+    pub fn by_identity(&self, identity: &Identity) -> Option<&Record> {
+        self.records.by_identity(identity)
+    }
+
+    /// Like [`Store::find`], in constant time for a whole id or a short one.
+    pub fn find(&self, argument: &str) -> Result<&Record> {
+        self.records.find(argument)
     }
 
     /// Screens a draft and adds it, unless it is known already.
     pub fn add(&mut self, draft: &Draft, scope: Scope, wording: Wording) -> Result<Added> {
-        let wording = if scope == Scope::Local && wording == Wording::Checked {
-            Wording::Personal
-        } else {
-            wording
-        };
-        screen::screen(draft.kind, &draft.text, wording)?;
-        let content = draft.document().to_string();
-        let record = checked(self.path_for(&draft.id, scope), scope, &content)?;
+        screen::screen(draft.kind, &draft.text, wording_in(scope, wording))?;
+        let (record, content) = checked(
+            self.path_for(&draft.id, scope),
+            scope,
+            draft.document(),
+            "",
+            wording,
+        )?;
+        if let Some(removal) = self.store().removal_of(&draft.id.identity()) {
+            return Ok(Added::Rejected(removal.id.clone()));
+        }
         if let Some(known) = self.known(&record) {
             return Ok(known);
         }
         self.admit(&record)?;
         self.put(record, content)?;
         Ok(Added::New(draft.id.clone()))
+    }
+
+    /// Records that a fact holds at `commit`.
+    pub fn verify(&mut self, id: &FactId, commit: Oid) -> Result<()> {
+        let (settings, commit) = (&self.workspace.settings, commit.to_string());
+        let record = self.writable(id)?;
+        if settings.forge && record.scope == Scope::Shared {
+            let path = verifications::path(settings, &record.fact, &commit);
+            self.pending.insert(path, Some(String::new()));
+            return Ok(());
+        }
+        self.update(id, Wording::Skipped, |document| {
+            document.set(Key::Verified, &commit)
+        })
+    }
+
+    /// Deletes a file of the store that is no fact's, or no longer.
+    pub fn delete(&mut self, path: &str) {
+        self.pending.insert(path.into(), None);
     }
 
     /// Changes every file of a fact. New text is screened.
@@ -129,13 +181,12 @@ impl<'a> Writer<'a> {
                     .hint("Run it again.")
             })?;
             change(&mut document);
-            let content = document.to_string();
             let path = if moves {
                 self.path_for(&old.fact.id, scope)
             } else {
                 path.clone()
             };
-            files.push((checked(path, scope, &content)?, content));
+            files.push(checked(path, scope, document, &source, wording)?);
         }
         let Some(mut new) = files.first().map(|(record, _)| record.clone()) else {
             return Ok(());
@@ -144,24 +195,42 @@ impl<'a> Writer<'a> {
             .iter()
             .map(|(record, _)| record.paths[0].clone())
             .collect();
+        self.screen_change(old, &new, wording_in(scope, wording))?;
 
+        if new.fact.text != old.fact.text {
+            self.keep_from_coming_back(old);
+        }
+        self.take_out(old);
+        for (mut record, content) in files {
+            self.pending.insert(record.paths.remove(0), Some(content));
+        }
+        new.superseded_by = old.superseded_by.clone();
+        self.records.insert(new);
+        if moves {
+            self.records.store.link();
+        }
+        Ok(())
+    }
+
+    fn screen_change(&mut self, old: &Record, new: &Record, wording: Wording) -> Result<()> {
         let (was, is) = (&old.fact, &new.fact);
-        let wording = if scope == Scope::Local && wording == Wording::Checked {
-            Wording::Personal
-        } else {
-            wording
-        };
-        let escapes_wording = |kind| matches!(kind, Kind::Question | Kind::Overview);
+        let moves = new.scope != old.scope;
+        let escaped_wording =
+            is.kind != was.kind && matches!(was.kind, Kind::Question | Kind::Overview);
         match is.text.strip_prefix(&was.text) {
-            Some(added) if !moves && (is.kind == was.kind || !escapes_wording(was.kind)) => {
+            Some(added) if !moves && !escaped_wording => {
                 screen::screen_addition(is.kind, added, wording)?
             }
-            _ => screen::screen(is.kind, &is.text, wording)?,
+            _ => match screen::screen(is.kind, &is.text, wording) {
+                // `checked` has judged these, and knows which of them are new.
+                Err(Refusal::Credential(_)) => {}
+                screened => screened?,
+            },
         }
         // Someone may have recorded the same thing since a proposal was made.
         let is_accepted_now = was.status != Status::Accepted && is.status == Status::Accepted;
         let is_news = moves || is_accepted_now || !fact::same_text(&is.text, &was.text);
-        if is_news && let Some(known) = self.known(&new) {
+        if is_news && let Some(known) = self.known(new) {
             return Err(Error::refused(format!(
                 "That is already known, as {}",
                 known.id().short()
@@ -172,24 +241,8 @@ impl<'a> Writer<'a> {
             )));
         }
         if moves || (is.kind, is.status) != (was.kind, was.status) {
-            self.admit(&new)?;
+            self.admit(new)?;
         }
-        self.take_out(old);
-        self.pending.extend(
-            files
-                .into_iter()
-                .map(|(mut record, content)| (record.paths.remove(0), Some(content))),
-        );
-        self.store.records.push(new);
-        self.store.link();
-        Ok(())
-    }
-
-    /// Removes every file of a fact.
-    pub fn remove(&mut self, id: &FactId) -> Result<()> {
-        let old = self.writable(id)?.clone();
-        self.take_out(&old);
-        self.store.link();
         Ok(())
     }
 
@@ -210,11 +263,6 @@ impl<'a> Writer<'a> {
         );
     }
 
-    pub fn strike_from_ledger(&mut self, identity: &Identity) {
-        self.pending
-            .insert(ledger::path(&self.workspace.settings, identity), None);
-    }
-
     pub fn workspace(&self) -> &'a Workspace {
         self.workspace
     }
@@ -228,66 +276,8 @@ impl<'a> Writer<'a> {
         &self.replaced
     }
 
-    /// What [`Writer::write`] is about to do.
-    pub fn journal(&self) -> Result<Journal> {
-        let mut journal = Journal::new();
-        for (path, after) in &self.pending {
-            journal.push(Written {
-                path: path.clone(),
-                before: self.on_disk(path)?,
-                after: after.clone(),
-            });
-        }
-        Ok(journal)
-    }
-
-    /// Puts back the bytes that an earlier change replaced, unless someone has written since.
-    pub fn take_back(&mut self, journal: &Journal) -> Result<()> {
-        for Written { path, after, .. } in journal {
-            if self.on_disk(path)? != *after {
-                return Err(Error::refused(format!(
-                    "{path} has changed since, so nothing was undone."
-                )));
-            }
-        }
-        let is_touched =
-            |record: &&Record| journal.iter().any(|file| record.paths.contains(&file.path));
-        let touched: Vec<Record> = self
-            .store
-            .records
-            .iter()
-            .filter(is_touched)
-            .cloned()
-            .collect();
-        for record in &touched {
-            self.take_out(record);
-        }
-        // A twin that the change left alone must not be removed with its record.
-        self.pending.clear();
-        let mut facts = Vec::new();
-        for Written { path, before, .. } in journal {
-            self.pending.insert(path.clone(), before.clone());
-            let scope = match super::fact_folder(path) {
-                Some(folder) if folder == self.workspace.settings.dir => Scope::Shared,
-                Some(folder) if self.workspace.local_dir().as_os_str() == folder => Scope::Local,
-                _ => continue,
-            };
-            self.changes_shared |= scope == Scope::Shared;
-            if let Some(content) = before {
-                facts.push(FactFile::new(path.clone(), scope, Ok::<_, Error>(content)));
-            }
-        }
-        self.store.extend(facts);
-        Ok(())
-    }
-
-    fn on_disk(&self, path: &str) -> Result<Option<String>> {
-        if_exists(fs::read_to_string(self.place(path)?)).on("read", path)
-    }
-
     /// Writes the changes, and hands the lock on for the block. Use `block::commit`.
-    pub fn write(mut self) -> Result<Lock> {
-        let lock = self.lock.take().expect("a preview is never written");
+    pub fn write(self) -> Result<Lock> {
         let mut steps = Vec::new();
         for (path, content) in &self.pending {
             let is_bookkeeping = !is_fact_name(crate::path::file_name(path));
@@ -298,6 +288,9 @@ impl<'a> Writer<'a> {
                 content,
             ));
         }
+        let lock = self
+            .lock
+            .ok_or_else(|| Error::failed("A dry run writes nothing."))?;
         // In this order, being killed between two steps can repeat a fact but never lose one.
         steps.sort();
         for (_, _, place, content) in steps {
@@ -312,12 +305,8 @@ impl<'a> Writer<'a> {
     fn put(&mut self, record: Record, content: String) -> Result<()> {
         self.changes_shared |= record.scope == Scope::Shared;
         self.pending.insert(record.paths[0].clone(), Some(content));
-        let relinks = !record.fact.supersedes.is_empty();
-        self.store.records.push(record);
-        if relinks {
-            self.store.link();
-        }
-        Store::admit(self.store.records.len(), &self.workspace.settings.dir)
+        self.records.insert(record);
+        Store::admit(self.store().records.len(), &self.workspace.settings.dir)
     }
 
     fn take_out(&mut self, old: &Record) {
@@ -325,13 +314,11 @@ impl<'a> Writer<'a> {
         self.replaced.push(old.fact.clone());
         self.pending
             .extend(old.paths.iter().map(|path| (path.clone(), None)));
-        self.store
-            .records
-            .retain(|record| record.paths != old.paths);
+        self.records.remove(old);
     }
 
     fn known(&self, new: &Record) -> Option<Added> {
-        let other = &duplicates::already_said(self.store.records.iter(), new)?.fact;
+        let other = &self.records.already_said(new)?.fact;
         Some(match other.status {
             Status::Rejected => Added::Rejected(other.id.clone()),
             Status::Accepted | Status::Proposed => Added::Known(other.id.clone()),
@@ -343,7 +330,9 @@ impl<'a> Writer<'a> {
         if new.scope != Scope::Shared {
             return Ok(());
         }
-        ensure_not_source(self.workspace, &self.store)?;
+        if !self.changes_shared {
+            ensure_not_source(self.workspace, self.store())?;
+        }
         self.changes_shared = true;
         let fact = &new.fact;
         let is_rival = |other: &&Record| {
@@ -352,7 +341,7 @@ impl<'a> Writer<'a> {
                 && !fact.names_as_superseded(&other.fact.id)
         };
         match (fact.kind == Kind::Overview && new.is_live())
-            .then(|| self.store.live().find(is_rival))
+            .then(|| self.store().live().find(is_rival))
             .flatten()
         {
             Some(rival) => Err(
@@ -366,7 +355,7 @@ impl<'a> Writer<'a> {
     }
 
     fn writable(&self, id: &FactId) -> Result<&Record> {
-        let record = self.store.find(id.as_str())?;
+        let record = self.find(id.as_str())?;
         if record
             .paths
             .iter()
@@ -410,63 +399,11 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// The record that `content` will be read as, if it may be written at all.
-fn checked(path: String, scope: Scope, content: &str) -> Result<Record> {
-    if limits::FACT_FILE.admit(content.len()).is_err() {
-        return Err(
-            Error::refused(format!("The fact is past {}.", limits::FACT_FILE))
-                .hint("Keep the long form in a document, and cite it with `--source file:PATH`."),
-        );
+/// A local fact may describe its owner's machine.
+fn wording_in(scope: Scope, wording: Wording) -> Wording {
+    if scope == Scope::Local && wording == Wording::Checked {
+        Wording::Personal
+    } else {
+        wording
     }
-    // Sources and tags can carry a credential too.
-    if let Some((name, _)) = fact::find_credential(content) {
-        return Err(Refusal::Credential(name).into());
-    }
-    let FactFile { path, parsed, .. } = FactFile::new(path, scope, Ok::<_, Error>(content));
-    let fact: Fact = match parsed {
-        Ok(Some(fact)) => fact,
-        Ok(None) => return Err(Error::failed(format!("{path} would have no front matter."))),
-        Err(fault) => {
-            return Err(Error::refused(Broken {
-                path,
-                line: fault.line,
-                cause: fault.cause,
-            }));
-        }
-    };
-    Ok(Record {
-        fact,
-        scope,
-        paths: vec![path],
-        superseded_by: Vec::new(),
-        origin: None,
-    })
-}
-
-/// Refuses to start a store in a folder that holds something else.
-pub fn ensure_not_source(workspace: &Workspace, store: &Store) -> Result<()> {
-    let dir = &workspace.settings.dir;
-    if store
-        .records
-        .iter()
-        .any(|record| record.scope == Scope::Shared)
-    {
-        return Ok(());
-    }
-    let place = workspace.locate(dir)?;
-    let is_foreign = |entry: &fs::DirEntry| {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        !name.starts_with('.') && !is_fact_name(&name)
-    };
-    if place.is_file()
-        || fs::read_dir(&place)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .any(|entry| is_foreign(&entry))
-    {
-        return Err(Error::refused(format!("{dir} already holds files that are not facts."))
-            .hint("Choose another folder for the store: `git config -f .gitmemory memory.dir .memory`."));
-    }
-    Ok(())
 }

@@ -1,0 +1,160 @@
+//! pre-commit: stop a credential, mend the block, and name what the commit does to the facts.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::framework;
+use super::notice::{Event, Notice};
+use crate::block::staged;
+use crate::config::{self, Settings};
+use crate::drift::{self, Budget};
+use crate::error::{IoContext, Result};
+use crate::git::Repo;
+use crate::store::hazard::{self, Hazard};
+use crate::store::{Snapshot, Workspace, bookkeeping, removals};
+
+/// Left by pre-commit for post-commit: the commit's index was a temporary one, and the real one has the old block.
+pub fn mend_note(repo: &Repo) -> PathBuf {
+    repo.git_dir.join("MEMORY_MEND_INDEX")
+}
+
+pub fn pre_commit(notices: &mut Vec<Notice>) -> Result<()> {
+    let mut is_screened = false;
+    let done = examine(notices, &mut is_screened);
+    // Whatever has failed, a credential must not get through.
+    if done.is_err() && !is_screened {
+        match hazards_regardless() {
+            Ok(hazards) => {
+                notices.extend((!hazards.is_empty()).then_some(Notice::Hazards(hazards)))
+            }
+            Err(error) => notices.push(Notice::Failure(error)),
+        }
+    }
+    done
+}
+
+fn examine(notices: &mut Vec<Notice>, is_screened: &mut bool) -> Result<()> {
+    let workspace = Workspace::open()?;
+    let repo = &workspace.repo;
+    if !workspace.has_store() {
+        return Ok(());
+    }
+    let objects = repo.objects()?;
+    let staged = Snapshot::of_tree(repo, &objects, repo.index_tree()?)?;
+    if staged.store_tree()?.is_none() {
+        return Ok(());
+    }
+    let hazards = hazard::in_change(&staged)?;
+    *is_screened = true;
+    if !hazards.is_empty() {
+        notices.push(Notice::Hazards(hazards));
+        return Ok(());
+    }
+    for step in [name_broken, sync_block, name_unstaged] {
+        if let Err(error) = step(notices, &workspace, &staged) {
+            notices.push(Notice::Failure(error));
+        }
+    }
+    // post-commit reports on a merge, when the facts of both sides have their history.
+    if !repo.is_merging() {
+        let before = repo.head.map(|head| objects.tree_of(head)).transpose()?;
+        notices.push(Notice::Forbidden(drift::forbidden_between(
+            before, &staged,
+        )?));
+        if let Some(head) = repo.head {
+            notices.push(Notice::Stale(
+                Event::Commit,
+                drift::made_stale_within(head, head, &staged, Budget::GIT_HOOK),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The hazards in the staged facts without the settings or, if git fails too, in the working ones.
+/// Hooks start at the top of the work tree.
+fn hazards_regardless() -> Result<Vec<Hazard>> {
+    // Settings that can't even be opened are as good as none.
+    let content = fs::read(config::FILE).unwrap_or_default();
+    let dir = Settings::likely_dir(&String::from_utf8_lossy(&content));
+    let staged = || {
+        let repo = Repo::discover()?;
+        let settings = Settings {
+            dir: dir.clone(),
+            ..Settings::default()
+        };
+        hazard::in_change(&Snapshot::with_settings(
+            &repo,
+            &repo.objects()?,
+            repo.index_tree()?,
+            settings,
+        ))
+    };
+    staged().or_else(|_| hazard::in_folder(&dir))
+}
+
+/// Names the facts that this commit breaks, and the removals that it puts in dispute.
+fn name_broken(notices: &mut Vec<Notice>, workspace: &Workspace, staged: &Snapshot) -> Result<()> {
+    // post-commit reports on a merge.
+    if workspace.repo.is_merging() {
+        return Ok(());
+    }
+    let changes = staged.changed_since(workspace.repo.head)?;
+    let mut has_removals = false;
+    for change in &changes {
+        let Some(entry) = change.new else { continue };
+        has_removals |= removals::is_tombstone(&change.path);
+        if let Err(broken) = staged.fact_file(&change.path, entry)?.0.parsed {
+            notices.push(Notice::Broken(broken));
+        }
+    }
+    if has_removals {
+        for removal in staged.store()?.disputed() {
+            notices.push(Notice::Rivals(removal.to_string()));
+        }
+    }
+    Ok(())
+}
+
+fn name_unstaged(
+    notices: &mut Vec<Notice>,
+    workspace: &Workspace,
+    staged: &Snapshot,
+) -> Result<()> {
+    let paths = bookkeeping::unstaged(workspace, staged)?;
+    if !paths.is_empty() {
+        notices.push(Notice::UnstagedBookkeeping {
+            paths,
+            store: workspace.settings.dir.clone(),
+        });
+    }
+    Ok(())
+}
+
+fn sync_block(notices: &mut Vec<Notice>, workspace: &Workspace, staged: &Snapshot) -> Result<()> {
+    let repo = &workspace.repo;
+    if staged.settings.forge {
+        return Ok(());
+    }
+    let synced = staged::sync_map(workspace, staged, |path| framework::reach(repo, path))?;
+    let written = synced.map.written.clone();
+    if written.is_empty() {
+        return Ok(());
+    }
+    notices.push(Notice::Rewrote(synced.map));
+    // `git commit PATH` names its temporary index like this.
+    let is_partial = std::env::var_os("GIT_INDEX_FILE")
+        .is_some_and(|index| index.to_string_lossy().contains("next-index-"));
+    if framework::is_pre_commit() {
+        notices.push(Notice::BlockToStage(written));
+    } else if is_partial {
+        fs::write(mend_note(repo), "").on("write", mend_note(repo))?;
+    }
+    // `git commit -a` takes the block and not a new fact, and may then commit nothing at all.
+    if synced.showed_unstaged {
+        notices.push(Notice::UnstagedFacts {
+            store: workspace.settings.dir.clone(),
+        });
+    }
+    Ok(())
+}
