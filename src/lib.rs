@@ -16,6 +16,7 @@ mod code;
 mod config;
 mod conflict;
 mod context;
+mod diff;
 mod drift;
 mod error;
 mod fact;

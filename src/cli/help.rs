@@ -8,8 +8,8 @@ const GROUPS: [(&str, &[&str]); 6] = [
     (
         "Record and find facts",
         &[
-            "add", "ls", "show", "search", "brief", "browse", "edit", "append", "rm", "restore", "pin",
-            "unpin",
+            "add", "ls", "show", "search", "brief", "browse", "edit", "append", "rm", "restore",
+            "pin", "unpin",
         ],
     ),
     (
@@ -21,7 +21,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Bring facts in", &["build", "import", "harvest", "propose"]),
     (
         "Work with others",
-        &["map", "resolve", "context", "handoff"],
+        &["diff", "map", "resolve", "context", "handoff"],
     ),
     ("Set up", &["init", "hooks", "doctor", "uninstall"]),
     (

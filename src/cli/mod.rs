@@ -77,6 +77,7 @@ enum Command {
     Import(commands::import::ImportArgs),
     Harvest(commands::harvest::HarvestArgs),
     Propose(commands::propose::ProposeArgs),
+    Diff(commands::diff::DiffArgs),
     Map(commands::map::MapArgs),
     Resolve(commands::resolve::ResolveArgs),
     Context(commands::context::ContextArgs),
@@ -87,12 +88,7 @@ enum Command {
     Uninstall(commands::uninstall::UninstallArgs),
     Completions(commands::completions::CompletionsArgs),
     Man(commands::man::ManArgs),
-    /// Set up this repository and this clone
-    ///
-    /// The first time, creates memory/, the attributes and the block. In every clone, sets up the merge
-    /// driver, the hooks and the man pages, and changes no tracked file. Safe to repeat; hooks that are
-    /// there keep running.
-    Init,
+    Init(commands::init::InitArgs),
     Mcp(commands::mcp::McpArgs),
     #[command(hide = true)]
     AgentHook(commands::agent_hook::AgentHookArgs),
@@ -176,7 +172,8 @@ fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
         Command::Uninstall(args) => commands::uninstall::cmd_uninstall(ui, &args),
         Command::Completions(args) => commands::completions::cmd_completions(ui, &args),
         Command::Man(args) => commands::man::cmd_man(ui, &args),
-        Command::Init => commands::init::cmd_init(ui),
+        Command::Init(args) => commands::init::cmd_init(ui, &args),
+        Command::Diff(args) => commands::diff::cmd_diff(ui, &args),
         Command::Mcp(args) => commands::mcp::cmd_mcp(args),
         Command::AgentHook(args) => Ok(commands::agent_hook::cmd_agent_hook(ui, &args)),
         Command::MergeDriver(args) => commands::merge_driver::cmd_merge_driver(ui, &args),

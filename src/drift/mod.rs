@@ -24,6 +24,7 @@ mod judge;
 mod lines;
 mod mentions;
 mod pairs;
+pub mod past;
 mod patterns;
 pub mod report;
 mod rules;

@@ -265,6 +265,17 @@ impl<'a> Document<'a> {
         self.entries.retain(|entry| entry.key != Some(key));
     }
 
+    /// Moves `key` to just above `other`, if the document has both.
+    pub fn move_above(&mut self, key: Key, other: Key) {
+        let place =
+            |entries: &[Entry], key| entries.iter().position(|entry| entry.key == Some(key));
+        if let Some((from, _)) = place(&self.entries, key).zip(place(&self.entries, other)) {
+            let entry = self.entries.remove(from);
+            let to = place(&self.entries, other).unwrap_or(from);
+            self.entries.insert(to, entry);
+        }
+    }
+
     fn put(&mut self, key: Key, yaml: &str) {
         let raw = format!("{}: {yaml}{}", key.name(), self.eol().as_str()).into();
         let place = self.entries.iter().position(|entry| entry.key == Some(key));

@@ -1,9 +1,11 @@
 //! Reads and changes the index that the environment names.
 
+use std::fs::{self, File};
 use std::path::Path;
 
 use super::{Entry, Git, Mode, Oid, Repo};
 use crate::error::{Error, Result};
+use crate::error::{IoContext, if_exists};
 
 #[derive(Clone, Debug)]
 pub struct IndexEntry {
@@ -143,6 +145,45 @@ impl Repo {
         let git = |args: &[&str]| in_index(self.git(&[]), Some(&index)).args(args);
         git(&["read-tree", &tree.to_string()]).run()?;
         self.stage_all(Some(&index), files)?;
+        oid_from(git(&["write-tree", "--missing-ok"]))
+    }
+
+    /// The work tree as a tree: its tracked files, and the others that `is_wanted` by their paths.
+    /// The real index is not changed.
+    pub fn working_tree(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Oid> {
+        let scratch = tempfile::tempdir().on("create", "a temporary folder")?;
+        let index = scratch.path().join("index");
+        let real = self
+            .git(&["rev-parse", "--path-format=absolute", "--git-path", "index"])
+            .text()?;
+        // Git trusts the status of a file only if it is older than the index, so the copy keeps its time.
+        if let Some(status) = if_exists(fs::metadata(&real)).on("read", &real)? {
+            fs::copy(&real, &index)
+                .and_then(|_| {
+                    File::options()
+                        .write(true)
+                        .open(&index)?
+                        .set_modified(status.modified()?)
+                })
+                .on("copy", &real)?;
+        }
+        let git = |args: &[&str]| in_index(self.git(&[]), Some(&index)).args(args);
+        let changed = git(&["ls-files", "-z", "--modified"]).text()?;
+        let others = git(&["ls-files", "-z", "--others", "--exclude-standard"]).text()?;
+        let paths = changed
+            .split_terminator('\0')
+            .chain(others.split_terminator('\0').filter(|path| is_wanted(path)));
+        let list: String = paths.map(|path| format!("{path}\0")).collect();
+        git(&[
+            "update-index",
+            "--add",
+            "--remove",
+            "--replace",
+            "-z",
+            "--stdin",
+        ])
+        .input(list)
+        .run()?;
         oid_from(git(&["write-tree", "--missing-ok"]))
     }
 

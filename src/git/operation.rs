@@ -1,6 +1,7 @@
 //! Which commits a merge, a pick or a revert is combining.
 
 use super::{Objects, Oid, Repo, Walk};
+use crate::error::Error;
 use crate::error::{IoContext, Result, if_exists};
 
 /// What is being applied to HEAD.
@@ -111,6 +112,36 @@ impl Repo {
             .args(["--full-history", "--diff-merges=separate"]);
         let paths = Walk::between(other, side).onto(log).paths([dir]).text()?;
         Ok(paths.split_terminator('\0').map(String::from).collect())
+    }
+
+    /// Where the history of `tip` leaves that of `since`.
+    pub fn fork_point(&self, since: &str, tip: &str) -> Result<Oid> {
+        let base = match self.resolve(since)?.zip(self.resolve(tip)?) {
+            Some((since, tip)) => self.merge_bases(since, &[tip])?.first().copied(),
+            None => None,
+        };
+        base.ok_or_else(|| {
+            Error::failed(format!("This clone has no commit `{since}`, or lacks the history between it and {tip}."))
+                .hint("Check the name, and fetch all history: `git fetch --unshallow`, or in CI `fetch-depth: 0`.")
+        })
+    }
+
+    /// The tip of origin's default branch, if this clone knows it and HEAD is on another line of work.
+    pub fn default_branch_elsewhere(&self) -> Result<Option<Oid>> {
+        const ORIGIN: &str = "refs/remotes/origin/";
+        let named = self
+            .git(&["symbolic-ref", "--quiet", &format!("{ORIGIN}HEAD")])
+            .answer()?;
+        let Some((name, head)) = named.zip(self.head) else {
+            return Ok(None);
+        };
+        if name.strip_prefix(ORIGIN) == self.branch()?.as_deref() {
+            return Ok(None);
+        }
+        match self.resolve(&name)? {
+            Some(tip) if !self.is_ancestor(head, tip)? => Ok(Some(tip)),
+            _ => Ok(None),
+        }
     }
 
     /// Whether a remote-tracking branch holds `commit`.

@@ -119,6 +119,15 @@ fn online(directory: &Path, args: &[&str]) -> Git {
 }
 
 impl Repo {
+    /// Whether a remote is a URL, rather than a path on this machine.
+    pub fn has_hosted_remote(&self) -> Result<bool> {
+        let is_hosted = |address: &str| !is_path(address) && !address.starts_with("file://");
+        let mut settings = self.config()?.iter();
+        Ok(settings.any(|(key, address)| {
+            key.starts_with("remote.") && key.ends_with(".url") && is_hosted(address)
+        }))
+    }
+
     /// Whether `url` is where this repository itself was cloned from.
     pub fn is_origin(&self, url: &Url) -> Result<bool> {
         let own = self

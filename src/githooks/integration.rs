@@ -105,7 +105,8 @@ pub fn tell(
             .into_iter()
             .map(|id| Notice::Revived(event, id)),
     );
-    if news.declared > 0 {
+    // In forge mode, the job on the default branch harvests what others have declared.
+    if news.declared > 0 && !workspace.settings.forge {
         notices.push(Notice::Unharvested(event, news.declared));
     }
     Ok(())

@@ -201,15 +201,22 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
         .collect();
     tips.retain(|&tip| objects.has(tip));
 
-    let recent = Walk::of(head).at_most(RECENT);
+    // In forge mode the default branch's trailers are its job's to harvest. A branch that wrote their facts
+    // too would conflict with the first change to one.
+    let trunk = if workspace.settings.forge && range == Range::New {
+        repo.default_branch_elsewhere()?
+    } else {
+        None
+    };
+    let recent = Walk::of(head).hiding(trunk).at_most(RECENT);
     let walk = match range {
         Range::All => Walk::of(head),
         Range::Since(base) => Walk::between(base, head),
         Range::New if tips.is_empty() => {
-            result.older_exist = repo.commits(&Walk::of(head).at_most(RECENT + 1))?.len() > RECENT;
+            result.older_exist = repo.commits(&recent.clone().at_most(RECENT + 1))?.len() > RECENT;
             recent.clone()
         }
-        Range::New => Walk::of(head).hiding(tips.iter().copied()),
+        Range::New => Walk::of(head).hiding(tips.iter().copied().chain(trunk)),
     };
     let new = commits(repo, &objects, &walk)?;
     // The recent commits are read again, since their facts may have been written on another branch
@@ -236,7 +243,7 @@ pub fn harvest(workspace: &Workspace, range: Range, dry_run: bool) -> Result<Har
     }
     if !dry_run {
         result.map = block::commit(writer)?;
-        if !matches!(range, Range::Since(_)) {
+        if !matches!(range, Range::Since(_)) && trunk.is_none() {
             note_read(repo, head, &tips);
         }
     }

@@ -22,13 +22,18 @@ fn paragraphs(text: &str) -> Vec<&str> {
     parts.filter(|part| !part.is_empty()).collect()
 }
 
-/// What `new` has and none of the `old` texts. A reworded paragraph is among it.
+/// What `new` has and none of the `old` texts.
 pub fn added(old: &[&str], new: &str) -> Addition {
     let known: Vec<Vec<&str>> = old.iter().map(|old| paragraphs(old)).collect();
     let mut new = paragraphs(new);
-    // Counting from the front keeps a paragraph that an appended text repeats.
+    // Going by place keeps a paragraph that an appended text repeats, and leaves out a reworded one.
     if let [only] = &known[..]
-        && new.starts_with(only)
+        && new.len() >= only.len()
+        && only.iter().zip(&new).filter(|(was, is)| was != is).count() <= 1
+        && only
+            .iter()
+            .zip(&new)
+            .all(|(was, is)| was == is || !new.contains(was))
     {
         new.drain(..only.len());
     } else {

@@ -138,3 +138,62 @@ fn merging_is_symmetric_and_loses_no_word_or_unknown_key() {
         "{conflicts} conflicts"
     );
 }
+
+/// A paragraph of prose, or a recipe whose command and last line every recipe has.
+fn passage(rng: &mut Rng, name: &str) -> String {
+    match rng.u8(..4) {
+        0 => format!("For {name}, run:\n\n    make distclean\n\nIt takes a minute."),
+        1 => format!("For {name}, set:\n\n```yaml\nhttp:\n\n  timeout: 5\nretry: 3\n```"),
+        2 => format!("Mind {name}.\n\nThen restart the server.\n\nThat was {name}."),
+        _ => format!("Mind {name}."),
+    }
+}
+
+/// A side that appends passages to `base` and may change its code, with all that it wrote.
+fn extended(rng: &mut Rng, base: &str, side: &str) -> (String, Vec<String>) {
+    let (mut file, mut written) = (base.to_owned(), Vec::new());
+    let line = ["\n  retry: 3\n", "\nretry: 4\n", "\nretry: 3\n"][rng.usize(..3)];
+    if file.contains("\nretry: 3\n") && line != "\nretry: 3\n" {
+        file = file.replacen("\nretry: 3\n", line, 1);
+        written.push(line.to_owned());
+    }
+    if rng.bool() {
+        file = file.replace("It opens so.", &format!("It opens as {side} says."));
+        written.push(format!("as {side} says"));
+    }
+    for step in 0..rng.usize(..3) {
+        let passage = passage(rng, &format!("{side}{step}"));
+        file += &format!("\n{passage}\n");
+        written.push(passage);
+    }
+    (file, written)
+}
+
+#[test]
+fn every_passage_that_a_side_wrote_is_there_whole_or_in_a_conflict() {
+    let mut clean = 0;
+    for seed in 0..TRIALS {
+        let mut rng = Rng::with_seed(seed);
+        let mut base = String::from("---\nid: a\nkind: gotcha\n---\n\nIt opens so.\n");
+        for step in 0..rng.usize(..3) {
+            base += &format!("\n{}\n", passage(&mut rng, &format!("B{step}")));
+        }
+        let ((left, from_left), (right, from_right)) = (
+            extended(&mut rng, &base, "L"),
+            extended(&mut rng, &base, "R"),
+        );
+        let merged = merge(&base, &left, &right);
+        clean += u64::from(merged.clean);
+        for (written, is_ours) in [(from_left, true), (from_right, false)] {
+            let shown = crate::conflict::side(&merged.text, is_ours);
+            for words in written {
+                assert!(
+                    shown.contains(&words),
+                    "seed {seed} lost {words:?}:\n{base}\n{left}\n{right}\n{}",
+                    merged.text
+                );
+            }
+        }
+    }
+    assert!(clean > TRIALS / 2, "{clean} clean merges");
+}

@@ -214,9 +214,10 @@ impl<'a> Sitting<'a> {
             text: Some(new),
             ..Edit::default()
         };
-        let changed = change::edit(
+        let changed = crate::merge::edit_from(
             self.workspace,
             record.fact.id.as_str(),
+            &record.fact.text,
             &edit,
             Wording::Checked,
         )?;

@@ -2,7 +2,7 @@
 
 use super::driver;
 use crate::error::Result;
-use crate::store::Workspace;
+use crate::store::{Workspace, removals};
 use crate::text::Eol;
 
 pub const FILE: &str = ".gitattributes";
@@ -12,8 +12,10 @@ const COMMENT: &str = "# Facts and their generated block merge through git-memor
 pub fn missing(workspace: &Workspace) -> Result<Vec<String>> {
     let any_fact = workspace.settings.in_store("fact.md");
     let targets = crate::block::work_tree_targets(workspace)?;
+    let any_removed = removals::tombstone_for(&workspace.settings, &any_fact);
     let mut paths: Vec<&str> = [&any_fact]
         .into_iter()
+        .chain(workspace.settings.forge.then_some(&any_removed))
         .chain(targets.iter().map(|target| &target.path))
         .map(String::as_str)
         .collect();
@@ -31,8 +33,8 @@ pub fn missing(workspace: &Workspace) -> Result<Vec<String>> {
         unrouted = workspace.repo.not_merged_by(driver::NAME, &paths)?;
     }
     let pattern = |path: &str| {
-        if path == any_fact {
-            format!("{}/*.md", escaped(&workspace.settings.dir))
+        if path == any_fact || path == any_removed {
+            format!("{}*.md", escaped(path.trim_end_matches("fact.md")))
         } else {
             escaped(path)
         }

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::neighbours::{self, Advice};
+use super::reach::{self, CutOff};
 use super::{attributes, driver, manual};
 use crate::agents::install::{self, EngineStatus, Installed};
 use crate::block::MapPlan;
@@ -11,15 +13,10 @@ use crate::git::Repo;
 use crate::githooks::Hook;
 use crate::githooks::manager::{self, Owner};
 use crate::store::{Workspace, ledger};
+use crate::store::{removals, verifications};
 use crate::{config, text};
 
 const OLDEST_GIT: (u32, u32) = (2, 39);
-/// How much of an instruction file each engine reads.
-const ENGINE_LIMITS: [(&str, &str, usize); 3] = [
-    ("AGENTS.md", "Codex", 32 << 10),
-    ("AGENTS.md", "Antigravity", 24_000),
-    ("GEMINI.md", "Antigravity", 24_000),
-];
 const INIT: &str = "git memory init";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -255,10 +252,18 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
             "mend that file in an editor",
         );
     }
+    let in_forge_mode =
+        [removals::FOLDER, verifications::FOLDER].map(|folder| format!("{dir}/{folder}/0"));
     for path in [
         workspace.settings.in_store("fact.md"),
         ledger::path(&workspace.settings, &Identity::parse("0")),
-    ] {
+    ]
+    .into_iter()
+    .chain(
+        in_forge_mode
+            .into_iter()
+            .filter(|_| workspace.settings.forge),
+    ) {
         if workspace.repo.is_ignored(&path)? {
             exam.fault(
                 Health::Problem,
@@ -271,8 +276,16 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
             );
         }
     }
-    let plan = match MapPlan::for_work_tree(workspace, &store) {
-        Ok(plan) => plan,
+    for removal in store.disputed() {
+        exam.fault(
+            Health::Problem,
+            "store",
+            format!("the removal of {} is in dispute", removal.id.short()),
+            removal,
+        );
+    }
+    match MapPlan::for_work_tree(workspace, &store) {
+        Ok(plan) => block(exam, workspace, &plan),
         Err(error) => {
             exam.fault(
                 Health::Problem,
@@ -280,54 +293,83 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
                 error.message,
                 error.hint.unwrap_or_default(),
             );
-            return Ok(());
+            Ok(())
         }
-    };
+    }
+}
+
+fn block(exam: &mut Exam, workspace: &Workspace, plan: &MapPlan) -> Result<()> {
     let missing = attributes::missing(workspace)?;
+    let lacking = format!("not in effect: {}", missing.join(", "));
     exam.require(
         "attributes",
         missing.is_empty(),
-        [
-            "facts and map files go to the driver",
-            &format!("not in effect: {}", missing.join(", ")),
-            INIT,
-        ],
+        ["facts and map files go to the driver", &lacking, INIT],
     );
-    let behind = plan
+
+    let behind: Vec<&str> = plan
         .updates
         .iter()
         .map(|update| update.path.as_str())
-        .collect::<Vec<_>>()
-        .join(" and ");
-    exam.require(
-        "map",
-        behind.is_empty(),
-        [
-            "the block is up to date",
-            &format!("the block in {behind} is out of date"),
-            "git memory map",
-        ],
-    );
-    for target in crate::block::work_tree_targets(workspace)? {
-        let end = target
-            .content
-            .as_deref()
-            .and_then(|file| crate::block::locate(file).ok()?)
-            .map_or(0, |block| block.outer.end);
-        for (path, engine, bytes) in ENGINE_LIMITS
-            .iter()
-            .filter(|(path, _, bytes)| *path == target.path && end > *bytes)
-        {
-            let detail = format!(
-                "{engine} reads only the first {bytes} bytes of {path}, and will cut off the block, which ends at {end}"
-            );
-            exam.fault(
-                Health::Warning,
-                "map",
-                detail,
-                "move the block, with its markers, nearer the top of the file",
-            );
+        .collect();
+    let lags = format!("the block in {} is out of date", behind.join(" and "));
+    if workspace.settings.forge && !behind.is_empty() {
+        exam.fault(
+            Health::Warning,
+            "map",
+            lags,
+            "leave it on a branch; have a job on the default branch run `git memory map`",
+        );
+    } else {
+        exam.require(
+            "map",
+            behind.is_empty(),
+            ["the block is up to date", &lags, "git memory map"],
+        );
+    }
+    for cut in reach::cut_off(workspace)? {
+        exam.fault(Health::Warning, "map", cut, CutOff::REMEDY);
+    }
+    let targets = crate::block::work_tree_targets(workspace)?;
+    let mut private = Vec::new();
+    for target in &targets {
+        if reach::is_private(workspace, &target.path)? {
+            private.push(target.path.as_str());
         }
+    }
+    if !private.is_empty() && private.len() == targets.len() {
+        let detail = format!(
+            "git ignores {}, so no committed file has the block",
+            private.join(" and ")
+        );
+        exam.fault(
+            Health::Problem,
+            "map",
+            detail,
+            "name a tracked file with `git config -f .gitmemory --add map.file FILE`",
+        );
+    }
+    for path in reach::passed_over(workspace)? {
+        let fix = "name it, and the files that have the block now, with `git config -f .gitmemory --add map.file FILE`";
+        exam.fault(
+            Health::Warning,
+            "map",
+            format!("agents read {path}, which has no block"),
+            fix,
+        );
+    }
+    for Advice {
+        tool,
+        fault,
+        remedy,
+    } in neighbours::advice(workspace)?
+    {
+        exam.fault(
+            Health::Warning,
+            "tools",
+            format!("{tool} {fault}"),
+            remedy.as_command(),
+        );
     }
     Ok(())
 }

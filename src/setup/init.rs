@@ -1,5 +1,7 @@
 //! `init` and `uninstall`.
 
+use super::neighbours::{self, Advice, Remedy};
+use super::reach::{self, CutOff};
 use super::{attributes, driver};
 use crate::block::{MapPlan, MapReport};
 use crate::error::{Error, Result};
@@ -32,77 +34,145 @@ pub struct Setup {
     pub map_is_behind: bool,
     /// What a person must add, where something else owns the hooks.
     pub instructions: Vec<String>,
+    /// What was done for other tools' sake, as sentences.
+    pub done: Vec<String>,
+    /// What is left to a person, as sentences.
+    pub warnings: Vec<String>,
+    pub is_forge: bool,
 }
 
-pub fn init(workspace: &Workspace) -> Result<Setup> {
+/// `forge` switches forge mode on or off.
+pub fn init(workspace: &Workspace, forge: Option<bool>) -> Result<Setup> {
     let repo = &workspace.repo;
     let lock = Lock::take(repo)?;
     let store = workspace.store()?;
     ensure_not_source(workspace, &store)?;
 
-    // Everything is read before anything is written.
-    let mut setup = Setup::default();
-    let mut missing = attributes::missing(workspace)?;
-    let attributes_file = workspace
-        .read(attributes::FILE, limits::MAP_FILE)?
-        .unwrap_or_default();
-    // Then something outside the file overrides them, which `doctor` reports, and more copies would not help.
-    if text::clean(&attributes_file)
-        .trim_end()
-        .ends_with(&missing.join("\n"))
-    {
-        missing.clear();
-    }
-    if !missing.is_empty()
-        && repo
-            .index_entries(&[attributes::FILE])?
-            .iter()
-            .any(|entry| entry.skipped)
-    {
-        return Err(Error::refused(format!(
-            "{} is outside this sparse checkout.",
-            attributes::FILE
-        ))
-        .hint(format!(
-            "Run `git sparse-checkout add /{}` first.",
-            attributes::FILE
-        )));
-    }
-    let is_first = !missing.is_empty() || !workspace.has_store();
+    let is_new = !workspace.has_store();
+    let forge = forge.filter(|&forge| forge != workspace.settings.forge);
+    let workspace = &with_settings(workspace, forge, is_new)?;
+    let mut setup = Setup {
+        is_forge: workspace.settings.forge,
+        ..Setup::default()
+    };
+    let attributes = due_attributes(workspace)?;
     let plan = MapPlan::for_work_tree(workspace, &store);
-    if is_first {
-        let plan = plan?;
-        let readme = workspace.settings.in_store("README.md");
-        if workspace.locate(&readme)?.symlink_metadata().is_err() && !workspace.is_absent(&readme) {
-            lock.write(&workspace.locate(&readme)?, README)?;
-            setup.written.push(readme);
-        }
-        setup.map = plan.apply(workspace, &lock)?;
-        setup.written.extend(setup.map.written.iter().cloned());
-        // Last, because it is what marks the first set-up as done.
-        if !missing.is_empty() {
-            lock.write(
-                &workspace.locate(attributes::FILE)?,
-                attributes::appended(&attributes_file, &missing),
-            )?;
-            setup.written.push(attributes::FILE.into());
-        }
-        // Without its settings, the commit would have its store somewhere else.
-        setup.written.extend(
-            workspace
-                .root
-                .join(config::FILE)
-                .exists()
-                .then(|| config::FILE.into()),
-        );
-    } else {
+    if is_new || forge.is_some() || attributes.is_some() {
+        write_shared(workspace, &lock, plan?, attributes, &mut setup)?;
+    } else if !workspace.settings.forge {
         setup.map_is_behind = !plan.is_ok_and(|plan| plan.updates.is_empty());
     }
 
     driver::install(repo)?;
     setup.instructions = install_hooks(workspace, &lock)?;
     State::Greeted.claim(repo);
+    for Advice {
+        tool,
+        fault,
+        remedy,
+    } in neighbours::advice(workspace)?
+    {
+        setup
+            .warnings
+            .push(format!("{tool} {fault}. Run: {}", remedy.as_command()));
+    }
+    for cut in reach::cut_off(workspace)? {
+        setup.warnings.push(format!("{cut}: {}.", CutOff::REMEDY));
+    }
     Ok(setup)
+}
+
+/// The workspace with the mode that was asked for and, for a new store, the files that suit the block.
+fn with_settings(workspace: &Workspace, forge: Option<bool>, is_new: bool) -> Result<Workspace> {
+    let (repo, file) = (&workspace.repo, workspace.locate(config::FILE)?);
+    if is_new {
+        for path in reach::choose(workspace)? {
+            repo.add_setting(&file, "map.file", &path)?;
+        }
+    }
+    if let Some(forge) = forge {
+        if workspace.is_absent(config::FILE) {
+            return Err(outside_checkout(config::FILE));
+        }
+        repo.set_setting(&file, "memory.forge", &forge.to_string())?;
+    }
+    Workspace::of(repo.clone())
+}
+
+fn outside_checkout(path: &str) -> Error {
+    Error::refused(format!("{path} is outside this sparse checkout."))
+        .hint(format!("Run `git sparse-checkout add /{path}` first."))
+}
+
+/// The new content of `.gitattributes`, if it lacks lines.
+fn due_attributes(workspace: &Workspace) -> Result<Option<String>> {
+    let missing = attributes::missing(workspace)?;
+    let file = workspace
+        .read(attributes::FILE, limits::MAP_FILE)?
+        .unwrap_or_default();
+    // If it ends with them, something outside the file overrides them, which `doctor` reports.
+    if text::clean(&file).trim_end().ends_with(&missing.join("\n")) {
+        return Ok(None);
+    }
+    if workspace
+        .repo
+        .index_entries(&[attributes::FILE])?
+        .iter()
+        .any(|entry| entry.skipped)
+    {
+        return Err(outside_checkout(attributes::FILE));
+    }
+    Ok(Some(attributes::appended(&file, &missing)))
+}
+
+/// Writes the files that the team shares.
+fn write_shared(
+    workspace: &Workspace,
+    lock: &Lock,
+    plan: MapPlan,
+    attributes: Option<String>,
+    setup: &mut Setup,
+) -> Result<()> {
+    let mut written = Vec::new();
+    let readme = workspace.settings.in_store("README.md");
+    if workspace.locate(&readme)?.symlink_metadata().is_err() && !workspace.is_absent(&readme) {
+        lock.write(&workspace.locate(&readme)?, README)?;
+        written.push(readme);
+    }
+    setup.map = plan.apply(workspace, lock)?;
+    written.extend(setup.map.written.iter().cloned());
+    for Advice { tool, remedy, .. } in neighbours::advice(workspace)? {
+        if let Remedy::Line { file, line } = remedy {
+            let content = workspace.read(&file, limits::MAP_FILE)?.unwrap_or_default();
+            lock.write(
+                &workspace.locate(&file)?,
+                neighbours::with_line(&content, &line),
+            )?;
+            setup
+                .done
+                .push(format!("Told {tool} to leave the facts alone, in {file}."));
+            written.push(file);
+        }
+    }
+    // Last, because it is what marks the first set-up as done.
+    if let Some(content) = attributes {
+        lock.write(&workspace.locate(attributes::FILE)?, content)?;
+        written.push(attributes::FILE.into());
+    }
+    // Without its settings, the commit would have its store somewhere else.
+    if workspace.root.join(config::FILE).exists() {
+        written.push(config::FILE.into());
+    }
+    for path in written {
+        if reach::is_private(workspace, &path)? {
+            setup.warnings.push(format!(
+                "Git ignores {path}, so your teammates will not get it."
+            ));
+        } else {
+            setup.written.push(path);
+        }
+    }
+    Ok(())
 }
 
 fn install_hooks(workspace: &Workspace, lock: &Lock) -> Result<Vec<String>> {

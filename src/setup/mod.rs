@@ -5,3 +5,5 @@ pub mod doctor;
 pub mod driver;
 pub mod init;
 pub mod manual;
+pub mod neighbours;
+pub mod reach;

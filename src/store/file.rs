@@ -32,6 +32,19 @@ pub struct Broken {
     pub scope: Scope,
 }
 
+impl Broken {
+    /// A shared file that is wrong as a whole.
+    pub fn new(path: &str, cause: impl Display) -> Self {
+        Self {
+            path: path.into(),
+            line: 1,
+            cause: cause.to_string(),
+            supersedes: Vec::new(),
+            scope: Scope::Shared,
+        }
+    }
+}
+
 impl Display for Broken {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}: {}", self.path, self.line, self.cause)

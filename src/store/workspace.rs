@@ -10,6 +10,7 @@ use super::{FactFile, Scope, State, Store, fact_folder, folder, removals, verifi
 use crate::config::{self, Settings};
 use crate::error::{Error, IoContext, Result, if_exists};
 use crate::fact::Fact;
+use crate::git::Oid;
 use crate::git::{self, Entry, IndexEntry, Repo, Unreadable, WorkTree};
 use crate::limits::{self, Limit};
 use crate::path::TreePath;
@@ -54,6 +55,19 @@ impl Workspace {
         let settings = workspace.settings.clone();
         workspace.note_absent(&[settings.map_names(), vec![&settings.dir]].concat())?;
         Ok(workspace)
+    }
+
+    /// This workspace with another commit in HEAD's place, for reading history up to there.
+    pub fn as_of(&self, commit: Oid, settings: Settings) -> Self {
+        let mut repo = self.repo.clone();
+        repo.head = Some(commit);
+        Self {
+            repo,
+            root: self.root.clone(),
+            prefix: self.prefix.clone(),
+            settings,
+            absent: self.absent.clone(),
+        }
     }
 
     fn note_absent(&mut self, paths: &[&str]) -> Result<()> {

@@ -16,6 +16,7 @@ mod compatibility;
 mod context;
 mod drift;
 mod facts;
+mod forge;
 mod githooks;
 mod handoff;
 mod harvest;

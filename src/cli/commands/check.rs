@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use crate::check::{self, Problem, Weight};
+use crate::check::{self, Problem, Topic, Weight};
 use crate::cli::ui::{self, Outcome, Ui};
 use crate::error::Result;
 use crate::store::Workspace;
@@ -11,20 +11,24 @@ use crate::text;
 
 /// Check the facts, for CI
 ///
-/// Fails on broken facts, credentials and conflict markers, and with --since on facts that the range
-/// made stale. An out-of-date block, unharvested declarations, rival facts and other drift are warnings.
+/// Fails on broken facts, credentials, conflict markers, and a fact that one branch removed and another
+/// reworded. With --since it also fails on facts that the range made stale, on added lines that a fact
+/// forbids and, in forge mode, on trailers that are not harvested. The rest are warnings.
 #[derive(Args)]
 pub struct CheckArgs {
-    /// Fail on facts that the commits since this one made stale
+    /// Judge the commits since this one, and sum up older drift in one line
     #[arg(long, value_name = "REV")]
     since: Option<String>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Fail on these warnings too (comma-separated). With --since, only on those that the range caused
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    fail_on: Vec<Topic>,
     /// How to print problems
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Print {ok, problems: [{level, path, line, message}]} as JSON
+    /// Print {ok, problems: [{level, path, line, message, topics, older}]} as JSON
     #[arg(long, conflicts_with = "format")]
     json: bool,
 }
@@ -39,9 +43,15 @@ enum Format {
 
 pub fn cmd_check(ui: &mut Ui, args: &CheckArgs) -> Result<Outcome> {
     let workspace = Workspace::open()?;
-    let (problems, facts) = ui.progress("Checking the facts", || {
+    let (mut problems, facts) = ui.progress("Checking the facts", || {
         check::check(&workspace, args.since.as_deref())
     })?;
+    for problem in problems.iter_mut().filter(|problem| !problem.older) {
+        if args.fail_on.iter().any(|&topic| problem.is_about(topic)) {
+            problem.level = Weight::Error;
+        }
+    }
+    problems.sort_by_key(|problem| problem.level);
     let errors = problems
         .iter()
         .filter(|problem| problem.level == Weight::Error)
@@ -70,6 +80,7 @@ pub fn cmd_check(ui: &mut Ui, args: &CheckArgs) -> Result<Outcome> {
                     &text::one_line(&format!(": {place}{}", problem.message)),
                 ),
             ]),
+            Format::Github if problem.older => ui.out(&problem.message),
             Format::Github => ui.out(annotation(label, problem)),
         }
     }

@@ -12,6 +12,7 @@ use crate::cli::ui::{self, Outcome, Ui};
 use crate::cli::{common, print};
 use crate::error::{Error, Result};
 use crate::fact::Status;
+use crate::fact::screen::Wording;
 use crate::import::formats::Format;
 use crate::import::mining::{self, Amount, Material, USUAL_LIMIT};
 use crate::import::{self, Account, Outcome as Became};
@@ -136,7 +137,7 @@ fn notes(ui: &mut Ui, workspace: &Workspace, args: &ImportArgs, format: Format) 
     let request = import::Request {
         format,
         path: args.path.as_deref(),
-        wording: common::wording(args.force),
+        wording: wording(args.force),
         dry_run: args.dry_run,
     };
     let (accounts, map) = ui.progress("Importing", || import::import(workspace, &request))?;
@@ -199,7 +200,7 @@ fn mined(
             (_, true) => Amount::More(limit),
             _ => Amount::Best(limit),
         },
-        wording: common::wording(args.force),
+        wording: wording(args.force),
         dry_run: args.dry_run,
     };
     let counter = counter(material);
@@ -350,4 +351,13 @@ fn print_imported(ui: &mut Ui, account: &Account) {
         marks.push("local".into());
     }
     print::row(ui, id, *kind, &marks, text);
+}
+
+/// Nobody has looked at each record, so forcing an import vouches for no secret.
+fn wording(force: bool) -> Wording {
+    if force {
+        Wording::Skipped
+    } else {
+        Wording::Checked
+    }
 }

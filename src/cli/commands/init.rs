@@ -1,32 +1,90 @@
 //! `init`.
 
+use std::io::{self, IsTerminal};
+
+use clap::Args;
+
 use super::man;
 use crate::cli::ui::{Outcome, Ui};
 use crate::cli::{common, print};
-use crate::config::Style;
+use crate::error::IoContext;
 use crate::error::Result;
+use crate::setup::init::Setup;
 use crate::setup::{init, manual};
 use crate::store::Workspace;
 
-pub fn cmd_init(ui: &mut Ui) -> Result<Outcome> {
+/// Set up this repository and this clone
+///
+/// The first time, creates memory/, the attributes and the block. In every clone, sets up the merge
+/// driver, the hooks and the man pages, and changes no tracked file. Safe to repeat; hooks that are
+/// there keep running.
+#[derive(Args)]
+pub struct InitArgs {
+    /// For a team that merges pull requests with a button: branches leave the block alone, and
+    /// verifications and removals are files that can't conflict
+    #[arg(long)]
+    forge: bool,
+    /// Switch forge mode off, or don't ask about it
+    #[arg(long, conflicts_with = "forge")]
+    no_forge: bool,
+}
+
+pub fn cmd_init(ui: &mut Ui, args: &InitArgs) -> Result<Outcome> {
     let workspace = Workspace::open()?;
-    let written = run(ui, &workspace)?;
-    if !written.is_empty() {
-        ui.remark("Next:");
-        ui.detail(commit_command(&workspace, &written));
+    let is_new = !workspace.has_store();
+    let forge = match (args.forge, args.no_forge) {
+        (false, false) if is_new && !workspace.settings.forge => ask_about_forge(ui, &workspace)?,
+        (false, false) => None,
+        (on, _) => Some(on),
+    };
+    let setup = set_up(ui, &workspace, forge)?;
+    if setup.written.is_empty() {
+        return Ok(Outcome::Success);
+    }
+    ui.remark("Next:");
+    ui.detail(commit_command(&workspace, &setup.written));
+    if is_new || forge.is_none() {
         ui.detail("git memory add gotcha \"TEXT\"    record a fact");
         ui.detail("git memory build                draft facts from the repository's own files");
         ui.detail("git memory hooks --install      connect your coding agents");
-        if workspace.settings.map.style == Style::Inline {
-            ui.remark("If your team merges on a forge, where no driver runs, consider `git config -f .gitmemory map.style pointer`.");
-        }
+    }
+    if setup.is_forge {
+        ui.remark("In forge mode only `git memory map` rewrites the block. Have a job on the default branch run it: our GitHub action and GitLab template do.");
+    } else if forge.is_none() {
+        ui.remark("If your team merges pull requests with a button, where no driver runs, use `git memory init --forge`.");
     }
     Ok(Outcome::Success)
 }
 
+/// Asks on a terminal, if the repository is hosted somewhere.
+fn ask_about_forge(ui: &mut Ui, workspace: &Workspace) -> Result<Option<bool>> {
+    if !io::stdin().is_terminal()
+        || !io::stderr().is_terminal()
+        || !workspace.repo.has_hosted_remote()?
+    {
+        return Ok(None);
+    }
+    ui.remark(
+        "Does your team merge pull requests with a button, on GitHub, GitLab or the like? [Y/n]",
+    );
+    let mut answer = String::new();
+    let typed = io::stdin()
+        .read_line(&mut answer)
+        .on("read", "the answer")?;
+    Ok(match answer.trim().to_lowercase().as_str() {
+        "" | "y" | "yes" if typed > 0 => Some(true),
+        "n" | "no" => Some(false),
+        _ => None,
+    })
+}
+
 /// Sets the clone up and says so. Returns the files to commit.
 pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<Vec<String>> {
-    let setup = init::init(workspace)?;
+    Ok(set_up(ui, workspace, None)?.written)
+}
+
+fn set_up(ui: &mut Ui, workspace: &Workspace, forge: Option<bool>) -> Result<Setup> {
+    let setup = init::init(workspace, forge)?;
     print::map_changes(ui, &setup.map);
     if let Err(error) = manual::install(&man::pages()) {
         ui.warn(format!(
@@ -50,7 +108,13 @@ pub fn run(ui: &mut Ui, workspace: &Workspace) -> Result<Vec<String>> {
     if setup.map_is_behind {
         ui.remark("The block is out of date. Your next commit mends it, or run `git memory map`.");
     }
-    Ok(setup.written)
+    for sentence in &setup.done {
+        ui.remark(sentence);
+    }
+    for sentence in &setup.warnings {
+        ui.warn(sentence);
+    }
+    Ok(setup)
 }
 
 /// The command that commits `paths`, which are given from the top of the work tree.

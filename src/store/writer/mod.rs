@@ -26,6 +26,10 @@ use records::Records;
 
 pub use checks::ensure_not_source;
 
+/// In forge mode, each of these keys goes above the other when it is first set. Git conflicts where two
+/// branches change neighbouring lines, and this keeps a rewording, a pin and new tags apart.
+const KEPT_APART: [(Key, Key); 2] = [(Key::Updated, Key::At), (Key::Pinned, Key::By)];
+
 /// What became of a draft.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Added {
@@ -180,7 +184,13 @@ impl<'a> Writer<'a> {
                 Error::failed(format!("{path} changed while this command ran."))
                     .hint("Run it again.")
             })?;
+            let lacking = KEPT_APART.map(|(key, _)| document.entry(key).is_none());
             change(&mut document);
+            for ((key, other), is_new) in KEPT_APART.into_iter().zip(lacking) {
+                if is_new && self.workspace.settings.forge {
+                    document.move_above(key, other);
+                }
+            }
             let path = if moves {
                 self.path_for(&old.fact.id, scope)
             } else {

@@ -1,6 +1,6 @@
-//! The real husky, lefthook, pre-commit framework and Prettier.
+//! The real husky, lefthook, pre-commit framework, formatters, markdownlint and Git LFS.
 //!
-//! `GIT_MEMORY_TEST_TOOLS` names a folder that has them in node_modules/ and venv/. docs/dev/testing.md says how to make it.
+//! `GIT_MEMORY_TEST_TOOLS` names a folder that has them in node_modules/, venv/ and lfs/. docs/dev/testing.md says how to make it.
 
 use std::path::Path;
 
@@ -21,6 +21,10 @@ fn with_tools() -> Repo {
         "node_modules/.bin/husky",
         "node_modules/.bin/lefthook",
         "node_modules/.bin/prettier",
+        "node_modules/.bin/oxfmt",
+        "node_modules/.bin/markdownlint",
+        "node_modules/.bin/markdownlint-cli2",
+        "lfs/bin/git-lfs",
         "venv/bin/pre-commit",
     ] {
         let program = folder.join(tool);
@@ -251,4 +255,56 @@ fn prettier_leaves_the_block_as_it_is() {
             repo.memory(&["map", "--check"]).ok();
         }
     }
+}
+
+#[test]
+#[ignore = "needs GIT_MEMORY_TEST_TOOLS"]
+fn formatters_and_linters_pass_over_our_files() {
+    for (package, command) in [
+        ("prettier", &["--write", "."][..]),
+        ("oxfmt", &["."]),
+        ("markdownlint-cli", &["."]),
+        ("markdownlint-cli2", &["**/*.md"]),
+    ] {
+        let repo = with_tools();
+        repo.write(
+            "package.json",
+            format!("{{\n  \"devDependencies\": {{\n    \"{package}\": \"*\"\n  }}\n}}\n"),
+        );
+        repo.memory(&["init"]).ok();
+        repo.add(
+            "gotcha",
+            &format!("Tests live in __tests__, a_b * c and <T>. {A} {B}"),
+            &[],
+        );
+        repo.commit("Record");
+        repo.run(package.strip_suffix("-cli").unwrap_or(package), command, "")
+            .ok();
+        assert_eq!(repo.status(), "", "{package}");
+    }
+}
+
+#[test]
+#[ignore = "needs GIT_MEMORY_TEST_TOOLS"]
+fn git_lfs_gets_its_hooks_by_the_command_that_init_prints() {
+    let repo = with_tools();
+    repo.write(
+        ".gitattributes",
+        "*.psd filter=lfs diff=lfs merge=lfs -text\n",
+    );
+    let said = repo.memory(&["init"]).ok().stderr;
+    let (_, command) = said
+        .lines()
+        .find_map(|line| line.split_once("Run: "))
+        .unwrap();
+    repo.try_git(&["lfs", "install"])
+        .exits(2)
+        .says("Hook already exists");
+    repo.run("sh", &["-c", command], "").ok();
+    repo.memory(&["doctor"]).ok().never_says("LFS");
+    repo.write("art.psd", "pixels");
+    repo.commit("Set up");
+    repo.record(CITING);
+    repo.assert_hooks_fire();
+    assert!(repo.git(&["lfs", "ls-files"]).contains("art.psd"));
 }

@@ -2,4 +2,5 @@
 
 mod amend;
 mod output;
+mod returns;
 mod trailers;

@@ -2,6 +2,7 @@
 
 mod block;
 mod driver;
+mod losses;
 mod output;
 mod renames;
 mod reports;

@@ -5,6 +5,8 @@
 
 mod caches;
 mod concurrency;
+mod failing_git;
+mod file_status;
 mod interruption;
 mod limits;
 mod scenes;

@@ -86,7 +86,7 @@ fn engines_are_information() {
 #[test]
 fn a_setting_without_effect_is_a_warning() {
     let repo = Repo::initialised();
-    let known = "[map]\nVersion = 1\nbytes = 8k\n[trailer \"Why\"]\nkind = decision\n";
+    let known = "[map]\nVersion = 2\nbytes = 8k\n[trailer \"Why\"]\nkind = decision\n";
     repo.write(".gitmemory", known);
     assert_eq!(named(&repo, "warning"), [""; 0]);
     repo.write(

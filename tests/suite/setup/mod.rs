@@ -2,5 +2,6 @@
 
 mod doctor;
 mod init;
+mod neighbours;
 mod output;
 mod repositories;

@@ -17,8 +17,13 @@ pub fn sentence(fact: u32, wording: &Wording) -> String {
     )
 }
 
+/// An appended passage. Recipes have paragraphs, lines and code in common, and each must stay whole.
 pub fn note(number: u32) -> String {
-    format!("It also covers case {number}.")
+    match number % 4 {
+        0 => format!("In case {number}, run:\n\n    make distclean\n\nIt takes a minute."),
+        1 => format!("In case {number}, set:\n\n```yaml\nhttp:\n  retry: 3\n```"),
+        _ => format!("It also covers case {number}."),
+    }
 }
 
 pub fn text(number: u32, fact: &Fact) -> String {
@@ -68,17 +73,16 @@ pub struct Seen {
 
 impl Seen {
     pub fn notes(&self) -> Vec<u32> {
-        self.text.split("\n\n").skip(1).map(last_number).collect()
+        self.text.split("case ").skip(1).map(first_number).collect()
     }
 }
 
-fn last_number(line: &str) -> u32 {
-    let number = line
-        .trim_end_matches('.')
-        .rsplit(' ')
+fn first_number(text: &str) -> u32 {
+    let number = text
+        .split([',', '.'])
         .next()
         .and_then(|word| word.parse().ok());
-    number.unwrap_or_else(|| panic!("nobody wrote {line:?}"))
+    number.unwrap_or_else(|| panic!("nobody wrote {text:?}"))
 }
 
 /// The facts in the work tree, by their number.
@@ -190,9 +194,10 @@ pub fn assert_exact_block(repo: &Repo, picture: &Picture, is_room: bool) {
         .filter_map(|line| line.strip_prefix("- ")?.rsplit_once(" id:"))
         .collect();
     for (words, id) in &entries {
-        let is_right = live
-            .get(id)
-            .is_some_and(|text| text.starts_with(words.trim_end_matches('…')));
+        let is_right = live.get(id).is_some_and(|text| {
+            text.replace('`', "")
+                .starts_with(words.replace('`', "").trim_end_matches(['…', ' ']))
+        });
         assert!(is_right, "the block has {id} wrong:\n{block}");
     }
     assert!(

@@ -81,10 +81,25 @@ impl Team<'_> {
             let Some(fact) = picture.facts.get_mut(&number) else {
                 panic!("fact {number} was removed, and is back")
             };
-            let (mut notes, mut meant) = (seen.notes(), fact.notes.clone());
-            notes.sort();
-            meant.sort();
-            assert_eq!(notes, meant, "the notes of fact {number}");
+            let notes = seen.notes();
+            assert_eq!(
+                BTreeSet::from_iter(&notes),
+                BTreeSet::from_iter(&fact.notes),
+                "the notes of fact {number}"
+            );
+            for note in BTreeSet::from_iter(&notes) {
+                let times = |notes: &[u32]| notes.iter().filter(|other| *other == note).count();
+                let [_, ours, theirs] = three
+                    .versions(number)
+                    .map(|side| side.map_or(0, |fact| times(&fact.notes)));
+                assert!(
+                    times(&notes) <= ours + theirs,
+                    "note {note} of fact {number} is repeated"
+                );
+                if times(&notes) > ours.max(theirs) {
+                    self.count("repeated: a passage that squashes gave both sides among others");
+                }
+            }
             fact.notes = seen.notes();
             // The model has no opinion on the bookkeeping in a base that git doesn't have as one commit.
             if from_shared.contains(&number) {

@@ -6,6 +6,7 @@
 //! team's folder is kept.
 
 mod files;
+mod forge;
 mod integrate;
 mod judge;
 mod model;
@@ -83,7 +84,7 @@ impl<'a> Team<'a> {
             .collect();
         first.write(files::MAP, files::map_file(&prose, ""));
         if !is_room {
-            first.write(".gitmemory", "[map]\nbytes = 1500\n");
+            first.write(".gitmemory", "[map]\nbytes = 1750\n");
         }
         let style = ["merge", "diff3", "zdiff3"][(seed % 3) as usize];
         first.git(&["config", "--global", "merge.conflictStyle", style]);

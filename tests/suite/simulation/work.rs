@@ -64,7 +64,12 @@ impl Team<'_> {
         };
         let fact = picture.facts.get_mut(&number).unwrap();
         let id = fact.id.clone();
-        match self.rng.u8(..22) {
+        let choice = self.rng.u8(..22);
+        // A person's change to a declared fact enters it in the ledger, if a pick had left that out.
+        if fact.sentences.len() == 1 && matches!(choice, 3..10 | 16..18) {
+            picture.harvested.insert(number);
+        }
+        match choice {
             0..3 => {
                 self.add(picture, None);
                 "add"
@@ -158,6 +163,11 @@ impl Team<'_> {
         for number in
             &self.history.declared_by(self.history.reach(&[self.head()])) - &picture.harvested
         {
+            let history: Vec<usize> = self.history.reach(&[self.head()]).into_iter().collect();
+            if !seen.contains_key(&number) && self.history.shows_removal(&history, number) {
+                self.count("not harvested again: history shows its removal");
+                continue;
+            }
             let id = seen
                 .get(&number)
                 .unwrap_or_else(|| panic!("harvest missed {number}"))

@@ -1,0 +1,53 @@
+name: git-memory
+description: Check a pull request's facts and show what it does to them. On the default branch, harvest trailers and keep the block current.
+branding:
+  icon: book-open
+  color: gray-dark
+
+inputs:
+  binary:
+    description: The path of a git-memory program. Without it, a release is downloaded.
+    required: false
+    default: ""
+  version:
+    description: The tag of the release to download. Without it, the action's own tag, or else the latest release.
+    required: false
+    default: ""
+  fail-on:
+    description: The warnings that fail a pull request, as for `git memory check --fail-on`.
+    required: false
+    default: rivals
+  token:
+    description: The token with which to comment, push and open a pull request.
+    required: false
+    default: ${{ github.token }}
+
+runs:
+  using: composite
+  steps:
+    - name: Install git-memory
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/forge/github/install.sh"
+      env:
+        BINARY: ${{ inputs.binary }}
+        VERSION: ${{ inputs.version }}
+        ACTION_REF: ${{ github.action_ref }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        GH_TOKEN: ${{ inputs.token }}
+    - name: Review the pull request
+      if: github.event_name == 'pull_request'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/forge/github/review.sh"
+      env:
+        NUMBER: ${{ github.event.pull_request.number }}
+        HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        GH_TOKEN: ${{ inputs.token }}
+    - name: Keep the default branch up
+      if: github.event_name != 'pull_request'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/forge/github/upkeep.sh"
+      env:
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        BEFORE: ${{ github.event.before }}
+        GH_TOKEN: ${{ inputs.token }}

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Puts git-memory on the PATH of later steps: the given program, or a release with its checksum checked.
+set -euo pipefail
+
+folder=$RUNNER_TEMP/git-memory
+program=git-memory
+[ "$RUNNER_OS" != Windows ] || program=git-memory.exe
+mkdir -p "$folder"
+echo "$folder" >>"$GITHUB_PATH"
+
+if [ -n "$BINARY" ]; then
+    cp "$BINARY" "$folder/$program"
+    chmod +x "$folder/$program"
+    exit
+fi
+
+case $RUNNER_OS-$RUNNER_ARCH in
+Linux-X64) archive=git-memory-x86_64-unknown-linux-musl.tar.gz ;;
+Linux-ARM64) archive=git-memory-aarch64-unknown-linux-musl.tar.gz ;;
+macOS-X64) archive=git-memory-x86_64-apple-darwin.tar.gz ;;
+macOS-ARM64) archive=git-memory-aarch64-apple-darwin.tar.gz ;;
+Windows-X64) archive=git-memory-x86_64-pc-windows-gnu.zip ;;
+*)
+    echo "::error::There is no release for $RUNNER_OS on $RUNNER_ARCH. Give the action a binary."
+    exit 1
+    ;;
+esac
+if [ -z "$ACTION_REPOSITORY" ]; then
+    echo "::error::A local copy of the action has no releases. Give it a binary."
+    exit 1
+fi
+if [ -z "$VERSION" ] && [[ $ACTION_REF =~ ^v[0-9]+\.[0-9]+\.[0-9]+ ]]; then
+    VERSION=$ACTION_REF
+fi
+
+cd "$folder"
+gh release download ${VERSION:+"$VERSION"} --repo "$ACTION_REPOSITORY" --pattern "$archive" --pattern SHA256SUMS --clobber
+checker=(sha256sum)
+command -v sha256sum >/dev/null || checker=(shasum -a 256)
+grep " $archive\$" SHA256SUMS >expected
+"${checker[@]}" -c expected
+case $archive in
+*.zip) unzip -qo "$archive" "$program" ;;
+*) tar -xzf "$archive" "$program" ;;
+esac

@@ -1,0 +1,140 @@
+//! Arranges a diff for reading, so that the terminal and a comment say the same. Pure.
+
+use similar::{Algorithm, DiffTag};
+
+use super::{Diff, Hit};
+use crate::fact::{self, Fact, Status};
+use crate::text;
+
+const FACT_CHARS: usize = 600;
+/// How many unchanged words are shown on either side of a change.
+const CONTEXT_WORDS: usize = 12;
+
+/// A piece of a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Span {
+    /// Our own words. Every other piece is somebody's text.
+    Label(&'static str),
+    Id(String),
+    Text(String),
+    Deleted(String),
+    Inserted(String),
+}
+
+/// An entry: its first line, and the lines that belong under it.
+pub type Entry = Vec<Vec<Span>>;
+
+pub struct Section {
+    pub title: &'static str,
+    pub entries: Vec<Entry>,
+}
+
+/// The sections that have something to say, what needs action first.
+pub fn sections(diff: &Diff) -> Vec<Section> {
+    fn section<T>(title: &'static str, items: &[T], entry: impl Fn(&T) -> Entry) -> Section {
+        Section {
+            title,
+            entries: items.iter().map(entry).collect(),
+        }
+    }
+    let changes = &diff.changes;
+    let mut sections = vec![
+        section("Broken", &diff.broken, |broken| {
+            vec![vec![quoted(&broken.to_string())]]
+        }),
+        section("Made stale", &diff.stale, |hit| with_reason(hit, "because")),
+        section("Forbids an added line", &diff.forbidden, |hit| {
+            with_reason(hit, "added")
+        }),
+        section("Added", &changes.added, |fact| vec![whole(fact)]),
+        section("Reworded", &changes.reworded, |pair| {
+            vec![[name(&pair.new), word_diff(&pair.old.text, &pair.new.text)].concat()]
+        }),
+        section("Superseded", &changes.superseded, |pair| {
+            let successors = pair
+                .new
+                .iter()
+                .map(|new| [vec![Span::Label("by")], whole(new)].concat());
+            [whole(&pair.old)].into_iter().chain(successors).collect()
+        }),
+        section("Removed", &changes.removed, |fact| vec![whole(fact)]),
+        section("Changed", &changes.changed, |changed| {
+            let mut values = vec![Span::Label(changed.key)];
+            values.extend((!changed.old.is_empty()).then(|| Span::Deleted(safe(&changed.old))));
+            values.extend((!changed.new.is_empty()).then(|| Span::Inserted(safe(&changed.new))));
+            vec![whole(&changed.fact), values]
+        }),
+        section("Verified", &changes.verified, |verified| {
+            let cleared = verified
+                .cleared
+                .iter()
+                .map(|alert| vec![Span::Label("was"), quoted(alert)]);
+            [whole(&verified.fact)].into_iter().chain(cleared).collect()
+        }),
+        section("About the changed code", &diff.governing, |fact| {
+            vec![whole(fact)]
+        }),
+    ];
+    sections.retain(|section| !section.entries.is_empty());
+    sections
+}
+
+/// One line that repeats no credential.
+fn safe(words: &str) -> String {
+    text::clip(&fact::redact(words), FACT_CHARS)
+}
+
+fn quoted(words: &str) -> Span {
+    Span::Text(safe(words))
+}
+
+fn name(fact: &Fact) -> Vec<Span> {
+    let mut spans = vec![Span::Id(fact.id.short().into())];
+    spans.extend((fact.status != Status::Accepted).then(|| Span::Label(fact.status.as_str())));
+    spans.push(Span::Label(fact.kind.as_str()));
+    spans
+}
+
+fn whole(fact: &Fact) -> Vec<Span> {
+    [name(fact), vec![quoted(&fact.text)]].concat()
+}
+
+fn with_reason(hit: &Hit, label: &'static str) -> Entry {
+    let mut reason = vec![Span::Label(label), quoted(&hit.reason)];
+    if let Some((path, line)) = hit.path.as_ref().zip(hit.line) {
+        reason.extend([Span::Label("at"), quoted(&format!("{path}:{line}"))]);
+    }
+    vec![whole(&hit.fact), reason]
+}
+
+fn word_diff(old: &str, new: &str) -> Vec<Span> {
+    let [old, new] = [old, new].map(fact::redact);
+    let [old, new] = [&old, &new].map(|text| text.split_whitespace().collect::<Vec<_>>());
+    if old == new {
+        return vec![
+            quoted(&new.join(" ")),
+            Span::Label("(only the layout of its code differs)"),
+        ];
+    }
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(1);
+    let mut spans = Vec::new();
+    for operation in
+        similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline))
+    {
+        let (tag, deleted, inserted) = operation.as_tag_tuple();
+        let (deleted, inserted) = (&old[deleted], &new[inserted]);
+        if tag != DiffTag::Equal {
+            spans.extend((!deleted.is_empty()).then(|| Span::Deleted(safe(&deleted.join(" ")))));
+            spans.extend((!inserted.is_empty()).then(|| Span::Inserted(safe(&inserted.join(" ")))));
+        } else if inserted.len() > 3 * CONTEXT_WORDS {
+            let (first, last) = (
+                &inserted[..CONTEXT_WORDS],
+                &inserted[inserted.len() - CONTEXT_WORDS..],
+            );
+            spans.push(quoted(&format!("{} … {}", first.join(" "), last.join(" "))));
+        } else {
+            spans.push(quoted(&inserted.join(" ")));
+        }
+    }
+    spans
+}
