@@ -1,5 +1,7 @@
 //! Which files of a repository are its code, rather than prose, media or notes. Pure.
 
+pub mod instructions;
+
 use crate::config::Settings;
 use crate::path::{file_name, is_within};
 
