@@ -36,7 +36,7 @@ pub use assess::{
 pub use budget::{Budget, Why};
 pub use change::{made_stale, made_stale_within};
 pub use claim::is_checked;
-pub use doc::assess_doc;
+pub use doc::assess_docs;
 pub use finding::{Finding, Level, Place, Reason, Removal};
 pub use mentions::identifiers;
 pub use patterns::{Breach, forbidden, forbidden_between};

@@ -1,16 +1,42 @@
-//! Drift of a hand-written file, paragraph by paragraph.
+//! Drift of documents that people wrote, paragraph by paragraph. `docs/documents.md` gives the rules.
+//!
+//! Take "Run `make docs` after changing `src/cli.rs`" in `web/AGENTS.md`.
+//!
+//! 1. `text` finds a task and a path in it, and how firmly the sentence relies on each.
+//! 2. `tasks`, `paths` and `names` look for them in HEAD, from `web/` upwards. Most are there.
+//! 3. For one that is not, they look at the commits that wrote the line, and `settle` finds what took it
+//!    away: the paragraph is stale or moved.
+//! 4. What was not there either is missing, if it can only be meant as a part of this repository.
+
+mod build_files;
+mod document;
+mod doubt;
+mod files;
+mod layout;
+mod names;
+mod paths;
+mod settle;
+mod tasks;
+mod text;
 
 use std::fmt::{self, Display};
-use std::ops::Range;
 
-use super::claim::{Baseline, Claim, Standing};
-use super::evidence::Site;
+use rustc_hash::FxHashSet;
+
+use super::claim::Standing;
+use super::evidence::{Found, Presence, Site};
 use super::finding::{Finding, Reason};
-use super::judge::judge;
 use crate::error::{Error, Result};
-use crate::git::{Commit, Oid, Walk};
+use crate::path::within_tree;
 use crate::store::Workspace;
-use crate::{block, limits, text};
+use crate::{limits, markdown};
+use document::Document;
+use doubt::{Doubt, Mention};
+use layout::Layout;
+use names::Names;
+use paths::Paths;
+use tasks::Tasks;
+use text::{Passage, Target};
 
 /// Displays as `AGENTS.md:12`.
 #[derive(Clone, Debug)]
@@ -26,147 +52,153 @@ impl Display for Paragraph {
     }
 }
 
-/// The drift of each paragraph of the file at `path`, and how many paragraphs it has.
-pub fn assess_doc(workspace: &Workspace, path: &str) -> Result<(Vec<Finding<Paragraph>>, usize)> {
+pub struct Assessment {
+    pub findings: Vec<Finding<Paragraph>>,
+    pub files: Vec<String>,
+    pub paragraphs: usize,
+}
+
+/// The drift of each paragraph of the files at `paths`, or of every instruction file if there are none.
+pub fn assess_docs(workspace: &Workspace, paths: &[String]) -> Result<Assessment> {
     let Workspace { repo, settings, .. } = workspace;
-    let content = workspace.read(path, limits::MAP_FILE)?.ok_or_else(|| {
-        Error::failed(format!("There is no file {path}."))
-            .hint("Name a tracked text file, such as AGENTS.md.")
-    })?;
-    // Blame of a link would be of its name, not of the text.
-    let real = workspace
-        .inside(&workspace.locate(path)?)
-        .map_or_else(|| path.into(), String::from);
     let objects = repo.objects()?;
-    let uncommitted = || {
-        Error::refused(format!("{path} has no history to compare with.")).hint("Commit it first.")
+    let head = repo.head.ok_or_else(|| {
+        document::uncommitted(paths.first().map_or("This repository", String::as_str))
+    })?;
+    let site = Site::at(repo, &objects, settings, head)?;
+    let files = if paths.is_empty() {
+        instruction_files(workspace, &site)?
+    } else {
+        paths.to_vec()
     };
-    let site = Site::at(repo, &objects, settings, repo.head.ok_or_else(uncommitted)?)?;
-    if site.if_fetched(site.entry(&real))? == Some(None) {
-        return Err(uncommitted());
+    let mut documents = Vec::new();
+    for path in &files {
+        documents.push(Document::read(workspace, &site, path)?);
     }
 
-    let lines: Vec<&str> = content.trim_start_matches(text::BOM).lines().collect();
-    let mut spans = paragraphs(&lines);
-    if let Ok(Some(block)) = block::locate(&content) {
-        let generated = text::line_at(&content, block.outer.start) - 1
-            ..text::line_at(&content, block.inner.end);
-        spans.retain(|span| !generated.contains(&(span.end - 1)));
-    }
-    let texts: Vec<String> = spans
-        .iter()
-        .map(|span| lines[span.clone()].join("\n"))
-        .collect();
-    let blame = site.if_fetched(site.reading(&Walk::of(site.tip), &[&real], repo.blame(&real)))?;
-    let mut claims = Vec::new();
-    for (text, span) in texts.iter().zip(&spans) {
-        let standing = match &blame {
-            Some(blame) => standing(&site, blame.get(span.clone()).unwrap_or(&[]))?,
-            None => Standing::Unknown(Reason::ObjectsMissing),
-        };
-        claims.push(Claim::new(text, standing));
-    }
-
+    let doubts = doubts(&site, &documents)?;
+    let mut settled = settle::settle(&site, &Vec::from_iter(doubts.iter().flatten()))?.into_iter();
     let mut findings = Vec::new();
-    for ((text, span), mut reasons) in texts.iter().zip(&spans).zip(judge(&site, &claims)?) {
-        if !reasons.is_empty() && is_in_fence(&lines, span.start) {
-            reasons = reasons.into_iter().map(never_suspect).collect();
+    for ((document, passage, _), doubts) in passages(&documents).zip(&doubts) {
+        let mut reasons = Vec::new();
+        for reason in settled.by_ref().take(doubts.len()).flatten() {
+            if !reasons.contains(&reason) {
+                reasons.push(reason);
+            }
         }
         let paragraph = Paragraph {
-            path: path.into(),
-            line: span.start + 1,
-            text: text.clone(),
+            path: document.path.clone(),
+            line: passage.lines.start + 1,
+            text: passage.text.clone(),
         };
         findings.extend(Finding::new(paragraph, reasons));
     }
-    Ok((findings, spans.len()))
+    Ok(Assessment {
+        findings,
+        files,
+        paragraphs: doubts.len(),
+    })
 }
 
-/// A paragraph is as old as the newest commit that is `blamed` for one of its lines.
-fn standing(site: &Site, blamed: &[Option<Oid>]) -> Result<Standing> {
-    let mut newest: Option<Commit> = None;
-    for line in blamed {
-        let Some(commit) = *line else {
-            return Ok(Standing::Current);
-        };
-        let commit = site.objects.commit(commit)?;
-        let is_later = match &newest {
-            Some(kept) if kept.committed == commit.committed => {
-                site.is_ancestor(kept.oid, commit.oid)?
-            }
-            Some(kept) => kept.committed < commit.committed,
-            None => true,
-        };
-        if is_later {
-            newest = Some(commit);
-        }
-    }
-    Ok(newest.map_or(Standing::Current, |commit| {
-        Standing::Since(Baseline {
-            written: Some(commit.authored),
-            doubt: site
-                .boundary
-                .contains(&commit.oid)
-                .then_some(Reason::HistoryMissing),
-            ..Baseline::at(commit.oid)
-        })
-    }))
-}
-
-/// A line of a listing or a command says where a file is, which stays true when the file is rewritten.
-fn never_suspect(reason: Reason) -> Reason {
-    match reason {
-        Reason::Rewritten { path, .. } | Reason::Reworked { path, .. } => Reason::Changed { path },
-        other => other,
-    }
-}
-
-fn is_in_fence(lines: &[&str], index: usize) -> bool {
-    lines[..=index].iter().filter(|line| is_fence(line)).count() % 2 == 1
-}
-
-fn is_fence(line: &str) -> bool {
-    ["```", "~~~"]
+/// The committed instruction files and what they import, each once however many links lead to it.
+fn instruction_files(workspace: &Workspace, site: &Site) -> Result<Vec<String>> {
+    let tracked = site.objects.files(site.tree, &site.settings.dir)?;
+    let is_text = |path: &str| {
+        tracked
+            .iter()
+            .any(|(known, entry)| known == path && entry.mode.is_file())
+    };
+    let mut waiting: Vec<String> = tracked
         .iter()
-        .any(|marks| line.trim_start().starts_with(marks))
-}
-
-/// Splits at blank lines. Each heading, list item, table row and line of a code block stands alone,
-/// since people change those one at a time.
-fn paragraphs(lines: &[&str]) -> Vec<Range<usize>> {
-    let mut spans: Vec<Range<usize>> = Vec::new();
-    let (mut in_fence, mut continues) = (false, false);
-    for (index, line) in lines.iter().map(|line| line.trim()).enumerate() {
-        let is_fence = is_fence(line);
-        in_fence ^= is_fence;
-        let stands_alone = in_fence || line.starts_with(['#', '|']) || line.starts_with("<!--");
-        let is_item = ["- ", "* ", "+ ", ". ", ") "].iter().any(|mark| {
-            line.trim_start_matches(|c: char| c.is_ascii_digit())
-                .starts_with(mark)
-        });
-        match spans.last_mut() {
-            _ if line.is_empty() || is_fence => {}
-            Some(span) if continues && !stands_alone && !is_item => span.end = index + 1,
-            _ => spans.push(index..index + 1),
+        .map(|(path, _)| path.clone())
+        .filter(|path| files::is_instructions(path))
+        .collect();
+    let mut found = Vec::new();
+    while let Some(path) = waiting.pop() {
+        // A link that dangles or leads out of the work tree has no text of this repository's.
+        let real = match workspace.locate(&path) {
+            Ok(place) => workspace.inside(&place).map_or(path, String::from),
+            Err(_) => continue,
+        };
+        if found.contains(&real) || !is_text(&real) {
+            continue;
         }
-        continues = !(line.is_empty() || is_fence || stands_alone);
+        let Some(content) = workspace.read(&real, limits::MAP_FILE)? else {
+            continue;
+        };
+        for import in markdown::imports(&content)
+            .iter()
+            .filter(|import| import.ends_with(".md"))
+        {
+            waiting.extend(within_tree(files::bases(&real)[0], import));
+        }
+        found.push(real);
     }
-    spans
+    if found.is_empty() {
+        return Err(Error::failed(
+            "This repository has no committed instruction file, such as AGENTS.md or CLAUDE.md.",
+        )
+        .hint("Name the documents to check: `git memory drift --doc README.md`."));
+    }
+    found.sort_by_key(|path| (path.contains('/'), path.clone()));
+    Ok(found)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn passages(documents: &[Document]) -> impl Iterator<Item = (&Document, &Passage, &Standing)> {
+    documents.iter().flat_map(|document| {
+        document
+            .passages
+            .iter()
+            .map(move |(passage, standing)| (document, passage, standing))
+    })
+}
 
-    #[test]
-    fn items_rows_and_code_lines_stand_alone() {
-        let lines = [
-            "# Title", "one", "two", "", "- item", "  more", "2. item", "| a |", "```", "x", "y",
-            "```", "end",
-        ];
-        assert_eq!(
-            paragraphs(&lines),
-            [0..1, 1..3, 4..6, 6..7, 7..8, 9..10, 10..11, 12..13]
-        );
+/// The doubts about each passage of `documents`.
+fn doubts(site: &Site, documents: &[Document]) -> Result<Vec<Vec<Doubt>>> {
+    let mut wanted = FxHashSet::default();
+    for reference in passages(documents).flat_map(|(_, passage, _)| &passage.references) {
+        if let Target::Name(name, _) = &reference.target {
+            wanted.insert(name.as_str());
+        }
     }
+    let now = Layout::of(&site.objects.files(site.tree, &site.settings.dir)?);
+    let names = Names::new(
+        site,
+        &now,
+        Presence::of(site, &wanted, &FxHashSet::default())?,
+    );
+    let (paths, tasks) = (Paths::new(site, &now), Tasks::new(site));
+    let check = |mention: Mention, target: &Target| -> Found<Option<Doubt>> {
+        match target {
+            Target::Path(path) => paths.check(mention, path),
+            Target::Task(task) => Ok(tasks.check(mention, task)?.map(Doubt::Settled)),
+            Target::Name(name, shape) => names.check(mention, name, *shape),
+        }
+    };
+
+    let mut all = Vec::new();
+    for (document, passage, standing) in passages(documents) {
+        let (baseline, gap, references) = match standing {
+            // An uncommitted line may be about code that is uncommitted too.
+            Standing::Current => (None, None, &[][..]),
+            Standing::Since(baseline) => (
+                Some(baseline.commit),
+                baseline.doubt.clone(),
+                &passage.references[..],
+            ),
+            Standing::Unknown(reason) => (None, Some(reason.clone()), &passage.references[..]),
+        };
+        let mut doubts = Vec::from_iter(gap.map(Doubt::Settled));
+        for reference in references {
+            let mention = Mention {
+                document,
+                stance: reference.stance,
+                baseline,
+            };
+            let doubt = site.if_fetched(check(mention, &reference.target))?;
+            doubts.extend(doubt.unwrap_or(Some(Doubt::Settled(Reason::ObjectsMissing))));
+        }
+        all.push(doubts);
+    }
+    Ok(all)
 }

@@ -31,4 +31,4 @@ pub use fate::Wanted;
 pub use gather::gather;
 pub use presence::Presence;
 pub use required::unmatched;
-pub use site::{Found, Site, setting_key};
+pub use site::{Found, Gap, Site, setting_key};

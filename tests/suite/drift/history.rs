@@ -342,31 +342,6 @@ fn hooks_name_only_what_just_became_stale() {
 }
 
 #[test]
-fn a_hand_written_file_needs_no_store() {
-    let repo = Repo::with_code();
-    repo.write(
-        "AGENTS.md",
-        "\u{feff}# Notes\r\n\r\n- Start at\r\n  `parse_header`.\r\n- The importer is src/import.rs.\r\n",
-    );
-    repo.commit("Notes");
-    repo.memory(&["drift", "--doc", "AGENTS.md"])
-        .ok()
-        .says("3 paragraphs: no drift seen");
-    rename_function(&repo);
-    repo.replace("AGENTS.md", "# Notes", "# Notes for agents");
-    repo.commit("Another line of the file");
-    repo.within("src")
-        .memory(&["drift", "--doc", "../AGENTS.md"])
-        .exits(1)
-        .says("stale AGENTS.md:3")
-        .says("`parse_header` is gone");
-    repo.memory(&["drift", "--doc", "NOTES.md"])
-        .exits(2)
-        .says("no file NOTES.md");
-    assert_eq!(repo.status(), "");
-}
-
-#[test]
 fn moving_a_fact_that_has_no_id_is_no_check() {
     let repo = Repo::initialised();
     repo.write("memory/bom.md", format!("---\nkind: gotcha\n---\n{FACT}\n"));

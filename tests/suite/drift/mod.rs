@@ -1,6 +1,7 @@
 //! `drift`.
 
 mod budget;
+mod doc;
 mod failures;
 mod history;
 mod output;

@@ -55,21 +55,3 @@ fn suspect() {
     );
     transcript.matches("drift_suspect");
 }
-
-#[test]
-fn document() {
-    let mut transcript = Transcript::with_code();
-    transcript.prepare(r"printf '# Notes\n\nCall `parse_header` first.\n\nWebhooks are in src/gateway.rs.\n' > NOTES.md");
-    transcript.commit("Write notes");
-    transcript.show("git memory drift --doc NOTES.md");
-    transcript
-        .prepare("echo 'fn read_rows() {}' > src/import.rs; git mv src/gateway.rs src/webhooks.rs");
-    transcript.commit("Rework the code");
-    transcript.show(
-        "git memory drift --doc NOTES.md
-         git memory drift --doc NOTES.md --json
-         git memory drift --doc MISSING.md
-         git memory drift",
-    );
-    transcript.matches("drift_doc");
-}

@@ -16,37 +16,37 @@ pub struct Request<'a> {
 }
 
 pub fn check(ui: &mut Ui, workspace: &Workspace, request: &Request) -> Result<Outcome> {
-    let (mut findings, mut checked) = (Vec::new(), 0);
+    let mut paths = Vec::new();
     for typed in request.files {
-        let path = workspace.typed_path(typed)?;
-        let (found, paragraphs) = ui.progress("Comparing the text with the code", || {
-            drift::assess_doc(workspace, &path)
-        })?;
-        findings.extend(found);
-        checked += paragraphs;
+        paths.push(workspace.typed_path(typed)?.into());
     }
+    let assessment = ui.progress("Comparing the text with the code", || {
+        drift::assess_docs(workspace, &paths)
+    })?;
+    let findings = &assessment.findings;
     if request.json {
         ui.json(&json!({ "overview_behind": null, "facts": findings }));
     } else {
-        for finding in findings
-            .iter()
-            .filter(|finding| request.all || finding.level.is_alert())
-        {
-            print_finding(ui, finding, &finding.id, &finding.id.text);
-            ui.row(&[(
-                ui::QUIET,
-                "  next: correct or delete it; any edit to its lines counts as a check",
-            )]);
-            ui.out("");
+        for finding in findings {
+            if request.all || finding.level.is_alert() {
+                print_finding(ui, finding, &finding.id, &finding.id.text);
+                ui.out("");
+            }
         }
-        print_summary(
-            ui,
-            &findings,
-            &text::count(checked, "paragraph"),
-            request.all,
-        );
+        let mut checked = text::count(assessment.paragraphs, "paragraph");
+        match &assessment.files[..] {
+            _ if !paths.is_empty() => {}
+            few @ ([_] | [_, _]) => checked += &format!(" of {}", few.join(" and ")),
+            many => checked += &format!(" of {}", text::count(many.len(), "file")),
+        }
+        print_summary(ui, findings, &checked, request.all);
     }
-    Ok(Outcome::finding_if(
-        findings.iter().any(|finding| finding.level.is_alert()),
-    ))
+    let has_alerts = findings.iter().any(|finding| finding.level.is_alert());
+    if has_alerts && !request.json {
+        ui.row(&[(
+            ui::QUIET,
+            "next: correct or delete each, or put <!-- drift: ignore --> in one that is right",
+        )]);
+    }
+    Ok(Outcome::finding_if(has_alerts))
 }

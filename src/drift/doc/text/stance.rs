@@ -1,0 +1,295 @@
+//! How far a text relies on what it names. "Jobs run in `jobs/sync.rb`" needs the file, "create
+//! `jobs/sync.rb`" does not, and "`jobs/sync.rb` was removed" is true because it is gone.
+
+/// Ordered from the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    /// It tells of the past or says that the thing is absent, so nothing is checked.
+    Passing,
+    /// It shows a form, which a made-up name does as well. Only a command or a whole path counts, and
+    /// only if it once was real.
+    Example,
+    /// It may be an output, something to make or something to avoid. It counts only if it once was real.
+    Loose,
+    Firm,
+}
+
+/// Anywhere in the sentence, these make it history.
+const PAST: [&str; 14] = [
+    "removed",
+    "deleted",
+    "renamed",
+    "replaced",
+    "replaces",
+    "moved",
+    "migrated",
+    "formerly",
+    "previously",
+    "no longer",
+    "used to be",
+    "not exist",
+    "doesn't exist",
+    "there is no",
+];
+
+/// These do so only before a name. After it they describe something that is still there.
+const OUTGOING: [&str; 6] = [
+    "former",
+    "legacy",
+    "deprecated",
+    "old",
+    "retired",
+    "obsolete",
+];
+
+/// Just before a name, these give it as the wrong way.
+const DENYING: [&str; 9] = [
+    "not",
+    "no",
+    "never",
+    "avoid",
+    "instead of",
+    "rather than",
+    "don't use",
+    "not use",
+    "never use",
+];
+
+/// Before a name in its sentence, or in a heading, these make it an example.
+const SHOWING: [&str; 14] = [
+    "e.g",
+    "eg",
+    "example",
+    "examples",
+    "ex",
+    "such as",
+    "like",
+    "for instance",
+    "say",
+    "naming",
+    "bad",
+    "good",
+    "wrong",
+    "anti",
+];
+
+/// Before a name in its sentence, these make it something that is yet to be, or that should not be.
+const SUPPOSING: [&str; 35] = [
+    "if",
+    "create",
+    "creates",
+    "creating",
+    "created",
+    "add",
+    "adding",
+    "new",
+    "write",
+    "writes",
+    "written",
+    "save",
+    "saves",
+    "saved",
+    "generate",
+    "generates",
+    "produces",
+    "emits",
+    "copy",
+    "named",
+    "name",
+    "names",
+    "not",
+    "no",
+    "never",
+    "don't",
+    "avoid",
+    "instead of",
+    "rather than",
+    "prefer",
+    "consider",
+    "your",
+    "specific",
+    "single",
+    "pattern",
+];
+
+/// The same, wherever they stand in the sentence.
+const ELSEWHERE: [&str; 22] = [
+    "generated",
+    "output",
+    "outputs",
+    "gitignored",
+    "ignored",
+    "untracked",
+    "optional",
+    "if present",
+    "if it exists",
+    "planned",
+    "future",
+    "todo",
+    "will",
+    "would",
+    "upstream",
+    "external",
+    "repo",
+    "repository",
+    "runtime",
+    "temporary",
+    "becomes",
+    "etc",
+];
+
+const PAST_HEADINGS: [&str; 8] = [
+    "changelog",
+    "history",
+    "removed",
+    "deprecated",
+    "legacy",
+    "recent",
+    "completed",
+    "breaking",
+];
+
+const SUPPOSING_HEADINGS: [&str; 9] = [
+    "template",
+    "planned",
+    "future",
+    "roadmap",
+    "todo",
+    "next steps",
+    "proposed",
+    "adding",
+    "creating",
+];
+
+/// Words that stand in for a real one, as in `path/to/file.py` and `MyService`.
+const PLACEHOLDERS: [&str; 22] = [
+    "foo",
+    "bar",
+    "baz",
+    "my",
+    "your",
+    "xxx",
+    "xx",
+    "xyz",
+    "x",
+    "yyyy",
+    "nnn",
+    "some",
+    "something",
+    "example",
+    "name",
+    "filename",
+    "specific",
+    "path to",
+    "new",
+    "feature",
+    "file",
+    "nnnn",
+];
+
+/// The lower-case words of `text`, with a space around each. What is in backticks is no prose.
+fn spaced(text: &str) -> String {
+    let mut spaced = String::from(" ");
+    for prose in text.split('`').step_by(2) {
+        for word in prose.split(|c: char| !c.is_alphanumeric() && !".'/".contains(c)) {
+            if !word.is_empty() {
+                spaced += &word.trim_end_matches('.').to_lowercase();
+                spaced.push(' ');
+            }
+        }
+    }
+    spaced
+}
+
+fn has_any(spaced: &str, cues: &[&str]) -> bool {
+    cues.iter().any(|cue| {
+        spaced
+            .match_indices(cue)
+            .any(|(at, _)| spaced[..at].ends_with(' ') && spaced[at + cue.len()..].starts_with(' '))
+    })
+}
+
+/// The offsets at which a sentence of `text` ends.
+fn stops(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    text.match_indices('.').map(|(at, _)| at).filter(|&at| {
+        text[at + 1..].starts_with(char::is_whitespace)
+            && !text[..at].ends_with("e.g")
+            && !text[..at].ends_with("i.e")
+    })
+}
+
+/// The stance towards what stands between `before` and `after`.
+pub fn around(before: &str, after: &str) -> Stance {
+    /// No sentence reaches further, and a paragraph may be a megabyte.
+    const REACH: usize = 400;
+    let before = &before[before.floor_char_boundary(before.len().saturating_sub(REACH))..];
+    let after = &after[..after.floor_char_boundary(REACH)];
+    let before = spaced(
+        stops(before)
+            .next_back()
+            .map_or(before, |at| &before[at + 1..]),
+    );
+    let after = stops(after).next().map_or(after, |at| &after[..at]);
+    let after = spaced(after.strip_prefix('`').unwrap_or(after));
+    let last_words = ["a ", "an ", "the "].iter().find_map(|article| {
+        before
+            .strip_suffix(article)
+            .filter(|rest| rest.ends_with(' '))
+    });
+    let is_denied = DENYING
+        .iter()
+        .any(|cue| last_words.unwrap_or(&before).ends_with(&format!(" {cue} ")));
+    if is_denied || has_any(&before, &OUTGOING) || has_any(&before, &PAST) || has_any(&after, &PAST)
+    {
+        Stance::Passing
+    } else if has_any(&before, &SHOWING) {
+        Stance::Example
+    } else if has_any(&before, &SUPPOSING)
+        || has_any(&before, &ELSEWHERE)
+        || has_any(&after, &ELSEWHERE)
+    {
+        Stance::Loose
+    } else {
+        Stance::Firm
+    }
+}
+
+/// The stance of what `lead`, a line such as "For example:" or a comment, introduces.
+pub fn of_lead(lead: &str) -> Stance {
+    around(lead, "")
+}
+
+pub fn of_heading(heading: &str) -> Stance {
+    let words = spaced(heading);
+    if has_any(&words, &PAST_HEADINGS) {
+        Stance::Passing
+    } else if has_any(&words, &SHOWING) {
+        Stance::Example
+    } else if has_any(&words, &SUPPOSING_HEADINGS) {
+        Stance::Loose
+    } else {
+        Stance::Firm
+    }
+}
+
+/// What the spelling of a path or a name shows by itself.
+pub fn of_spelling(spelled: &str) -> Stance {
+    let (mut words, mut last) = (String::from(" "), ' ');
+    for c in spelled.chars() {
+        if !c.is_alphabetic() || (last.is_lowercase() && c.is_uppercase()) {
+            words.push(' ');
+        }
+        if c.is_alphabetic() {
+            words.extend(c.to_lowercase());
+        }
+        last = c;
+    }
+    let is_numbered = ["-1.", "-2.", "_1.", "_2.", "123"]
+        .iter()
+        .any(|number| spelled.contains(number));
+    if is_numbered || has_any(&(words + " "), &PLACEHOLDERS) {
+        Stance::Loose
+    } else {
+        Stance::Firm
+    }
+}

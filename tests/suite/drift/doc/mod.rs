@@ -1,0 +1,4 @@
+//! `drift --doc`.
+
+mod output;
+mod references;
