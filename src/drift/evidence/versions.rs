@@ -10,6 +10,7 @@ use crate::config::DEFAULT_DIR;
 use crate::fact::Fact;
 use crate::git::{Logged, Objects, Oid, Unreadable, Walk};
 use crate::store::cache::key;
+use crate::store::verifications::{self, Verification};
 use crate::store::{FactFile, Scope, fact_folder, is_fact_name};
 use crate::{limits, parallel};
 
@@ -80,19 +81,15 @@ struct Event {
     verifies: Option<u64>,
 }
 
-/// The folder of the store in which forge mode keeps an empty file for each verification.
-const VERIFIED: &str = "/.verified/";
-
 fn verification_key(identity: &str, verified: &str) -> u64 {
     key((identity, verified))
 }
 
-/// The key for the file at `path`, if that is `STORE/.verified/IDENTITY-DIGEST-COMMIT`.
+/// The key for the file at `path`, if that is a verification's.
 fn verification_at(path: &str) -> Option<u64> {
-    let (_, name) = path.rsplit_once(VERIFIED)?;
-    let (rest, verified) = name.rsplit_once('-')?;
-    let (identity, _digest) = rest.rsplit_once('-')?;
-    Some(verification_key(identity, verified))
+    let (folder, name) = path.rsplit_once('/')?;
+    let found = Verification::parse(name).filter(|_| folder.ends_with(verifications::FOLDER))?;
+    Some(verification_key(&found.identity.to_string(), found.commit))
 }
 
 /// One step in a fact's history.
