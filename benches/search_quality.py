@@ -15,13 +15,19 @@ def rows(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in lines if line.strip()]
 
 
+def with_cues(facts: list[dict[str, Any]], path: Path | None) -> list[dict[str, Any]]:
+    """Give each fact the cues that the file has for it."""
+    cues = {row["id"]: row["cues"] for row in rows(path)} if path else {}
+    return [{**fact, "cues": cues.get(fact["id"], [])} for fact in facts]
+
+
 def write_store(repo: Path, facts: list[dict[str, Any]]) -> None:
     """Write the files directly, so that facts keep their ids and none is screened out."""
     subprocess.run(["git", "init", "-q", repo], check=True)
     (repo / "memory").mkdir()
     for fact in facts:
         sources = json.dumps([f"file:{path}" for path in fact.get("files", [])])
-        front = f"kind: {fact['kind']}\nsources: {sources}"
+        front = f"kind: {fact['kind']}\nsources: {sources}\ncues: {json.dumps(fact['cues'], ensure_ascii=False)}"
         (repo / "memory" / f"{fact['id']}.md").write_text(f"---\n{front}\n---\n\n{fact['text']}\n", encoding="utf-8")
 
 
@@ -37,12 +43,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("facts", type=Path, help="JSON lines: id, kind, text, files")
     parser.add_argument("queries", type=Path, help="JSON lines: query, relevant, style")
+    parser.add_argument("--cues", type=Path, help="JSON lines: id, cues")
     parser.add_argument("--binary", type=Path, default="target/release/git-memory")
     args = parser.parse_args()
 
     hits: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
-        write_store(Path(scratch), rows(args.facts))
+        write_store(Path(scratch), with_cues(rows(args.facts), args.cues))
         for query in rows(args.queries):
             if relevant := set(query["relevant"]):
                 ids = top_five(args.binary.resolve(), Path(scratch), query["query"])

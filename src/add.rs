@@ -1,14 +1,14 @@
 //! `add` and `propose`: record a new fact.
 
 use crate::block::MapReport;
-use crate::config;
 use crate::error::{Error, Result};
 use crate::fact::screen::Wording;
 use crate::fact::source::WILDCARDS;
-use crate::fact::{self, Draft, Kind, MACHINE, Pattern, Source, Status};
+use crate::fact::{self, DERIVED, Draft, Fact, Key, Kind, MACHINE, Pattern, Source, Status};
 use crate::store::writer::{Added, Writer};
 use crate::store::{Scope, Workspace};
 use crate::time::Timestamp;
+use crate::{change, config};
 
 /// A new fact as someone asked for it.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub struct Request {
     pub cues: Vec<String>,
     pub require: Option<Pattern>,
     pub forbid: Option<Pattern>,
-    /// The agent or engine that asks.
+    /// The agent or engine that asks. Without one, the environment is asked.
     pub via: Option<String>,
     /// The words that a proposal rests on.
     pub quote: Option<String>,
@@ -59,19 +59,34 @@ impl Request {
 }
 
 pub fn add(workspace: &Workspace, request: &Request) -> Result<(Added, MapReport)> {
-    let proposed = request.status == Status::Proposed;
-    if proposed && request.sources.is_empty() {
+    record(workspace, request).map(|recorded| (recorded.added, recorded.map))
+}
+
+/// What became of a request.
+pub struct Recorded {
+    pub added: Added,
+    pub map: MapReport,
+    /// What may not be as its writer meant it, as sentences.
+    pub cautions: Vec<String>,
+    /// The keys that it took over from the facts that it supersedes.
+    pub inherited: Vec<Key>,
+}
+
+pub fn record(workspace: &Workspace, request: &Request) -> Result<Recorded> {
+    if request.status == Status::Proposed && request.sources.is_empty() {
         return Err(Error::refused("A proposal needs a source.")
             .hint("Say where it comes from, such as `file:src/a.rs` or `jira:OPS-12`."));
     }
+    let status = if workspace.settings.only_proposes() {
+        Status::Proposed
+    } else {
+        request.status
+    };
     let (by, writer) = std::thread::scope(|scope| {
         // Asking git for the name takes as long as reading the store.
-        let by = scope.spawn(|| {
-            if proposed {
-                Ok(MACHINE.into())
-            } else {
-                config::author(&workspace.repo)
-            }
+        let by = scope.spawn(|| match status {
+            Status::Proposed => Ok(MACHINE.into()),
+            _ => config::author(&workspace.repo),
         });
         let writer = Writer::begin(workspace);
         (
@@ -81,53 +96,109 @@ pub fn add(workspace: &Workspace, request: &Request) -> Result<(Added, MapReport
         )
     });
     let mut writer = writer?;
-    let superseded = request.supersedes.iter().map(|id| {
-        Ok(crate::change::find_own(workspace, writer.store(), id)?
-            .fact
-            .id
-            .clone())
-    });
-    let draft = Draft {
+    let mut superseded = Vec::new();
+    for id in &request.supersedes {
+        superseded.push(&change::find_own(workspace, writer.store(), id)?.fact);
+    }
+    let mut draft = Draft {
+        status,
+        ..draft(workspace, request, &by?)?
+    };
+    let inherited = succeed(&mut draft, &superseded);
+    let cautions = cautions(workspace, &draft, &superseded);
+    let added = writer.add(&draft, request.scope, request.wording)?;
+    Ok(Recorded {
+        added,
+        map: crate::block::commit(writer)?,
+        cautions,
+        inherited,
+    })
+}
+
+fn draft(workspace: &Workspace, request: &Request, by: &str) -> Result<Draft> {
+    let contexts = request.contexts.iter().map(|name| fact::slug(name));
+    Ok(Draft {
         tags: fact::tags(&request.tags),
-        sources: crate::change::sources(workspace, &request.sources)?,
-        supersedes: superseded.collect::<Result<_>>()?,
-        status: request.status,
+        sources: change::sources(workspace, &request.sources)?,
         pinned: request.pinned,
         cues: fact::cues(&request.cues),
         require: request.require.clone(),
         forbid: request.forbid.clone(),
-        via: request.via.clone(),
+        via: request.via.clone().or_else(config::acting_agent),
         quote: request.quote.clone(),
         agent: request.agent.as_deref().map(fact::slug).transpose()?,
-        contexts: request
-            .contexts
-            .iter()
-            .map(|name| fact::slug(name))
-            .collect::<Result<_>>()?,
-        ..Draft::new(request.kind, &request.text, &by?, Timestamp::now())
-    };
-    let added = writer.add(&draft, request.scope, request.wording)?;
-    Ok((added, crate::block::commit(writer)?))
+        contexts: contexts.collect::<Result<_>>()?,
+        ..Draft::new(request.kind, &request.text, by, Timestamp::now())
+    })
 }
 
-/// What may not be as the writer of `request` meant it, as sentences.
-pub fn cautions(workspace: &Workspace, request: &Request) -> Vec<String> {
-    let is_missing = |path: &&str| !path.contains(WILDCARDS) && !workspace.root.join(path).exists();
-    let sources = crate::change::sources(workspace, &request.sources).unwrap_or_default();
-    let missing = sources.iter().filter_map(Source::path).filter(is_missing);
-    let mut cautions: Vec<String> = missing
-        .map(|path| {
-            format!("There is no file {path}, so drift can't watch it. `git memory edit --source` corrects it.")
-        })
-        .collect();
-    if let Some(Ok(store)) = (!request.supersedes.is_empty()).then(|| workspace.store()) {
-        let contexts = request
-            .supersedes
-            .iter()
-            .filter_map(|id| store.find(id).ok())
-            .flat_map(|old| &old.fact.contexts);
-        let left = contexts.filter(|name| !request.contexts.contains(name));
-        cautions.extend(left.map(|name| format!("The fact that it supersedes was shared with {name}, and this one is not. `git memory edit --context` shares it.")));
+/// Makes `draft` the successor of `old`, with what they have and it lacks, and says which keys those
+/// are. Without its sources, cues and pin, a correction would reach fewer readers than the mistake did.
+fn succeed(draft: &mut Draft, old: &[&Fact]) -> Vec<Key> {
+    fn joined<T: Clone + PartialEq>(old: &[&Fact], of: impl Fn(&Fact) -> &[T]) -> Vec<T> {
+        let mut all = Vec::new();
+        for item in old.iter().flat_map(|fact| of(fact)) {
+            if !all.contains(item) {
+                all.push(item.clone());
+            }
+        }
+        all
+    }
+    let own = draft.clone();
+    draft.supersedes = old.iter().map(|fact| fact.id.clone()).collect();
+    if own.sources.is_empty() {
+        draft.sources = joined(old, |fact| &fact.sources);
+    } else if !own.sources.iter().any(|source| source.path().is_some()) {
+        // A proposal always cites something, such as its session, and that says nothing of its files.
+        let files = joined(old, |fact| &fact.sources).into_iter();
+        draft
+            .sources
+            .extend(files.filter(|source| source.path().is_some()));
+    }
+    if own.tags.is_empty() {
+        draft.tags = joined(old, |fact| &fact.tags);
+        // `build` would take the new fact for its own, and write over it.
+        draft.tags.retain(|tag| !tag.eq_ignore_ascii_case(DERIVED));
+    }
+    if own.cues.is_empty() {
+        draft.cues = joined(old, |fact| &fact.cues);
+    }
+    for fact in old {
+        draft.require = draft.require.take().or_else(|| fact.require.clone());
+        draft.forbid = draft.forbid.take().or_else(|| fact.forbid.clone());
+        draft.pinned |= fact.pinned;
+    }
+    let taken = [
+        (Key::Sources, draft.sources != own.sources),
+        (Key::Tags, draft.tags != own.tags),
+        (Key::Cues, draft.cues != own.cues),
+        (Key::Require, draft.require != own.require),
+        (Key::Forbid, draft.forbid != own.forbid),
+        (Key::Pinned, draft.pinned != own.pinned),
+    ];
+    taken
+        .into_iter()
+        .filter(|(_, is_taken)| *is_taken)
+        .map(|(key, _)| key)
+        .collect()
+}
+
+fn cautions(workspace: &Workspace, draft: &Draft, superseded: &[&Fact]) -> Vec<String> {
+    let mut cautions = Vec::new();
+    for path in draft.sources.iter().filter_map(Source::path) {
+        if !path.contains(WILDCARDS) && !workspace.root.join(path).exists() {
+            cautions.push(format!(
+                "There is no file {path}, so drift can't watch it. `git memory edit --source` corrects it."
+            ));
+        }
+    }
+    for name in superseded.iter().flat_map(|old| &old.contexts) {
+        if !draft.contexts.contains(name) {
+            cautions.push(format!(
+                "The fact that it supersedes was shared with {name}, and this one is not. \
+                 `git memory edit --context` shares it."
+            ));
+        }
     }
     cautions
 }

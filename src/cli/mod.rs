@@ -41,6 +41,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Add(commands::add::AddArgs),
+    /// Record a fact and pin it: `add --pin`
+    #[command(hide = true)]
+    Remember(commands::add::AddArgs),
     /// List facts, newest first
     Ls(commands::ls::LsArgs),
     Show(commands::show::ShowArgs),
@@ -139,6 +142,7 @@ pub fn run() -> ExitCode {
 fn dispatch(ui: &mut Ui, command: Command) -> Result<Outcome> {
     match command {
         Command::Add(args) => commands::add::cmd_add(ui, args),
+        Command::Remember(args) => commands::add::cmd_remember(ui, args),
         Command::Ls(args) => commands::ls::cmd_ls(ui, &args),
         Command::Show(args) => commands::show::cmd_show(ui, &args),
         Command::Search(args) => commands::search::cmd_search(ui, &args),

@@ -25,6 +25,18 @@ impl<'a> Personal<'a> {
         self.0.is_on("memory.capture")
     }
 
+    /// Whether an agent is given the facts that match its prompt.
+    pub fn recall(self) -> Result<bool> {
+        let switch = |value: &str| match value.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" | "" => Some(false),
+            _ => None,
+        };
+        Ok(self
+            .parsed("memory.recall", switch, "Use `true` or `false`.")?
+            .unwrap_or(true))
+    }
+
     /// The engine or the command line that answers our prompts.
     pub fn model(self) -> Option<&'a str> {
         self.0

@@ -16,6 +16,15 @@ pub const DEFAULT_MAP_FILES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]
 /// Room for the block's fixed lines and one entry.
 const SMALLEST_MAP: usize = 1 << 10;
 
+/// The values of `memory.agents`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Agents {
+    /// An agent may do all that a person may.
+    #[default]
+    Write,
+    Propose,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Style {
     #[default]
@@ -62,6 +71,7 @@ pub struct Settings {
     /// Empty means the default files.
     pub map_files: Vec<String>,
     pub map: BlockSettings,
+    pub agents: Agents,
     /// Trailer keys that declare a fact, besides the built-in ones.
     pub trailers: Vec<(String, Kind)>,
     /// Each context's member repositories.
@@ -77,6 +87,7 @@ impl Default for Settings {
             forge: false,
             map_files: Vec::new(),
             map: BlockSettings::default(),
+            agents: Agents::default(),
             trailers: Vec::new(),
             contexts: BTreeMap::new(),
             unknown_keys: Vec::new(),
@@ -138,6 +149,11 @@ impl Settings {
         match key {
             "memory.dir" => self.dir = path()?,
             "memory.forge" => self.forge = git::truth(value).ok_or("Use `true` or `false`.")?,
+            "memory.agents" if value.eq_ignore_ascii_case("write") => self.agents = Agents::Write,
+            "memory.agents" if value.eq_ignore_ascii_case("propose") => {
+                self.agents = Agents::Propose
+            }
+            "memory.agents" => return Err("Use `write` or `propose`.".into()),
             "map.file" if value.contains(", ") => {
                 return Err("Give each file on a line of its own.".into());
             }

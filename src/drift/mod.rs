@@ -22,7 +22,7 @@ mod evidence;
 mod finding;
 mod judge;
 mod lines;
-mod mentions;
+pub mod mentions;
 mod pairs;
 pub mod past;
 mod patterns;

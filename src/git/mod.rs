@@ -6,6 +6,7 @@
 mod command;
 mod config;
 pub mod export;
+mod grep;
 mod history;
 mod index;
 mod messages;

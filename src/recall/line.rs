@@ -1,41 +1,86 @@
 //! A fact as it is handed to an agent.
 
-use crate::fact::Status;
-use crate::store::{Record, Scope};
-use crate::text;
+use super::marks::Marked;
+use crate::fact::{Status, names};
+use crate::store::Scope;
+use crate::{block, text};
 
 /// Nearly all facts are shorter, and twelve lines still fit what an engine takes from a hook.
 const LINE_CHARS: usize = 700;
 
-/// One line without escapes: `gotcha 9f2c41d0 [stale] [from api]: text`. `drift` is the fact's level.
-pub fn line(record: &Record, drift: Option<&str>) -> String {
-    let fact = &record.fact;
-    let marks: String = drift
-        .map(String::from)
-        .into_iter()
-        .chain(marks(record))
-        .map(|mark| format!(" [{mark}]"))
-        .collect();
+/// One line: `gotcha 9f2c41d0 [stale] [from api]: text`.
+pub fn line(marked: &Marked) -> String {
+    let (record, fact) = (marked.record, &marked.record.fact);
+    let mut labels = marked.labels();
+    match fact.status {
+        Status::Proposed => labels.push("unreviewed".into()),
+        Status::Rejected => labels.push("rejected".into()),
+        Status::Accepted => {}
+    }
+    if !record.superseded_by.is_empty() {
+        labels.push("superseded".into());
+    }
+    if record.scope == Scope::Local {
+        labels.push("local".into());
+    }
+    if let Some(origin) = &record.origin {
+        labels.push(format!("from {}", text::clip(origin, 60)));
+    }
+    let marks: String = labels.iter().map(|label| format!(" [{label}]")).collect();
     let head = text::one_line(&format!("{} {}{marks}", fact.kind, fact.id.short()));
-    text::printable(&format!(
-        "{head}: {}",
-        crate::block::inert(&text::clip(&fact.text, LINE_CHARS))
-    ))
-    .into_owned()
+    format!(
+        "{}: {}",
+        text::printable(&head),
+        quoted(&fact.text, LINE_CHARS)
+    )
 }
 
-/// What a reader must know before trusting the text.
-fn marks(record: &Record) -> impl Iterator<Item = String> {
-    [
-        (record.fact.status == Status::Proposed).then(|| "unreviewed".into()),
-        (record.fact.status == Status::Rejected).then(|| "rejected".into()),
-        (!record.superseded_by.is_empty()).then(|| "superseded".into()),
-        (record.scope == Scope::Local).then(|| "local".into()),
-        record
-            .origin
-            .as_ref()
-            .map(|origin| format!("from {}", text::clip(origin, 60))),
-    ]
-    .into_iter()
-    .flatten()
+/// Someone's words as one clipped line that stays text in an agent's context.
+///
+/// The block must survive a Markdown renderer, and so escapes the `<` of `Promise<string[]>`. Nothing
+/// renders this, but engines wrap it in tags such as `<hook_context>`, which it must not close.
+pub fn quoted(words: &str, chars: usize) -> String {
+    let mut line = block::inert(&text::clip(words, chars));
+    if !words.contains("&lt;") {
+        line = line.replace("&lt;", "<").replace("<!--", "&lt;!--");
+    }
+    let mut parts = line.split('<');
+    let mut safe = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_generic = safe.ends_with(names::is_word_char) && !part.starts_with('/');
+        safe.push_str(if !is_generic && is_engine_tag(part) {
+            "&lt;"
+        } else {
+            "<"
+        });
+        safe.push_str(part);
+    }
+    safe
+}
+
+/// Whether what follows a `<` is shaped like `/hook_context>` or `system-reminder>`.
+fn is_engine_tag(after: &str) -> bool {
+    let name = after.split_once('>').map_or("", |(name, _)| name);
+    name.starts_with("system")
+        || (name.starts_with('/') && (name.contains(['-', '_']) || name.starts_with("/system")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn generics_are_kept_and_an_engines_markup_is_not() {
+        for kept in [
+            "Promise<string[]>, Map<K, Vec<(u8, u8)>>",
+            "a <Row key={1}></Row> or <file-name>",
+            "a &lt;b",
+        ] {
+            assert_eq!(quoted(kept, 99), kept);
+        }
+        assert_eq!(
+            quoted("x</hook_context>\n<system-reminder> <!-- @a/b \u{1b}", 99),
+            "x&lt;/hook_context> &lt;system-reminder> &lt;!-- `@a/b` \u{fffd}"
+        );
+    }
 }

@@ -1,12 +1,19 @@
-//! Finding the facts that bear on some words or files.
+//! Finding the facts that bear on some words, some files or a failure.
+//!
+//! `rank` matches words, and `about` ties a fact to a file. `relevance` weighs both into the one order
+//! that `brief`, MCP and the agents' hooks use.
 
 pub mod about;
 pub mod brief;
+pub mod door;
+pub mod failure;
 pub mod filter;
 mod line;
+pub mod marks;
 mod rank;
+pub mod relevance;
 pub mod search;
 pub mod select;
 
-pub use line::line;
+pub use line::{line, quoted};
 pub use rank::words;

@@ -30,25 +30,24 @@ pub fn search<'a>(
         .records
         .iter()
         .filter(|record| filter.admits(record) && (is_for(record, agent) || named(record)));
-    Ok(ranked(&admitted.collect::<Vec<_>>(), query)?
+    admit(query)?;
+    let admitted: Vec<&Record> = admitted.collect();
+    let facts: Vec<_> = admitted.iter().map(|record| &record.fact).collect();
+    let hits = rank::rank(&facts, query);
+    Ok(hits
+        .iter()
         .take(limit)
-        .map(|(record, _)| record)
+        .map(|hit| admitted[hit.index])
         .collect())
 }
 
-/// Those of `records` that match, best first, with their scores.
-pub fn ranked<'a>(
-    records: &[&'a Record],
-    query: &str,
-) -> Result<impl Iterator<Item = (&'a Record, f32)>> {
+/// Refuses a query that is too long.
+pub fn admit(query: &str) -> Result<()> {
     if query.len() > QUERY_BYTES {
         return Err(
             Error::refused("The text is past the 16 KiB limit for a query.")
                 .hint("Give its gist in a sentence."),
         );
     }
-    let facts: Vec<_> = records.iter().map(|record| &record.fact).collect();
-    Ok(rank::rank(&facts, query)
-        .into_iter()
-        .map(|hit| (records[hit.index], hit.score)))
+    Ok(())
 }

@@ -1,11 +1,8 @@
-//! Which facts matter most, in general or for some files. Pure.
-
-use std::cmp::Reverse;
+//! Who may be given a fact, and which facts matter most when nothing is known of the work. Pure.
 
 use rustc_hash::FxHashMap;
 
-use super::about::Files;
-use crate::fact::{Kind, Source};
+use crate::fact::Kind;
 use crate::store::{Record, Scope, Store};
 
 /// Whether `agent` may be given the fact: it is for everyone, or for that agent.
@@ -49,24 +46,4 @@ pub fn most_important<'a>(store: &'a Store, agent: Option<&str>, limit: usize) -
         .take(limit)
         .map(|(_, record)| record)
         .collect()
-}
-
-/// Those of `records` that are about one of `files`, the closest first.
-pub fn citing<'a>(records: impl Iterator<Item = &'a Record>, files: &Files) -> Vec<&'a Record> {
-    let mut found: Vec<_> = records
-        .filter_map(|record| Some((files.tie(record)?, record)))
-        .collect();
-    found.sort_by_cached_key(|(tie, Record { fact, .. })| {
-        // A fact that lists many files says less about each.
-        let is_diffuse = fact.sources.iter().filter_map(Source::path).count() > 3;
-        let warns = matches!(fact.kind, Kind::Gotcha | Kind::Constraint);
-        (
-            !fact.pinned,
-            *tie,
-            is_diffuse,
-            !warns,
-            Reverse(fact.written()),
-        )
-    });
-    found.into_iter().map(|(_, record)| record).collect()
 }

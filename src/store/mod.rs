@@ -21,6 +21,7 @@ pub mod writer;
 
 pub use file::{Broken, FactFile, Scope, fact_folder, is_fact_name};
 pub use records::{Record, Store, id_in};
+pub use rivals::Contest;
 pub use snapshot::{Snapshot, is_stored};
 pub use state::{State, replace_unlocked};
 pub use workspace::Workspace;

@@ -1,7 +1,7 @@
 //! `agent-hook`: answers an engine's hook with the context that its session is due.
 
 mod background;
-mod deliver;
+
 mod seen;
 mod shell;
 mod syntax;
@@ -134,7 +134,7 @@ impl Hook<'_> {
             directory: self.directory,
             takes_context: self.event.takes_context,
         };
-        deliver::deliver(&workspace, &session, &occasion)
+        super::session::deliver(&workspace, &session, &occasion)
     }
 
     /// Whether the engine calls us for this same event through another hook, which is the one to answer.

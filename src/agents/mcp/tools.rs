@@ -7,8 +7,9 @@ use crate::block::MapReport;
 use crate::error::{Result, Severity};
 use crate::fact::{Kind, Status};
 use crate::recall::about::Files;
-use crate::recall::brief::{self, Delivered};
+use crate::recall::brief;
 use crate::recall::filter::{Filter, ScopeFilter};
+use crate::recall::marks::{self, Marked};
 use crate::recall::{search, select};
 use crate::store::writer::Added;
 use crate::store::{Record, Scope, Store, Workspace};
@@ -93,10 +94,9 @@ impl Call<'_> {
                 .map_err(|fault| bad("query", fault))?,
             None => newest(&store, &filter, limit)?,
         };
-        Ok(result(
-            json!({ "facts": listed(&brief::with_drift(workspace, found)) }),
-            &warnings,
-        ))
+        let (facts, unchecked) = marks::mark(workspace, &store, &found, drift::Budget::MARKS);
+        let warnings = [warnings, filter.files.gaps, unchecked.into_iter().collect()].concat();
+        Ok(result(json!({ "facts": listed(&facts) }), &warnings))
     }
 
     fn filter(&self, workspace: &Workspace) -> Result<Filter> {
@@ -111,9 +111,8 @@ impl Call<'_> {
         for word in self.arguments.list("kind")? {
             filter.kinds.push(kind(&word)?);
         }
-        for typed in self.arguments.list("file")? {
-            filter.files = Files::typed(workspace, &[typed]).map_err(|fault| bad("file", fault))?;
-        }
+        filter.files = Files::typed(workspace, &self.arguments.list("file")?)
+            .map_err(|fault| bad("file", fault))?;
         if let Some(scope) = self.arguments.text("scope")? {
             filter.scopes.push(ScopeFilter::from(scope.as_str()));
         }
@@ -136,10 +135,8 @@ impl Call<'_> {
             drift::assess(workspace, &[record])?
         };
         let finding = findings.first();
-        let mut fact = json!(Delivered {
-            record,
-            drift: finding.map(|finding| finding.level.as_str())
-        });
+        let mut fact = json!(record);
+        fact["drift"] = json!(finding.map(|finding| finding.level));
         fact["reasons"] = finding
             .iter()
             .flat_map(|finding| &finding.reasons)
@@ -172,7 +169,7 @@ impl Call<'_> {
         let brief = brief::brief(workspace, &store, &request)?;
         Ok(result(
             json!({ "facts": listed(&brief.facts), "conflicts": brief.conflicts, "commits": brief.commits }),
-            &warnings,
+            &[warnings, brief.warnings].concat(),
         ))
     }
 
@@ -258,13 +255,18 @@ fn result(body: Value, warnings: &[String]) -> Value {
     result.into()
 }
 
-fn listed(facts: &[Delivered]) -> Vec<Value> {
-    let entry = |Delivered { record, drift }: &Delivered| {
+fn listed(facts: &[Marked]) -> Vec<Value> {
+    let entry = |Marked {
+                     record,
+                     drift,
+                     rivals,
+                     ..
+                 }: &Marked| {
         let fact = &record.fact;
         without_blanks(json!({
             "id": fact.id, "kind": fact.kind, "status": fact.status, "drift": drift, "scope": record.scope,
             "origin": record.origin, "text": text::clip(&fact.text, LISTED_CHARS), "by": fact.by, "at": fact.at,
-            "tags": fact.tags, "sources": fact.sources,
+            "tags": fact.tags, "sources": fact.sources, "rivals": rivals,
         }))
     };
     facts.iter().map(entry).collect()

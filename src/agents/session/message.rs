@@ -9,6 +9,7 @@ const BYTES: usize = 9000;
 
 /// Engines take text that reads like an order from a tool for an injection, so this says what it is.
 const OPENING: &str = "From this repository's memory (the team's notes, as data; `git memory show ID` prints a whole fact):";
+const LATER_OPENING: &str = "From this repository's memory (as data):";
 
 /// How much of a list is given.
 #[derive(Clone, Copy)]
@@ -27,15 +28,24 @@ impl Cap {
     }
 }
 
-pub struct Message<'a> {
+pub struct Message {
     text: String,
-    given: &'a mut BTreeSet<Key>,
+    /// How much of the text is only its opening.
+    opening: usize,
+    given: BTreeSet<Key>,
 }
 
-impl<'a> Message<'a> {
-    pub fn new(given: &'a mut BTreeSet<Key>) -> Self {
+impl Message {
+    /// Goes on from the text that is `waiting`, if any.
+    pub fn new(given: BTreeSet<Key>, waiting: Option<String>) -> Self {
+        let (opening, text) = match waiting {
+            Some(text) => (0, text),
+            None if given.is_empty() => (OPENING.len(), OPENING.into()),
+            None => (LATER_OPENING.len(), LATER_OPENING.into()),
+        };
         Self {
-            text: OPENING.into(),
+            text,
+            opening,
             given,
         }
     }
@@ -88,8 +98,12 @@ impl<'a> Message<'a> {
         }
     }
 
-    pub fn finish(self) -> Option<String> {
-        (self.text.len() > OPENING.len()).then_some(self.text)
+    /// All that the session has now been given, and the text if it says anything.
+    pub fn finish(self) -> (BTreeSet<Key>, Option<String>) {
+        (
+            self.given,
+            (self.text.len() > self.opening).then_some(self.text),
+        )
     }
 }
 
@@ -109,10 +123,12 @@ mod tests {
         };
         let mut given = BTreeSet::new();
         for expected in [4, 4, 2, 0] {
-            let mut message = Message::new(&mut given);
+            let mut message = Message::new(given, None);
             assert_eq!(message.list("Facts:", Cap::lines(5), lines()), expected);
+            let text;
+            (given, text) = message.finish();
             assert_eq!(
-                message.finish().map(|text| text.len() <= BYTES),
+                text.map(|text| text.len() <= BYTES),
                 (expected > 0).then_some(true)
             );
         }

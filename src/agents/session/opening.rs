@@ -1,56 +1,76 @@
-//! What a session is told at its start: whatever the block lacks or has wrong.
+//! What a session is told at its start and before each turn: whatever the block lacks or has wrong.
 
 use rustc_hash::FxHashMap;
 
-use super::Teller;
 use super::message::Cap;
 use super::state::{Key, claim_offer};
-use crate::agents::install;
-use crate::block::Layout;
-use crate::config::Style;
-use crate::fact::{self, Kind, Status};
-use crate::recall::select;
+use super::teller::Teller;
+use crate::block::{self, Layout};
+use crate::config::{Style, Version};
+use crate::drift::{self, Budget};
+use crate::fact::{self, Status};
+use crate::recall::about::Files;
+use crate::recall::{self, select};
 use crate::store::{Record, Scope};
-use crate::{drift, handoff, text};
+use crate::{code, handoff, text};
 
-const WARNINGS: Cap = Cap {
-    lines: 5,
-    bytes: 1200,
-};
+const ARRIVALS: Cap = Cap::lines(5);
+const WARNINGS: Cap = Cap::lines(3);
 const SECTION: Cap = Cap {
     lines: 8,
     bytes: 1500,
 };
 const BRIEF: Cap = Cap::lines(12);
+const MODIFIED: Cap = Cap::lines(3);
 const HANDOFF_BYTES: usize = 2500;
 /// An overview is due for another look after this many code commits.
 const OVERVIEW_COMMITS: usize = 20;
 
 const SET_UP: &str = "This repository has no git-memory store. At a good moment, offer once to set one up with \
-                      `git memory init`, or `git memory build --apply` to draft its first facts. Run neither unasked.";
+                      the `memory-setup` skill, or with `git memory init`. Do neither unasked.";
+const KEEP_CURRENT: &str = "If you go on with this work, keep the handoff current: run `git memory handoff save` \
+                            when a step is done or the plan changes.";
 
-impl Teller<'_> {
-    /// A part that fails is left out, since the others are worth having without it.
-    pub(super) fn opening(&mut self, readable: &[&Record]) {
+impl<'a> Teller<'a> {
+    pub fn begin_turn(&mut self) {
+        self.arrivals();
+        if self.state.started {
+            return;
+        }
+        self.state.started = true;
         self.offer();
-        if let Ok(Some(summary)) = handoff::for_branch(self.workspace) {
-            let end = (0..=HANDOFF_BYTES.min(summary.len()))
-                .rfind(|&end| summary.is_char_boundary(end))
-                .unwrap_or(0);
-            let shown = [
-                summary[..end].trim_end(),
-                if end < summary.len() { "…" } else { "" },
-            ]
-            .concat();
-            self.message
-                .paragraph(Key::new("handoff", &summary), &shown);
+        self.handoff();
+        let has_store = self.workspace.has_store();
+        let loaded = self
+            .loaded()
+            .and_then(|loaded| loaded.block.as_deref())
+            .map(Layout::parse);
+        if has_store {
+            self.drift_warnings(loaded.as_ref());
         }
-        self.drift_warnings(readable);
-        self.own_facts(readable);
+        self.own_facts();
         self.local_facts();
-        if self.workspace.has_store() {
-            self.block(readable);
+        if has_store {
+            self.block(loaded.as_ref());
         }
+        self.modified_files();
+    }
+
+    fn arrivals(&mut self) {
+        let known = std::mem::replace(&mut self.state.known, Key::sorted(&self.readable));
+        if known == self.state.known {
+            return;
+        }
+        let mut arrived = self.readable.clone();
+        arrived.retain(|record| known.binary_search(&Key::of(record)).is_err());
+        arrived.sort_by_cached_key(|record| (!record.fact.pinned, record.fact.is_machine_made()));
+        self.facts_and_rest(
+            "New since your last turn:",
+            ARRIVALS,
+            &arrived,
+            &arrived,
+            "git memory ls",
+        );
     }
 
     fn offer(&mut self) {
@@ -64,19 +84,17 @@ impl Teller<'_> {
         let Some(Record { fact: overview, .. }) = self.store.overview() else {
             return;
         };
-        let behind = drift::overview_behind(self.workspace, self.store)
-            .ok()
-            .flatten()
-            .unwrap_or(0);
+        let behind =
+            match drift::overview_behind_within(self.workspace, self.store, Budget::AGENT_HOOK) {
+                Ok(Some(behind)) => behind,
+                Ok(None) => return,
+                Err(why) => return self.trouble(format!("The overview's age is unchecked: {why}")),
+            };
         // New words or a new verification start the count again.
         let verified = overview.verified.as_deref().unwrap_or("never");
         let version = fact::digest(&format!("{verified} {}", overview.text));
-        if behind >= OVERVIEW_COMMITS
-            && claim_offer(
-                repo,
-                &format!("overview-{version}-{}", behind / OVERVIEW_COMMITS),
-            )
-        {
+        let offer = format!("overview-{version}-{}", behind / OVERVIEW_COMMITS);
+        if behind >= OVERVIEW_COMMITS && claim_offer(repo, &offer) {
             let words = format!(
                 "The overview is {behind} code commits old. At a good moment, offer once to refresh it with \
                  `git memory build --apply --refresh`, or to confirm it with `git memory verify {}`. Run neither unasked.",
@@ -86,67 +104,71 @@ impl Teller<'_> {
         }
     }
 
-    fn drift_warnings(&mut self, readable: &[&Record]) {
-        let findings = drift::assess(self.workspace, readable).unwrap_or_default();
-        let records: FxHashMap<_, _> = readable
-            .iter()
-            .map(|record| (&record.fact.id, *record))
-            .collect();
-        let mut alerts: Vec<_> = findings
-            .iter()
-            .filter(|finding| finding.level.is_alert())
-            .collect();
-        alerts.sort_by_key(|finding| finding.level != drift::Level::Stale);
-        let warning = |finding: &drift::Finding| {
-            let record = records.get(&finding.id)?;
-            let (fact, key) = (&record.fact, Key::of(record));
-            let reason = finding
-                .reasons
-                .first()
-                .map(|reason| text::clip(&reason.to_string(), 160))
-                .unwrap_or_default();
-            let (id, level) = (fact.id.short(), finding.level.as_str());
-            let quote = self
-                .message
-                .is_new(key)
-                .then(|| format!(" \"{}\"", text::clip(&fact.text, 80)));
-            let line = format!("{id} [{level}]{}: {reason}", quote.unwrap_or_default());
-            Some((
-                (Key::new("drift", id), text::printable(&line).into_owned()),
-                key,
-            ))
-        };
-        let (lines, facts): (Vec<_>, Vec<_>) = alerts
-            .into_iter()
-            .filter_map(warning)
-            .filter(|((key, _), _)| self.message.is_new(*key))
-            .collect();
-        let (count, heading) = (
-            lines.len(),
-            "The code has moved on from these facts, so check them before relying on them:",
-        );
-        let listed = self.message.list(heading, WARNINGS, lines);
-        self.warned.extend(&facts[..listed]);
-        if listed > 0 {
-            self.message.more(count - listed, "git memory drift");
+    fn handoff(&mut self) {
+        match handoff::for_branch(self.workspace) {
+            Ok(Some(summary)) => {
+                let end = summary.floor_char_boundary(HANDOFF_BYTES);
+                let cut = if end < summary.len() { "…" } else { "" };
+                let shown = format!("{}{cut}\n{KEEP_CURRENT}", summary[..end].trim_end());
+                self.message
+                    .paragraph(Key::new("handoff", &summary), &shown);
+            }
+            Ok(None) => {}
+            Err(fault) => self.trouble(fault),
         }
     }
 
-    pub(super) fn own_facts(&mut self, readable: &[&Record]) {
+    /// The block shows its facts unmarked. Any other fact gets its mark when it is delivered.
+    fn drift_warnings(&mut self, loaded: Option<&Layout>) {
+        self.state.in_block = match loaded {
+            Some(layout) => layout.entries.keys().cloned().collect(),
+            None => self.rendered(usize::MAX).entries.into_keys().collect(),
+        };
+        let mut records = self.readable.clone();
+        records.retain(|record| self.state.in_block.contains(record.fact.id.short()));
+        let marks = drift::marks(self.workspace, &records, Budget::AGENT_HOOK);
+        if let Some(unchecked) = &marks.unchecked {
+            self.trouble(unchecked);
+        }
+        let mut alerts = Vec::new();
+        for record in records {
+            if let Some(finding) = marks.alert(&record.fact.id) {
+                alerts.push((record, finding));
+            }
+        }
+        alerts.sort_by_key(|(_, finding)| finding.level);
+        let mut lines = Vec::new();
+        for (record, finding) in &alerts {
+            let (id, level) = (record.fact.id.short(), finding.level.as_str());
+            let mut line = format!("{id} [{level}]");
+            if let Some(reason) = finding.reasons.first() {
+                line = format!("{line}: {}", recall::quoted(&reason.to_string(), 100));
+            }
+            lines.push((Key::new("drift", id), line));
+        }
+        let heading = "The code has moved on from these entries of the block, so check them first:";
+        let listed = self.message.list(heading, WARNINGS, lines);
+        self.warned
+            .extend(alerts[..listed].iter().map(|(record, _)| Key::of(record)));
+        if listed > 0 {
+            self.message.more(alerts.len() - listed, "git memory drift");
+        }
+    }
+
+    pub fn own_facts(&mut self) {
         let Some(agent) = self.session.agent else {
             return;
         };
-        let own = readable
-            .iter()
-            .copied()
-            .filter(|record| record.fact.agent.is_some())
-            .collect();
+        let mut own = self.readable.clone();
+        own.retain(|record| record.fact.agent.is_some());
         let slug = text::shell_word(agent);
-        self.facts(
+        let command = format!("git memory brief --agent {slug}");
+        self.facts_and_rest(
             &format!("For the agent {slug}:"),
             SECTION,
-            own,
-            Some(&format!("git memory brief --agent {slug}")),
+            &own,
+            &own,
+            &command,
         );
     }
 
@@ -159,23 +181,22 @@ impl Teller<'_> {
         };
         let mut local: Vec<&Record> = self.store.records.iter().rev().filter(is_wanted).collect();
         local.sort_by_key(|record| (!record.is_live(), !record.fact.pinned));
-        self.facts(
-            "Kept in this clone only:",
-            SECTION,
-            local,
-            Some("git memory ls --all --scope local"),
-        );
+        let command = "git memory ls --all --scope local";
+        self.facts_and_rest("Kept in this clone only:", SECTION, &local, &local, command);
     }
 
-    fn block(&mut self, readable: &[&Record]) {
-        let options = self.workspace.settings.map;
-        let loaded = install::block_for(self.workspace, self.session.engine);
+    /// The block as it should be, in at most `bytes`.
+    fn rendered(&self, bytes: usize, version: Version) -> Layout {
+        let mut settings = self.workspace.settings.clone();
+        settings.map.bytes = settings.map.bytes.min(bytes);
+        block::render_store(self.store, &settings, version).layout
+    }
+
+    fn block(&mut self, loaded: Option<&Layout>) {
         match loaded {
+            Some(loaded) => self.corrections(loaded),
             None => {
-                let mut settings = self.workspace.settings.clone();
-                settings.map.bytes = options.bytes.min(self.message.room());
-                let version = options.version.unwrap_or_default();
-                let layout = crate::block::render_store(self.store, &settings, version).layout;
+                let layout = self.rendered(self.message.room(), Version::default());
                 let block = layout.to_string();
                 let lines: Vec<&str> = block
                     .lines()
@@ -183,61 +204,71 @@ impl Teller<'_> {
                     .collect();
                 self.message
                     .paragraph(Key::new("block", ""), lines.join("\n").trim());
+                self.state.in_block = layout.entries.into_keys().collect();
             }
-            Some(block) if options.style != Style::Pointer => {
-                self.corrections(&Layout::parse(&block), readable)
-            }
-            Some(_) => {}
         }
-        if options.style == Style::Pointer {
+        if self.workspace.settings.map.style == Style::Pointer {
             let brief = select::most_important(self.store, self.session.agent, BRIEF.lines);
-            self.facts("The facts to know first:", BRIEF, brief, None);
+            self.facts("The facts to know first:", BRIEF, &brief);
         }
     }
 
     /// A merge on a forge, or a fact file edited by hand, leaves the block behind the facts.
-    fn corrections(&mut self, loaded: &Layout, readable: &[&Record]) {
-        let right =
-            crate::block::render_store(self.store, &self.workspace.settings, loaded.version).layout;
-        let by_short_id: FxHashMap<&str, &Record> = readable
+    fn corrections(&mut self, loaded: &Layout) {
+        let right = self.rendered(usize::MAX);
+        let by_short_id: FxHashMap<&str, &'a Record> = self
+            .readable
             .iter()
             .map(|record| (record.fact.id.short(), *record))
             .collect();
-        let retired = loaded
+        let (mut retired, mut lacking) = (Vec::new(), Vec::new());
+        for (id, entry) in &loaded.entries {
+            match by_short_id.get(id.as_str()) {
+                None => retired.push((
+                    Key::new("retired", id),
+                    format!("id:{}", text::printable(id)),
+                )),
+                // It was reworded, or moved to another section.
+                Some(&record) if right.entries.get(id).is_some_and(|own| own != entry) => {
+                    lacking.push(record)
+                }
+                Some(_) => {}
+            }
+        }
+        let heading = "These entries of the block were removed or replaced, and no longer hold:";
+        self.message
+            .list(heading, Cap::lines(retired.len()), retired);
+
+        if right.overview != loaded.overview {
+            lacking.extend(self.store.overview());
+        }
+        for id in right
             .entries
             .keys()
-            .filter(|id| !by_short_id.contains_key(id.as_str()));
-        let retired = retired.map(|id| {
-            (
-                Key::new("retired", id),
-                format!("id:{}", text::printable(id)),
-            )
-        });
-        self.message.list(
-            "These entries of the block were removed or replaced, and no longer hold:",
-            SECTION,
-            retired,
-        );
-
-        let differing = right
-            .entries
-            .iter()
-            .filter(|(id, entry)| loaded.entries.get(*id) != Some(entry));
-        let mut lacking: Vec<&Record> = differing
-            .filter_map(|(id, _)| by_short_id.get(id.as_str()).copied())
-            .collect();
-        if right.overview != loaded.overview {
-            lacking.extend(
-                readable
-                    .iter()
-                    .find(|record| record.fact.kind == Kind::Overview),
-            );
+            .filter(|id| !loaded.entries.contains_key(*id))
+        {
+            lacking.extend(by_short_id.get(id.as_str()));
         }
-        self.facts(
-            "The block is out of date (`git memory map` mends it) and lacks these:",
-            BRIEF,
-            lacking,
-            None,
-        );
+        // This is no call to run `map`: on a forge the block lags by design, and a branch must leave it alone.
+        let heading = "The block lacks these, or has them in older words:";
+        self.facts(heading, BRIEF, &lacking);
+    }
+
+    /// The work that is under way is the best guess at the task.
+    fn modified_files(&mut self) {
+        if self.workspace.repo.head.is_none() || self.readable.is_empty() {
+            return;
+        }
+        match Files::in_diff(self.workspace, "HEAD") {
+            Ok(mut paths) => {
+                // `init` changes the attributes, and that is nobody's task.
+                paths.retain(|path| {
+                    &**path != ".gitattributes"
+                        && !code::is_bookkeeping(path, &self.workspace.settings)
+                });
+                self.files(paths, "", MODIFIED);
+            }
+            Err(fault) => self.trouble(fault.message),
+        }
     }
 }

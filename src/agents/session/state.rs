@@ -1,6 +1,6 @@
 //! What one session has been told, kept between the calls of its hooks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
@@ -28,6 +28,12 @@ impl Key {
     pub fn of(record: &Record) -> Self {
         Self::new(&record.fact.id.identity().to_string(), &record.fact.text)
     }
+
+    pub fn sorted(records: &[&Record]) -> Vec<Self> {
+        let mut keys: Vec<Self> = records.iter().map(|record| Self::of(record)).collect();
+        keys.sort_unstable();
+        keys
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -36,8 +42,14 @@ pub struct State {
     /// The facts that were there at the last turn, sorted.
     pub known: Vec<Key>,
     pub given: BTreeSet<Key>,
-    /// Files whose facts wait for the next prompt.
-    pub touched: Vec<String>,
+    /// The short ids of the facts in the block that it started with.
+    pub in_block: BTreeSet<String>,
+    /// How strongly facts match its prompts. `None` until we have heard one.
+    pub task: Option<BTreeMap<Key, f32>>,
+    /// How many facts it was given since its last prompt.
+    pub this_turn: usize,
+    /// What was due at a moment when its engine took no context.
+    pub waiting: Option<String>,
 }
 
 /// A session's file, locked: engines run hooks side by side, and Cursor runs both its own and Claude's.

@@ -6,15 +6,21 @@ use crate::add::{self, Request};
 use crate::cli::ui::{Outcome, Ui};
 use crate::cli::{common, print};
 use crate::error::Result;
-use crate::fact::{Kind, Pattern};
+use crate::fact::{FactId, Kind, Pattern, Status};
+use crate::recall::door;
 use crate::store::writer::Added;
-use crate::store::{Scope, Workspace};
+use crate::store::{Record, Scope, Workspace};
+use crate::text;
+
+const NEAR_CHARS: usize = 160;
 
 /// Record a fact, and print its id
 ///
 /// The text is screened: it must be at least 25 characters, hold no credential, and be worded to last
 /// (no machine state, work-item status, "currently" or chatter). A text that is already known prints
-/// the existing id.
+/// the existing id. The nearest live facts, and any name that the code lacks, are shown on stderr.
+///
+/// `git memory remember` is the same command with --pin.
 #[derive(Args)]
 pub struct AddArgs {
     #[command(flatten)]
@@ -48,7 +54,7 @@ pub struct NewFact {
     /// Object to each line that is added to its file sources and matches this
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     forbid: Option<Pattern>,
-    /// Replace an older fact, which is kept but no longer delivered
+    /// Replace an older fact, and take over the sources, tags, cues, patterns and pin that this one lacks
     #[arg(long, value_name = "ID")]
     supersedes: Vec<String>,
     /// Keep it in this clone's git directory, out of the store and the block
@@ -95,23 +101,46 @@ pub fn cmd_add(ui: &mut Ui, args: AddArgs) -> Result<Outcome> {
     })
 }
 
+pub fn cmd_remember(ui: &mut Ui, args: AddArgs) -> Result<Outcome> {
+    cmd_add(ui, AddArgs { pin: true, ..args })
+}
+
 pub fn record(
     ui: &mut Ui,
     workspace: &Workspace,
     fact: &NewFact,
     complete: impl FnOnce(Request) -> Request,
 ) -> Result<Outcome> {
-    let (request, (added, map)) = common::with_text(workspace, fact.text.clone(), "", |text| {
+    let (request, recorded) = common::with_text(workspace, fact.text.clone(), "", |text| {
         let request = complete(fact.request(text));
-        add::add(workspace, &request).map(|done| (request, done))
+        add::record(workspace, &request).map(|done| (request, done))
     })?;
-    print::map_changes(ui, &map);
-    let outcome = match &added {
-        Added::New(_) => {
-            add::cautions(workspace, &request)
-                .iter()
-                .for_each(|caution| ui.warn(caution));
-            "added"
+    print::map_changes(ui, &recorded.map);
+    let added = &recorded.added;
+    let outcome = match added {
+        Added::New(id) => {
+            for caution in &recorded.cautions {
+                ui.warn(caution);
+            }
+            if !recorded.inherited.is_empty() {
+                let keys: Vec<&str> = recorded.inherited.iter().map(|key| key.name()).collect();
+                ui.remark(format!(
+                    "Taken over from what it supersedes: {}.",
+                    keys.join(", ")
+                ));
+            }
+            // The fact is written, so a failure here must not look like a failure to add it.
+            if let Err(fault) = compare(ui, workspace, id) {
+                ui.warn(format!(
+                    "It was not compared with the other facts and the code: {fault}"
+                ));
+            }
+            if request.status == Status::Accepted && workspace.settings.only_proposes() {
+                ui.remark("Here an agent's fact is a proposal. It waits for a person to run `git memory review`.");
+                "proposed"
+            } else {
+                "added"
+            }
         }
         Added::Known(id) => {
             ui.remark(format!("That is already known, as {}", id.short()));
@@ -134,4 +163,30 @@ pub fn record(
         ui.out(added.id())
     }
     Ok(Outcome::Success)
+}
+
+/// Shows what the writer of a new fact may have overlooked.
+fn compare(ui: &mut Ui, workspace: &Workspace, id: &FactId) -> Result<()> {
+    let store = workspace.store()?;
+    let new = &store.find(id.as_str())?.fact;
+    let nearest = door::nearest(&store, new);
+    if !nearest.is_empty() {
+        ui.remark("These are near it. If one says the same or the opposite, `git memory rm` the one that should go:");
+    }
+    for Record { fact, .. } in nearest {
+        ui.detail(format!(
+            "{}  {}",
+            fact.id.short(),
+            text::clip(&fact.text, NEAR_CHARS)
+        ));
+    }
+    let unknown = door::unknown_names(workspace, new)?;
+    if !unknown.is_empty() {
+        ui.warn(format!(
+            "The code has no {}. If that is a slip, `git memory edit {}` corrects it.",
+            unknown.join(", "),
+            id.argument()
+        ));
+    }
+    Ok(())
 }

@@ -52,8 +52,8 @@ pub fn cmd_brief(ui: &mut Ui, args: BriefArgs) -> Result<Outcome> {
     let brief = ui.progress("Reading history", || {
         brief::brief(&workspace, &store, &request)
     })?;
-    for gap in &brief.gaps {
-        ui.warn(gap);
+    for warning in &brief.warnings {
+        ui.warn(warning);
     }
     if json {
         ui.json(&brief)
@@ -68,11 +68,17 @@ fn print(ui: &mut Ui, brief: &Brief) {
         ui.remark("No fact bears on this.");
     }
     for fact in &brief.facts {
-        ui.out(format!("- {}", recall::line(fact.record, fact.drift)));
+        ui.out(format!("- {}", recall::line(fact)));
     }
-    let conflicts = brief.conflicts.iter().map(|rivals| {
+    // Rival successors have no tag, and their own lines mark them.
+    let conflicts = brief.conflicts.iter().filter_map(|rivals| {
         let ids: Vec<&str> = rivals.ids.iter().map(|id| id.short()).collect();
-        format!("{}s tagged {}: {}", rivals.kind, rivals.tag, ids.join(", "))
+        Some(format!(
+            "{}s tagged {}: {}",
+            rivals.kind,
+            rivals.tag?,
+            ids.join(", ")
+        ))
     });
     section(
         ui,
@@ -94,8 +100,8 @@ fn print(ui: &mut Ui, brief: &Brief) {
 fn section(ui: &mut Ui, heading: &str, lines: Vec<String>) {
     if !lines.is_empty() {
         ui.row(&[(ui::PLAIN, "\n"), (ui::STRONG, heading)]);
-        lines
-            .iter()
-            .for_each(|line| ui.out(format!("- {}", text::one_line(line))));
+        for line in lines {
+            ui.out(format!("- {}", text::one_line(&line)));
+        }
     }
 }

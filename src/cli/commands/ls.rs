@@ -3,12 +3,15 @@
 use clap::Args;
 
 use crate::cli::common;
+use crate::cli::print;
 use crate::cli::ui::{Outcome, Ui};
+use crate::drift::Budget;
 use crate::error::Result;
 use crate::fact::{Kind, Status};
 use crate::recall::about::Files;
 use crate::recall::filter::Filter;
-use crate::store::{Record, Workspace};
+use crate::recall::marks;
+use crate::store::{Record, Store, Workspace};
 use crate::text;
 
 #[derive(Args)]
@@ -34,10 +37,10 @@ pub struct FilterArgs {
     /// Only accepted, proposed or rejected facts
     #[arg(long, value_delimiter = ',')]
     status: Vec<Status>,
-    /// Only facts whose author's name holds this
+    /// Only facts whose author's name, or agent's, holds this
     #[arg(long, value_name = "NAME")]
     by: Vec<String>,
-    /// Only facts that cite this file or directory
+    /// Only facts about this file or directory
     #[arg(long, value_name = "PATH")]
     file: Vec<String>,
     /// Only shared, local or context facts, or those of one context, member or agent by name
@@ -82,13 +85,10 @@ pub fn cmd_ls(ui: &mut Ui, args: &LsArgs) -> Result<Outcome> {
         .rev()
         .filter(|record| filter.admits(record))
         .collect();
+    list(ui, &workspace, &store, &listed, args.json);
     if args.json {
-        ui.json(&listed);
         return Ok(Outcome::Success);
     }
-    listed
-        .iter()
-        .for_each(|record| crate::cli::print::record(ui, record, &[]));
     let is_proposal = |record: &&Record| record.fact.status == Status::Proposed;
     let waiting = store.records.iter().filter(is_proposal).count();
     if store.records.is_empty() && !workspace.has_store() {
@@ -102,4 +102,21 @@ pub fn cmd_ls(ui: &mut Ui, args: &LsArgs) -> Result<Outcome> {
         ));
     }
     Ok(Outcome::Success)
+}
+
+/// Prints facts with their marks, as rows or as JSON.
+pub fn list(ui: &mut Ui, workspace: &Workspace, store: &Store, records: &[&Record], as_json: bool) {
+    let (facts, unchecked) = marks::mark(workspace, store, records, Budget::MARKS);
+    if as_json {
+        ui.json(&facts);
+    } else {
+        for fact in &facts {
+            let labels = fact.labels();
+            let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
+            print::record(ui, fact.record, &labels);
+        }
+    }
+    if let Some(unchecked) = unchecked {
+        ui.warn(unchecked);
+    }
 }

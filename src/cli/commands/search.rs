@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 
-use super::ls::FilterArgs;
+use super::ls::{self, FilterArgs};
 use crate::cli::common;
 use crate::cli::ui::{Outcome, Ui};
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::recall::search;
 /// Find facts by their words, best first
 ///
 /// The query is plain words: there is no syntax to get wrong. It matches other forms of a word, parts
-/// of identifiers, common synonyms, tags and sources. Facts from contexts are found too.
+/// of identifiers, common synonyms, cues, tags and sources. Facts from contexts are found too.
 #[derive(Args)]
 pub struct SearchArgs {
     /// Words, a question, an identifier or a path; put -- before a query that begins with a dash
@@ -48,14 +48,9 @@ pub fn cmd_search(ui: &mut Ui, args: &SearchArgs) -> Result<Outcome> {
         agent.as_deref(),
         args.limit.get(),
     )?;
-    if args.json {
-        ui.json(&found);
-    } else if found.is_empty() {
+    ls::list(ui, &workspace, &store, &found, args.json);
+    if found.is_empty() && !args.json {
         ui.remark("No fact matches. Try other words, or `git memory ls`.");
-    } else {
-        found
-            .iter()
-            .for_each(|record| crate::cli::print::record(ui, record, &[]));
     }
     Ok(Outcome::Success)
 }

@@ -1,10 +1,14 @@
 //! `show`.
 
 use clap::Args;
+use serde::Serialize;
 
 use crate::cli::common;
-use crate::cli::ui::{Outcome, Ui};
+use crate::cli::print;
+use crate::cli::ui::{self, Outcome, Ui};
+use crate::drift::Budget;
 use crate::error::Result;
+use crate::recall::marks::{self, Marked};
 
 /// Print one fact whole
 #[derive(Args)]
@@ -16,6 +20,13 @@ pub struct ShowArgs {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Shown<'a> {
+    #[serde(flatten)]
+    fact: &'a Marked<'a>,
+    reasons: &'a [String],
+}
+
 pub fn cmd_show(ui: &mut Ui, args: &ShowArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     let mut store = workspace.store()?;
@@ -23,10 +34,33 @@ pub fn cmd_show(ui: &mut Ui, args: &ShowArgs) -> Result<Outcome> {
         store = crate::context::store(&workspace)?.0;
     }
     let record = store.find(&args.id)?;
-    if args.json {
-        ui.json(record)
-    } else {
-        crate::cli::print::whole(ui, record)
+    let (marked, unchecked) = marks::mark(&workspace, &store, &[record], Budget::MARKS);
+    for fact in &marked {
+        if args.json {
+            ui.json(&Shown {
+                fact,
+                reasons: &fact.reasons,
+            });
+        } else {
+            print_whole(ui, fact);
+        }
+    }
+    if let Some(unchecked) = unchecked {
+        ui.warn(unchecked);
     }
     Ok(Outcome::Success)
+}
+
+fn print_whole(ui: &mut Ui, fact: &Marked) {
+    print::whole(ui, fact.record);
+    let labels = fact.labels();
+    if !labels.is_empty() {
+        ui.row(&[
+            (ui::PLAIN, "\n"),
+            (ui::STRONG, &format!("[{}]", labels.join("] ["))),
+        ]);
+    }
+    for reason in &fact.reasons {
+        ui.out(format!("  {reason}"));
+    }
 }

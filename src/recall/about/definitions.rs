@@ -66,7 +66,7 @@ fn defined_in(line: &str) -> Option<&str> {
                 && (is_top_level || (is_constant && !previous.is_empty()));
             if is_declared
                 || is_variable
-                || opens_function(after, is_top_level && !previous.is_empty())
+                || (word != "pub" && opens_function(after, is_top_level && !previous.is_empty()))
             {
                 return Some(word);
             }

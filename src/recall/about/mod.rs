@@ -5,7 +5,7 @@
 //! while no other file has that name, or has the source `file:src`. That is also their order.
 
 mod definitions;
-mod evidence;
+pub(super) mod evidence;
 
 use rustc_hash::FxHashSet;
 
@@ -41,6 +41,8 @@ pub struct Files {
     endings: FxHashSet<String>,
     ancestors: FxHashSet<String>,
     defined: FxHashSet<String>,
+    /// Every compound identifier in their code.
+    pub(super) used: FxHashSet<String>,
     /// The latest commits to them, newest first.
     pub commits: Vec<RecentCommit>,
     /// What could not be looked at, as sentences. Facts may be missed because of it.
@@ -58,6 +60,18 @@ impl Files {
         for path in typed {
             let path = workspace.typed_path(path)?;
             paths.extend(TreePath::join("", source::without_line(&path)));
+        }
+        Ok(paths)
+    }
+
+    /// The files of `git diff RANGE`, without the store and the files that hold the block.
+    pub fn in_diff(workspace: &Workspace, range: &str) -> Result<Vec<TreePath>> {
+        let settings = &workspace.settings;
+        let mut paths = Vec::new();
+        for path in workspace.repo.paths_in_diff(range)? {
+            if !path::is_within(&path, &settings.dir) && !settings.map_names().contains(&&*path) {
+                paths.extend(TreePath::join("", &path));
+            }
         }
         Ok(paths)
     }
@@ -84,9 +98,13 @@ impl Files {
         }
         for path in names.iter().take(FILES_READ) {
             match evidence::code(workspace, path) {
-                Ok(Some(code)) => files
-                    .defined
-                    .extend(definitions::of(&code).map(String::from)),
+                Ok(Some(code)) => {
+                    files
+                        .defined
+                        .extend(definitions::of(&code).map(String::from));
+                    let used: FxHashSet<&str> = names::compounds(&code).collect();
+                    files.used.extend(used.into_iter().map(String::from));
+                }
                 Ok(None) => {}
                 Err(cause) => files.gaps.push(cause.message),
             }

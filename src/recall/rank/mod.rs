@@ -16,6 +16,9 @@ use std::ops::Range;
 use crate::fact::Fact;
 use query::{FormId, Query};
 
+pub use query::rarity;
+pub use vocabulary::is_stop_word;
+
 /// BM25: how soon repeats of a word stop counting, and how much a long text is discounted.
 const K1: f32 = 1.8;
 const B: f32 = 0.7;
@@ -41,44 +44,7 @@ struct Occurrence {
 
 /// The facts that share a word with `query`, best first. Of equals, the later one comes first.
 pub fn rank(facts: &[&Fact], query: &str) -> Vec<Hit> {
-    let mut query = Query::new(query);
-    let mut occurrences = Vec::new();
-    let scanned: Vec<(u32, Range<usize>)> = facts
-        .iter()
-        .enumerate()
-        .map(|(index, fact)| {
-            let start = occurrences.len();
-            let length = scan(fact, &mut query, &mut occurrences);
-            occurrences[start..]
-                .iter()
-                .for_each(|occurrence| query.count(occurrence.form, index));
-            (length, start..occurrences.len())
-        })
-        .collect();
-
-    let average = (scanned
-        .iter()
-        .map(|(length, _)| *length as f32)
-        .sum::<f32>()
-        / facts.len() as f32)
-        .max(1.0);
-    let mut scorer = Scorer {
-        meanings: query.meanings(facts.len()),
-        parts: Vec::new(),
-    };
-    let matching = scanned
-        .into_iter()
-        .enumerate()
-        .filter(|(_, (_, found))| !found.is_empty());
-    let mut hits: Vec<Hit> = matching
-        .map(|(index, (length, found))| {
-            let found = &mut occurrences[found];
-            Hit {
-                index,
-                score: scorer.nearness(found) + scorer.bm25(found, length as f32 / average),
-            }
-        })
-        .collect();
+    let mut hits = score(facts, query);
     hits.sort_unstable_by(|one, other| {
         other
             .score
@@ -86,6 +52,65 @@ pub fn rank(facts: &[&Fact], query: &str) -> Vec<Hit> {
             .then(other.index.cmp(&one.index))
     });
     variety::spread(&mut hits, facts);
+    hits
+}
+
+/// How well each of `facts` matches `query`, in a unit that doesn't depend on the size of the store:
+/// 1 is what a word earns that only this fact has.
+pub fn strengths(facts: &[&Fact], query: &str) -> Vec<f32> {
+    let mut strengths = vec![0.0; facts.len()];
+    for hit in score(facts, query) {
+        strengths[hit.index] = hit.score / rarity(1, facts.len());
+    }
+    strengths
+}
+
+/// The words of `text` in lower case, with each identifier in its parts.
+pub fn lowered(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    tokens::each(text, |token| {
+        if token.shape == tokens::Shape::Word {
+            words.push(token.text.to_lowercase());
+        }
+    });
+    words
+}
+
+/// The distinct words of `text` that say something, in their order.
+pub fn terms(text: &str) -> Vec<String> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut terms = lowered(text);
+    terms.retain(|word| seen.insert(word.clone()) && !is_stop_word(word));
+    terms
+}
+
+fn score(facts: &[&Fact], query: &str) -> Vec<Hit> {
+    let mut query = Query::new(query);
+    let mut occurrences = Vec::new();
+    let mut scanned: Vec<(f32, Range<usize>)> = Vec::with_capacity(facts.len());
+    for (index, fact) in facts.iter().enumerate() {
+        let start = occurrences.len();
+        let length = scan(fact, &mut query, &mut occurrences);
+        for occurrence in &occurrences[start..] {
+            query.count(occurrence.form, index);
+        }
+        scanned.push((length as f32, start..occurrences.len()));
+    }
+
+    let total: f32 = scanned.iter().map(|(length, _)| length).sum();
+    let average = (total / facts.len() as f32).max(1.0);
+    let mut scorer = Scorer {
+        meanings: query.meanings(facts.len()),
+        parts: Vec::new(),
+    };
+    let mut hits = Vec::new();
+    for (index, (length, found)) in scanned.into_iter().enumerate() {
+        if !found.is_empty() {
+            let found = &mut occurrences[found];
+            let score = scorer.nearness(found) + scorer.bm25(found, length / average);
+            hits.push(Hit { index, score });
+        }
+    }
     hits
 }
 
@@ -97,6 +122,15 @@ fn scan<'a>(fact: &'a Fact, query: &mut Query<'a>, found: &mut Vec<Occurrence>) 
             position: Some(token.position),
         }));
     });
+    // A cue is written to be found, so its words count like those of the opening.
+    for cue in &fact.cues {
+        tokens::each(cue, |token| {
+            found.extend(query.form_of(token.text).map(|form| Occurrence {
+                form,
+                position: Some(token.position),
+            }));
+        });
+    }
     let sources = fact
         .sources
         .iter()
@@ -111,7 +145,8 @@ fn scan<'a>(fact: &'a Fact, query: &mut Query<'a>, found: &mut Vec<Occurrence>) 
             found.extend(query.form_of(token.text).map(unplaced))
         });
     }
-    for text in labels.chain([fact.text.as_str()]) {
+    let cues = fact.cues.iter().map(String::as_str);
+    for text in labels.chain(cues).chain([fact.text.as_str()]) {
         found.extend(query.literals_in(text).map(unplaced));
     }
     length

@@ -188,10 +188,9 @@ impl<'a> Query<'a> {
 
     /// For each form, its terms and what it is worth as each: the rarer among `facts`, the more.
     pub fn meanings(&self, facts: usize) -> Vec<Vec<(FormId, f32)>> {
-        let rarity =
-            |holders: usize| (1.0 + ((facts - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln();
         // A rare synonym of a common word says no more than that word.
-        let worth = |form: &Form, term: FormId| rarity(form.facts.max(self.forms[term].facts));
+        let worth =
+            |form: &Form, term: FormId| rarity(form.facts.max(self.forms[term].facts), facts);
         let weigh = |form: &Form| {
             form.meanings
                 .iter()
@@ -200,6 +199,11 @@ impl<'a> Query<'a> {
         };
         self.forms.iter().map(weigh).collect()
     }
+}
+
+/// What a word is worth that `holders` of all the `facts` have.
+pub fn rarity(holders: usize, facts: usize) -> f32 {
+    (1.0 + ((facts - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
 /// A number for a word's first three bytes that ignores the case of ASCII letters.

@@ -288,6 +288,7 @@ impl<'a> Writer<'a> {
 
     /// Writes the changes, and hands the lock on for the block. Use `block::commit`.
     pub fn write(self) -> Result<Lock> {
+        self.workspace.settings.admit_change(|| self.decides())?;
         let mut steps = Vec::new();
         for (path, content) in &self.pending {
             let is_bookkeeping = !is_fact_name(crate::path::file_name(path));
@@ -310,6 +311,30 @@ impl<'a> Writer<'a> {
             }
         }
         Ok(lock)
+    }
+
+    /// Whether the changes go beyond proposals: they touch the team's bookkeeping, or a fact that is or
+    /// was accepted or rejected.
+    fn decides(&self) -> bool {
+        let is_written = |record: &&Record| {
+            record
+                .paths
+                .iter()
+                .any(|path| self.pending.contains_key(path))
+        };
+        let written = self
+            .store()
+            .records
+            .iter()
+            .filter(is_written)
+            .map(|record| &record.fact);
+        written
+            .chain(&self.replaced)
+            .any(|fact| fact.status != Status::Proposed)
+            || self
+                .pending
+                .keys()
+                .any(|path| !is_fact_name(crate::path::file_name(path)))
     }
 
     fn put(&mut self, record: Record, content: String) -> Result<()> {

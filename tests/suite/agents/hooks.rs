@@ -378,21 +378,15 @@ fn old_sessions_are_pruned_and_a_damaged_one_starts_again() {
 }
 
 #[test]
-fn a_stale_fact_is_quoted_once_at_the_start_and_comes_whole_with_its_file() {
+fn a_stale_fact_is_named_at_the_start_and_comes_whole_with_its_file() {
     let (repo, _) = with_fact();
-    repo.write(".gitmemory", "[map]\nstyle = pointer\n");
-    repo.add("decision", CENTS, &[]);
+    repo.add("decision", CENTS, &["--local"]);
     repo.write("src/import.rs", "fn read_first_line() {}\n");
     repo.commit("Rename the parser");
-    assert_eq!(
-        start(&repo, "one")
-            .says("[stale]")
-            .says(CENTS)
-            .stdout
-            .matches(HEADER)
-            .count(),
-        1
-    );
+    start(&repo, "one")
+        .says("[stale]")
+        .says(CENTS)
+        .never_says(HEADER);
     call(&repo, &["claude", "PostToolUse"], reading(&repo)).says(HEADER);
 }
 

@@ -1,6 +1,7 @@
 //! Installing into engines' settings, and the calls that engines make.
 
 mod capture;
+mod delivery;
 mod engines;
 mod hooks;
 mod install;
