@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::budget::{self, Budget, Stop, Why};
 use super::claim::{Standing, is_checked};
 use super::evidence::{self, Site, Wanted, WithReverts};
-use super::finding::{Finding, Level, Reason};
+use super::finding::{Finding, Reason};
 use super::judge;
 use crate::config::Settings;
 use crate::error::Result;
@@ -124,17 +124,6 @@ pub fn marks(workspace: &Workspace, records: &[&Record], budget: Budget) -> Mark
         findings: findings.collect(),
         unchecked,
     }
-}
-
-/// The alerts among `records`, to mark facts that are delivered.
-pub fn levels(workspace: &Workspace, records: &[&Record]) -> FxHashMap<FactId, Level> {
-    let findings = marks(workspace, records, Budget::MARKS)
-        .findings
-        .into_iter();
-    findings
-        .map(|(id, finding)| (id, finding.level))
-        .filter(|(_, level)| level.is_alert())
-        .collect()
 }
 
 /// A fact's [`verdict_key`] and its reasons.

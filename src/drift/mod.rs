@@ -30,13 +30,11 @@ pub mod report;
 mod rules;
 mod words;
 
-pub use assess::{
-    Marks, Unchecked, assess, baselines, levels, marks, overview_behind, overview_behind_within,
-};
+pub use assess::{assess, baselines, marks, overview_behind_within};
 pub use budget::{Budget, Why};
 pub use change::{made_stale, made_stale_within};
 pub use claim::is_checked;
 pub use doc::assess_docs;
-pub use finding::{Finding, Level, Place, Reason, Removal};
+pub use finding::{Finding, Level, Reason};
 pub use mentions::identifiers;
 pub use patterns::{Breach, forbidden, forbidden_between};

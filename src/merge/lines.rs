@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
 
-use super::Sides;
 use super::conflict::Chunk;
+use super::{Sides, appended};
 
 /// What one side put in place of some lines of the base.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,15 @@ struct Edit<'a> {
 
 /// Merges texts that end in a newline. Where both sides add at one place, ours comes first.
 pub fn merge_lines(texts: Sides<&str>) -> Vec<Chunk> {
+    let Some((old_text, [ours, theirs])) = appended::split(texts) else {
+        return merge_edits(texts);
+    };
+    let mut chunks = merge_edits(old_text);
+    chunks.push(Chunk::Agreed(both(ours, theirs)));
+    chunks
+}
+
+fn merge_edits(texts: Sides<&str>) -> Vec<Chunk> {
     // Like git, diffy also calls it a conflict when changes merely touch, or both sides append.
     // Those are settled below.
     if let Ok(merged) = diffy::merge(texts.base, texts.ours, texts.theirs) {

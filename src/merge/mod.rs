@@ -4,6 +4,7 @@
 //! them from commits, for the `driver` during a merge and for `resolve` after one that has stopped.
 //! `arrival` says what a finished merge brought.
 
+mod appended;
 pub mod arrival;
 mod block;
 mod conflict;

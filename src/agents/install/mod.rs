@@ -18,7 +18,7 @@ use crate::store::Workspace;
 use crate::text;
 
 pub use place::Place;
-pub use status::{EngineStatus, Installed, block_for, hooks_event, status};
+pub use status::{EngineStatus, Installed, hooks_event, status};
 
 /// What every hook of ours runs.
 const HOOK_COMMAND: &str = "memory agent-hook";

@@ -122,7 +122,11 @@ impl<'a> Teller<'a> {
     fn drift_warnings(&mut self, loaded: Option<&Layout>) {
         self.state.in_block = match loaded {
             Some(layout) => layout.entries.keys().cloned().collect(),
-            None => self.rendered(usize::MAX).entries.into_keys().collect(),
+            None => self
+                .rendered(usize::MAX, Version::default())
+                .entries
+                .into_keys()
+                .collect(),
         };
         let mut records = self.readable.clone();
         records.retain(|record| self.state.in_block.contains(record.fact.id.short()));
@@ -215,7 +219,7 @@ impl<'a> Teller<'a> {
 
     /// A merge on a forge, or a fact file edited by hand, leaves the block behind the facts.
     fn corrections(&mut self, loaded: &Layout) {
-        let right = self.rendered(usize::MAX);
+        let right = self.rendered(usize::MAX, loaded.version);
         let by_short_id: FxHashMap<&str, &'a Record> = self
             .readable
             .iter()

@@ -7,7 +7,7 @@ use crate::support::{Ran, Repo, fake_token, file_of, short};
 fn squash(repo: &Repo, branch: &str) -> Ran {
     let forge = repo.clone_to(&format!("forge-{branch}"), &["--bare"]);
     let tree = forge.git(&["merge-tree", "--write-tree", "main", branch]);
-    let commit = forge.git(&["commit-tree", &tree, "-p", "main", "-m", branch]);
+    let commit = forge.git(&["commit-tree", &tree, "-p", "main", "-m", "Squashed"]);
     forge.git(&["update-ref", "refs/heads/main", &commit]);
     repo.try_git(&["pull", "-q", forge.root.to_str().unwrap(), "main"])
         .ok()
