@@ -14,7 +14,7 @@ use super::{judge, lines, mentions, patterns, words};
 use crate::error::Result;
 use crate::fact::source::WILDCARDS;
 use crate::fact::{Fact, Source};
-use crate::git::{Change, Objects, Oid, REVERT_PHRASES, Repo, Walk};
+use crate::git::{Change, Objects, Oid, REVERT_PHRASES, Renames, Repo, Walk};
 use crate::path::file_name;
 use crate::store::{Record, Snapshot};
 
@@ -126,7 +126,7 @@ struct Changed<'a> {
     files: Vec<Change>,
     /// The removed files, and the directories above them.
     removed_paths: FxHashSet<String>,
-    /// The last components of those.
+    /// The last components of those that may be gone, and not just moved.
     removed_parts: FxHashSet<String>,
     /// The words that the old versions of the files hold and the new ones don't.
     removed_words: FxHashSet<Vec<u8>>,
@@ -154,10 +154,7 @@ impl<'a> Changed<'a> {
             site,
             old,
             is_range,
-            removed_parts: removed_paths
-                .iter()
-                .map(|path| file_name(path).into())
-                .collect(),
+            removed_parts: gone_parts(site, &files, &removed_paths, is_range)?,
             removed_paths,
             removed_words: removed_words(site, &files)?,
             files,
@@ -220,7 +217,12 @@ impl<'a> Changed<'a> {
             .iter()
             .filter_map(Source::path)
             .chain(mentions::paths(&fact.text));
-        cited.any(|path| self.removed_parts.contains(file_name(path)) || path.contains(WILDCARDS))
+        cited.any(|path| {
+            // Renaming every `*.js` to `*.ts` leaves the glob nothing.
+            let may_match = || !self.removed_parts.is_empty() || self.removes(path);
+            self.removed_parts.contains(file_name(path))
+                || (path.contains(WILDCARDS) && may_match())
+        })
     }
 
     fn touches_what_it_requires(&self, fact: &Fact) -> bool {
@@ -349,6 +351,29 @@ impl<'a> Changed<'a> {
         }
         Ok(None)
     }
+}
+
+/// The last components of the `removed` paths that are not there any more, nor renamed by what is staged.
+/// A rename makes nothing stale, so moving a folder then reads no history. In a range only each commit
+/// can tell what it renamed.
+fn gone_parts(
+    site: &Site,
+    files: &[Change],
+    removed: &FxHashSet<String>,
+    is_range: bool,
+) -> Result<FxHashSet<String>> {
+    let renames = Renames::new(site.objects, if is_range { &[] } else { files });
+    let is_kept = |path: &str| -> Found<bool> {
+        Ok(site.entry(path)?.is_some() || renames.of(path)?.is_some())
+    };
+    let mut parts = FxHashSet::default();
+    for path in removed {
+        site.stop.check()?;
+        if site.if_fetched(is_kept(path))? != Some(true) {
+            parts.insert(file_name(path).into());
+        }
+    }
+    Ok(parts)
 }
 
 fn removed_words(site: &Site, files: &[Change]) -> Result<FxHashSet<Vec<u8>>> {

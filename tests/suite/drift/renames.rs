@@ -136,3 +136,23 @@ fn a_file_of_a_project_that_is_merged_as_a_subtree_has_moved() {
     repo.memory(&["drift"])
         .says("run.sh was renamed to tool/run.sh");
 }
+
+#[test]
+fn a_commit_that_only_moves_files_reads_no_history() {
+    let (repo, _) = with_fact(FACT, &["--source", FILE, "--source", "file:src"]);
+    repo.append(FILE, "// Moved from src.\n");
+    repo.git(&["mv", "src", "lib"]);
+    let traced = repo.with_env("GIT_MEMORY_TRACE", "1");
+    traced
+        .commit("Move")
+        .says("write-tree")
+        .never_says("baselines")
+        .never_says("stale");
+}
+
+#[test]
+fn a_commit_that_renames_all_that_a_glob_matches_makes_its_fact_stale() {
+    let (repo, _) = with_fact(FACT, &["--source", "file:src/*.rs"]);
+    repo.git(&["mv", FILE, "src/import.zig"]);
+    repo.commit("Port").says("src/*.rs is gone");
+}
