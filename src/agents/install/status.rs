@@ -165,9 +165,3 @@ pub fn hooks_event(file: &Path, engine: Engine, event: &Event) -> bool {
     matches!(settings::read(file), Ok(Value::Object(settings)) if entries::is_hooked(&settings, engine, event))
 }
 
-/// The block that `engine` loads by itself, if it loads one.
-pub fn block_for(workspace: &Workspace, engine: Engine) -> Option<String> {
-    instructions::loaded(workspace, engine, &workspace.root)
-        .ok()?
-        .block
-}
