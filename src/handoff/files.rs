@@ -163,6 +163,7 @@ pub fn save(
     by: Option<&str>,
 ) -> Result<PathBuf> {
     let name = name_or_branch(workspace, name)?;
+<<<<<<< HEAD
     let mut texts = vec![name.as_str()];
     texts.extend(by);
     texts.extend(update.goal.as_deref());
@@ -174,6 +175,9 @@ pub fn save(
             return Err(Error::from(Refusal::Credential(secret)).hint(screen::NAME_THE_PLACE));
         }
     }
+=======
+    ensure_no_credential(&name, update, by)?;
+>>>>>>> fd30998 (Cite the file behind a linked instruction file)
     let slug = page::slug(&name);
     if slug.is_empty() {
         return Err(
@@ -214,6 +218,20 @@ pub fn save(
     let behind_links = behind_links.unwrap_or_else(|| path.clone());
     store::replace_unlocked(&behind_links, content.as_bytes()).on("write", &path)?;
     Ok(path)
+}
+
+fn ensure_no_credential(name: &str, update: &Update, by: Option<&str>) -> Result<()> {
+    let mut texts = vec![name];
+    texts.extend(by);
+    texts.extend(update.goal.as_deref());
+    texts.extend(update.state.as_deref());
+    texts.extend(update.items.iter().map(|(_, words)| words.as_str()));
+    for words in texts {
+        if let Some((what, _)) = fact::find_credential(words) {
+            return Err(Refusal::Credential(what).into());
+        }
+    }
+    Ok(())
 }
 
 /// The lock lies in the folder, because separate clones of a project share lpm's. lpm passes over dot files.

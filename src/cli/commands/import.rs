@@ -211,7 +211,8 @@ fn mined(
     if args.json {
         ui.json(&accounts);
     } else {
-        print_mined(ui, args, material, &accounts, &tally);
+        print_mined(ui, material, &accounts);
+        advise_mined(ui, args, material, accounts.len(), &tally);
         if material == Material::History && workspace.repo.is_shallow() {
             ui.remark("This clone is shallow. `git fetch --unshallow` brings the older commits.");
         }
@@ -245,13 +246,7 @@ fn counter(material: Material) -> ProgressBar {
     counter
 }
 
-fn print_mined(
-    ui: &mut Ui,
-    args: &ImportArgs,
-    material: Material,
-    accounts: &[Account],
-    tally: &Tally,
-) {
+fn print_mined(ui: &mut Ui, material: Material, accounts: &[Account]) {
     let place = |account: &Account| match material {
         Material::History => format!("{:.12}", account.path),
         _ => format!("{}:{}", account.path, account.line),
@@ -279,6 +274,9 @@ fn print_mined(
             place(alike[0])
         ));
     }
+}
+
+fn advise_mined(ui: &mut Ui, args: &ImportArgs, material: Material, read: usize, tally: &Tally) {
     let (noun, none) = match material {
         Material::Rules => (
             "passage",
@@ -290,10 +288,10 @@ fn print_mined(
             "No comment has a mark such as WARNING, IMPORTANT or HACK.",
         ),
     };
-    if accounts.is_empty() {
+    if read == 0 {
         return ui.remark(none);
     }
-    print_totals(ui, args, &text::count(accounts.len(), noun), tally);
+    print_totals(ui, args, &text::count(read, noun), tally);
     let name = material.as_str();
     if tally.left > 0 {
         let path = args.path.as_ref().map_or(String::new(), |path| {

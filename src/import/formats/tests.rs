@@ -256,6 +256,7 @@ fn only_a_plain_acceptance_makes_a_live_decision() {
         ("## Status\n\nAccepted\n\nDeprecated in 2025", Retired),
         ("Status: Accepted, then withdrawn", Unreviewed),
         ("Status: Not accepted", Unreviewed),
+        ("Status: Actively discussed", Unreviewed),
         ("## Status\n\nAccepted / Proposed", Unreviewed),
         ("Status: Beschlossen", Unreviewed),
         ("![status](https://example.com/badge/rejected)", Unreviewed),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::find::Skip;
 use crate::config::Settings;
-use crate::error::{IoContext, Result};
+use crate::error::{IoContext, Result, if_exists};
 use crate::limits::Limit;
 use crate::{code, path, text};
 
@@ -81,8 +81,11 @@ fn has_folder(path: &str, within: &str, names: &[&str]) -> bool {
 /// A source file's text with LF endings. `None` for a link or a submodule, whose content is elsewhere.
 pub fn source(root: &Path, path: &str) -> Result<Option<Result<String, Skip>>> {
     let place = root.join(path);
-    if !place.symlink_metadata().on("read", path)?.is_file() {
-        return Ok(None);
+    match if_exists(place.symlink_metadata()).on("read", path)? {
+        Some(found) if found.is_file() => {}
+        Some(_) => return Ok(None),
+        // Git listed it, so it is its name that is not UTF-8.
+        None => return Ok(Some(Err(Skip::NotText))),
     }
     match File::open(place).and_then(|file| SOURCE_FILE.read(file)) {
         Ok(read) => Ok(Some(Ok(text::clean(&read).into_owned()))),

@@ -23,7 +23,9 @@ fn a_rule_comes_with_its_heading_scope_origin_and_quotation() {
         "# AGENTS.md\n\nLedger is a tool for small shops and their banks.\n\n## Money\n\n- {CENTS}\n"
     );
     repo.write("AGENTS.md", &top);
-    crate::support::symlink("AGENTS.md", repo.path("CLAUDE.md")).unwrap();
+    for link in ["CLAUDE.md", ".cursorrules"] {
+        crate::support::symlink("AGENTS.md", repo.path(link)).unwrap();
+    }
     repo.write(
         "web/.cursor/rules/data.mdc",
         format!("---\nglobs: *.tsx\n---\n{FETCH}\n"),

@@ -2,65 +2,48 @@
 
 use super::reading::{Commands, Folder};
 
+/// The ways in which a Rakefile defines the task `test`.
+const TEST_TASKS: [&str; 5] = [
+    "TestTask.new do",
+    "TestTask.new(:test)",
+    "TestTask.create",
+    "task :test",
+    "task test:",
+];
+
 /// A Gemfile is a program, so only the files beside it tell what can be run.
 pub(super) fn read(folder: &Folder, _: &str) -> Commands {
-    let has_folder = |name: &str| {
-        folder
-            .tree
-            .below(&format!("{}{name}/", folder.prefix))
-            .next()
-            .is_some()
-    };
     // A project's own stub picks the right version without `bundle exec`.
-    let tool = |name: &str| {
-        if folder.has(&format!("bin/{name}")) {
-            format!("bin/{name}")
+    let stub_or = |name: &str, otherwise: &str| {
+        let stub = format!("bin/{name}");
+        if folder.has(&stub) {
+            stub
         } else {
-            format!("bundle exec {name}")
+            otherwise.into()
         }
     };
     let is_rails = folder.has("bin/rails");
-    let mut commands = vec![
-        if folder.has("bin/setup") {
-            "bin/setup"
-        } else {
-            "bundle install"
-        }
-        .to_owned(),
-    ];
+    let tests = format!("{}test/", folder.prefix);
+    let mut commands = vec![stub_or("setup", "bundle install")];
     if folder.has(".rspec") || folder.has("spec/spec_helper.rb") {
-        commands.push(tool("rspec"));
+        commands.push(stub_or("rspec", "bundle exec rspec"));
     }
-    if is_rails && has_folder("test") {
+    if is_rails && folder.tree.below(&tests).next().is_some() {
         commands.push("bin/rails test".into());
     } else if !is_rails && folder.has("Rakefile") {
         let rakefile = folder.text_of("Rakefile")?;
-        let has_tests = [
-            "TestTask.new do",
-            "TestTask.new(:test)",
-            "TestTask.create",
-            "task :test",
-            "task test:",
-        ]
-        .iter()
-        .any(|definition| rakefile.contains(definition));
-        commands.push(tool("rake") + if has_tests { " test" } else { " --tasks" });
+        let has_tests = TEST_TASKS.iter().any(|task| rakefile.contains(task));
+        let argument = if has_tests { " test" } else { " --tasks" };
+        commands.push(stub_or("rake", "bundle exec rake") + argument);
     }
     if folder.has(".rubocop.yml") {
-        commands.push(tool("rubocop"));
+        commands.push(stub_or("rubocop", "bundle exec rubocop"));
     }
     if folder.has("bin/ci") {
         commands.push("bin/ci".into());
     }
     if is_rails {
-        commands.push(
-            if folder.has("bin/dev") {
-                "bin/dev"
-            } else {
-                "bin/rails server"
-            }
-            .into(),
-        );
+        commands.push(stub_or("dev", "bin/rails server"));
     }
     Ok(commands)
 }

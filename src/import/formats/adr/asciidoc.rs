@@ -1,7 +1,12 @@
 //! As much of AsciiDoc as a decision record needs.
 
-/// `source` with Markdown's headings and fences, and its attributes as `name: value`. Lines keep their numbers.
-pub fn as_markdown(source: &str) -> String {
+/// If `path` names AsciiDoc, `source` with Markdown's headings and fences, and its attributes as
+/// `name: value`. Lines keep their numbers.
+pub fn as_markdown(path: &str, source: &str) -> String {
+    let path = path.to_lowercase();
+    if !path.ends_with(".adoc") && !path.ends_with(".asciidoc") {
+        return source.into();
+    }
     let mut lines = Vec::new();
     let mut in_listing = false;
     for line in source.lines() {

@@ -64,14 +64,7 @@ const CONSEQUENCES: &[&str] = &[
 ];
 
 pub fn read(place: &Place, source: &str) -> Result<Record, ParseError> {
-    let is_asciidoc = [".adoc", ".asciidoc"]
-        .iter()
-        .any(|ending| place.path.to_lowercase().ends_with(ending));
-    let source = &if is_asciidoc {
-        asciidoc::as_markdown(source)
-    } else {
-        source.into()
-    };
+    let source = &asciidoc::as_markdown(place.path, source);
     let name = name::of_file(place.path);
     let misnamed = Record::skipped(1, "it is not named like a decision record, NNNN-title.md");
     if name.ends_with("template") || ["readme", "index"].contains(&name.as_str()) {
@@ -94,36 +87,23 @@ pub fn read(place: &Place, source: &str) -> Result<Record, ParseError> {
         return Ok(misnamed);
     }
     let mut status = status(&page, &fields, header.clone(), decision);
+    // Which part of such a record is the decision, a person has to say.
+    if decision.is_none() && status.standing == Standing::Accepted {
+        status.standing = Standing::Unreviewed;
+    }
     let (text, body) = match decision {
         Some(decision) => (text(&page, decision, place.stem), decision.body.clone()),
-        None => {
-            // Which part of it is the decision, a person has to say.
-            if status.standing == Standing::Accepted {
-                status.standing = Standing::Unreviewed;
-            }
-            let body = after_context(&page, header.end).ok_or_else(|| {
-                ParseError::new(
-                    1,
-                    "it has no text below `## Decision` or `## Decision Outcome`",
-                )
-            })?;
-            (
-                format!(
-                    "{}: {}",
-                    title(&page, 2, place.stem),
-                    source[body.clone()].trim()
-                ),
-                body,
-            )
-        }
+        None => text_without_decision(&page, header.end, place.stem)?,
     };
     let mut note = Note::new(Kind::Decision, &text, status.standing, place.path);
     note.supersedes = status.supersedes;
     note.superseded_by = status.superseded_by;
-    note.at = fields
-        .get(DATE)
-        .and_then(first_date)
-        .or_else(|| first_date(&name::day(&name)?));
+    note.at = fields.get(DATE).and_then(first_date);
+    if note.at.is_none()
+        && let Some(day) = name::day(&name)
+    {
+        note.at = first_date(&day);
+    }
     note.name = Some(name);
     Ok(Record::note(page.line(body), note))
 }
@@ -269,6 +249,27 @@ fn text(page: &Page, decision: &Section, stem: &str) -> String {
         text += &format!("\n\nConsequences:\n\n{}", body(more));
     }
     text
+}
+
+fn text_without_decision(
+    page: &Page,
+    header_end: usize,
+    stem: &str,
+) -> Result<(String, Range<usize>), ParseError> {
+    let Some(body) = after_context(page, header_end) else {
+        return Err(ParseError::new(
+            1,
+            "it has no text below `## Decision` or `## Decision Outcome`",
+        ));
+    };
+    Ok((
+        format!(
+            "{}: {}",
+            title(page, 2, stem),
+            page.source[body.clone()].trim()
+        ),
+        body,
+    ))
 }
 
 /// The first date in `2021-03-04, amended 2022-05-06`. For one that is unclear, the record's commit stands in.

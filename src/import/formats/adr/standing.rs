@@ -144,13 +144,21 @@ fn standing_of_line(line: &str) -> Option<Standing> {
         Some(Standing::Rejected)
     } else if words.iter().any(is_dead) || DOUBTFUL.contains(&first) {
         Some(Standing::Unreviewed)
-    } else if !is(first, ACCEPTED) {
+    } else if !is_acceptance(first) {
         None
     } else if words.get(1).is_some_and(|second| DOUBTFUL.contains(second)) {
         Some(Standing::Unreviewed)
     } else {
         Some(Standing::Accepted)
     }
+}
+
+/// One more letter is an ending, as in "acceptée". With two it is another word: "actively discussed".
+fn is_acceptance(word: &str) -> bool {
+    ACCEPTED.iter().any(|stem| {
+        word.strip_prefix(stem)
+            .is_some_and(|ending| ending.chars().count() <= 1)
+    })
 }
 
 /// The records that the lines of a status name after one of `relations`.

@@ -81,26 +81,27 @@ pub fn read(commit: Oid, message: &str) -> Result<Find, Skip> {
         .rev()
         .max_by_key(|sentence| (lasting(sentence), prose::weight(sentence)))
         .unwrap_or("");
-    // Some write on from the subject: "Preprocess the images" and then "to avoid a write on the replica".
-    let goes_on = ["to ", "because ", "so ", "since ", "which "]
-        .iter()
-        .any(|word| passage[0].starts_with(word));
-    let stop = if goes_on { "" } else { "." };
-    let text = format!(
-        "{}{stop} {}",
-        subject.trim_end_matches('.'),
-        passage.join("\n\n")
-    );
+
     Ok(Find {
         origin: Origin::Commit(commit),
         kind,
         // Not the commit's name, which a rebase or a cherry-pick changes.
         key: passage.join(" "),
         quote: quote.into(),
-        text,
+        text: worded(&subject, &passage),
         files: Vec::new(),
         score,
     })
+}
+
+fn worded(subject: &str, passage: &[String]) -> String {
+    let passage = passage.join("\n\n");
+    // Some write on from the subject: "Preprocess the images" and then "to avoid a write on the replica".
+    let goes_on = ["to ", "because ", "so ", "since ", "which "]
+        .iter()
+        .any(|word| passage.starts_with(word));
+    let stop = if goes_on { "" } else { "." };
+    format!("{}{stop} {passage}", subject.trim_end_matches('.'))
 }
 
 /// The paragraphs in a row that say the most, with their score.

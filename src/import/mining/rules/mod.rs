@@ -45,27 +45,36 @@ pub fn survey(workspace: &Workspace, within: &str, tick: &dyn Fn()) -> Result<Su
         files.push(RulesFile::named(within));
     }
     let mut read = FxHashSet::default();
-    for file in &files {
+    for mut file in files {
         tick();
-        match text_of(workspace, &file.path) {
-            // CLAUDE.md is often a link to the AGENTS.md beside it, or a copy.
-            Ok(source) if !read.insert((file.folder.clone(), source.clone())) => {}
-            Ok(source) => {
-                if let Err(fault) = split::read(file, &source, &mut survey) {
-                    survey
-                        .faults
-                        .push((Origin::file(&file.path, fault.line), fault.cause));
-                }
+        let source = match follow_and_read(workspace, &mut file) {
+            Ok(source) => source,
+            Err(error) => {
+                survey
+                    .faults
+                    .push((Origin::file(&file.path, 1), error.to_string()));
+                continue;
             }
-            Err(error) => survey
+        };
+        // CLAUDE.md is often a link to the AGENTS.md beside it, or a copy.
+        if read.insert((file.folder.clone(), source.clone()))
+            && let Err(fault) = split::read(&file, &source, &mut survey)
+        {
+            survey
                 .faults
-                .push((Origin::file(&file.path, 1), error.to_string())),
+                .push((Origin::file(&file.path, fault.line), fault.cause));
         }
     }
     Ok(survey)
 }
 
-fn text_of(workspace: &Workspace, path: &str) -> Result<String> {
-    let file = File::open(workspace.locate(path)?);
-    file.and_then(|file| MAP_FILE.read(file)).on("read", path)
+/// A link takes the path of its target, since that is where the rules have their lines and their history.
+fn follow_and_read(workspace: &Workspace, file: &mut RulesFile) -> Result<String> {
+    let place = workspace.locate(&file.path)?;
+    if let Some(target) = workspace.inside(&place) {
+        file.path = target.into();
+    }
+    File::open(place)
+        .and_then(|opened| MAP_FILE.read(opened))
+        .on("read", &file.path)
 }

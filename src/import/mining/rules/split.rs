@@ -142,15 +142,18 @@ struct Setting<'a> {
 impl Setting<'_> {
     fn rule(&self, block: &Block, lead_in: &str, words: &str) -> Result<Find, Skip> {
         let words = without_comments(words);
+        if words.starts_with(['|', '<']) || words.starts_with("![") {
+            return Err(Skip::NotProse);
+        } else if words.len() > LONGEST {
+            return Err(Skip::TooLong);
+        }
         let prose = text::one_line(&without_code(&words));
         let heading = self.heading(block);
         let said = format!("{lead_in} {prose}");
-        if words.starts_with(['|', '<']) || words.starts_with("![") || prose.is_empty() {
+        if prose.is_empty() {
             return Err(Skip::NotProse);
         } else if prose.len() < SHORTEST {
             return Err(Skip::Fragment);
-        } else if words.len() > LONGEST {
-            return Err(Skip::TooLong);
         } else if self.is_english && !self.is_rule(block, &heading, lead_in, &prose) {
             return Err(Skip::NoRule);
         } else if words.ends_with(':') || (lead_in.is_empty() && prose::leans_back(&prose)) {
