@@ -163,21 +163,7 @@ pub fn save(
     by: Option<&str>,
 ) -> Result<PathBuf> {
     let name = name_or_branch(workspace, name)?;
-<<<<<<< HEAD
-    let mut texts = vec![name.as_str()];
-    texts.extend(by);
-    texts.extend(update.goal.as_deref());
-    texts.extend(update.state.as_deref());
-    texts.extend(update.items.iter().map(|(_, words)| words.as_str()));
-    for words in texts {
-        if let Some(secret) = fact::credentials::secrets(words).into_iter().next() {
-            // A handoff has no --force to suggest.
-            return Err(Error::from(Refusal::Credential(secret)).hint(screen::NAME_THE_PLACE));
-        }
-    }
-=======
     ensure_no_credential(&name, update, by)?;
->>>>>>> fd30998 (Cite the file behind a linked instruction file)
     let slug = page::slug(&name);
     if slug.is_empty() {
         return Err(
@@ -227,8 +213,9 @@ fn ensure_no_credential(name: &str, update: &Update, by: Option<&str>) -> Result
     texts.extend(update.state.as_deref());
     texts.extend(update.items.iter().map(|(_, words)| words.as_str()));
     for words in texts {
-        if let Some((what, _)) = fact::find_credential(words) {
-            return Err(Refusal::Credential(what).into());
+        if let Some(secret) = fact::credentials::secrets(words).into_iter().next() {
+            // A handoff has no --force to suggest.
+            return Err(Error::from(Refusal::Credential(secret)).hint(screen::NAME_THE_PLACE));
         }
     }
     Ok(())

@@ -164,4 +164,3 @@ fn has_server(place: &Place, engine: Engine) -> Result<bool> {
 pub fn hooks_event(file: &Path, engine: Engine, event: &Event) -> bool {
     matches!(settings::read(file), Ok(Value::Object(settings)) if entries::is_hooked(&settings, engine, event))
 }
-
