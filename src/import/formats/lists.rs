@@ -59,11 +59,10 @@ fn without_marks(mut text: &str) -> (&str, bool) {
     // pi itself can repeat them, or write them in another order.
     while let Some((before, last)) = text.trim_end().rsplit_once(char::is_whitespace) {
         let word = last.trim_matches(['*', '_']);
+        let is_id = word.starts_with("{#") && word.ends_with('}');
         if word.eq_ignore_ascii_case("(pinned)") {
             is_pinned = true;
-        } else if !word.eq_ignore_ascii_case("(enforced)")
-            && !(word.starts_with("{#") && word.ends_with('}'))
-        {
+        } else if !word.eq_ignore_ascii_case("(enforced)") && !is_id {
             break;
         }
         text = before;

@@ -141,7 +141,8 @@ fn best_passage(body: &str, is_revert: bool) -> Option<(i32, Vec<String>)> {
 }
 
 fn score(passage: &str, is_revert: bool) -> Option<i32> {
-    if !explains(passage) && !(is_revert && BREAKAGE.are_in(passage)) {
+    let has_cause = explains(passage) || (is_revert && BREAKAGE.are_in(passage));
+    if !has_cause {
         return None;
     }
     let lasting = prose::sentences(passage).into_iter().map(lasting).max()?;
