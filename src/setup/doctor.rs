@@ -216,7 +216,7 @@ fn engine(status: EngineStatus) -> Option<Diagnosis> {
         .chain(status.faults)
         .collect();
     let install = (!lack.is_empty()).then(|| format!("git memory hooks --install {name}"));
-    (status.in_use || !have.is_empty()).then(|| Diagnosis {
+    (status.in_use || status.hooks != Installed::No).then(|| Diagnosis {
         name: "engine",
         status: Health::Info,
         detail: format!("{name} {}", states.join("; ")),
