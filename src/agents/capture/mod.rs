@@ -2,13 +2,11 @@
 
 mod transcript;
 
-use std::fs::File;
-use std::io::{self, Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::engine::Engine;
+use super::engine::{self, Engine};
 use crate::add::{self, Request};
 use crate::config::Personal;
 use crate::error::{Error, IoContext, Result, Severity};
@@ -88,7 +86,7 @@ pub fn run(workspace: &Workspace, turn: &Turn) -> Result<()> {
     let started = Timestamp::now();
     let record = |outcome: &str| State::Captured.write(repo, &format!("{started} {outcome}\n"));
     let jsonl = match &turn.transcript {
-        Some(path) => end_of(path).on("read", path),
+        Some(path) => engine::transcript_end(path, FILE_TAIL).on("read", path),
         None => Ok(String::new()),
     };
     let conversation =
@@ -106,19 +104,6 @@ pub fn run(workspace: &Workspace, turn: &Turn) -> Result<()> {
         Ok(count) => record(&format!("It proposed {}.", text::count(count, "fact"))),
         Err(fault) => record(&text::one_line(&fault.to_string())),
     }
-}
-
-fn end_of(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    // Opening a pipe would wait for ever.
-    if path.is_file() {
-        let mut file = File::open(path)?;
-        file.seek(io::SeekFrom::Start(
-            file.metadata()?.len().saturating_sub(FILE_TAIL),
-        ))?;
-        file.take(FILE_TAIL).read_to_end(&mut bytes)?;
-    }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn propose(workspace: &Workspace, conversation: &str, turn: &Turn) -> Result<usize> {

@@ -90,8 +90,32 @@ fn actions(payload: &Payload) -> Vec<Action> {
         command: command.into(),
         directory: None,
         output: payload.text(&["/tool_response"]).unwrap_or("").into(),
-        exit: Exit::Unknown,
+        exit: recorded_exit(payload),
     })]
+}
+
+/// The payload has no exit status, but by now the transcript usually has. Its format is no promise.
+fn recorded_exit(payload: &Payload) -> Exit {
+    let (Some(path), Some(id)) = (
+        payload.transcript(&Keys::USUAL),
+        payload.text(&["/tool_use_id"]),
+    ) else {
+        return Exit::Unknown;
+    };
+    // The record holds the command's output too.
+    let Ok(end) = common::transcript_end(&path, 512 << 10) else {
+        return Exit::Unknown;
+    };
+    let records = end.lines().rev().filter(|line| line.contains(id));
+    for record in records.flat_map(serde_json::from_str::<Value>) {
+        let item = &record["payload"]["item"];
+        match item["exit_code"].as_i64() {
+            Some(0) if item["id"] == id => return Exit::Success,
+            Some(_) if item["id"] == id => return Exit::Failure,
+            _ => {}
+        }
+    }
+    Exit::Unknown
 }
 
 fn edits(patch: &str) -> Vec<Action> {

@@ -1,5 +1,7 @@
 //! The ways that several engines have in common.
 
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -120,6 +122,20 @@ pub fn lines_from_offset(input: &Value) -> Option<RangeInclusive<usize>> {
         Some(limit) => lines_between(&first.into(), &(first - 1).saturating_add(limit).into()),
         None => lines_between(&input["offset"], &Value::Null),
     }
+}
+
+/// The last `bytes` of a transcript. One that has not been written yet is empty.
+pub fn transcript_end(path: &Path, bytes: u64) -> io::Result<String> {
+    let mut end = Vec::new();
+    // Opening a pipe would wait for ever.
+    if path.is_file() {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(
+            file.metadata()?.len().saturating_sub(bytes),
+        ))?;
+        file.take(bytes).read_to_end(&mut end)?;
+    }
+    Ok(String::from_utf8_lossy(&end).into_owned())
 }
 
 /// The message of whoever has `role`, given an engine's words for the person and the agent.

@@ -51,7 +51,11 @@ pub static PROFILE: Profile = Profile {
         limit: None,
     },
     events: &[
-        Event::new(Moment::Start, "sessionStart"),
+        // It drops the start's context when the session is resumed. A prompt's context is kept, so the
+        // first prompt stands for the start.
+        Event::new(Moment::Start, "sessionStart")
+            .not_installed()
+            .without_context(),
         Event::new(Moment::Prompt, "userPromptSubmitted"),
         Event::new(Moment::Tool, "postToolUse").matching("view|edit|create|bash"),
         Event::new(Moment::TurnEnd, "agentStop"),

@@ -18,6 +18,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use claude::hook_files as claude_hook_files;
+pub use common::transcript_end;
 pub use payload::Payload;
 pub use profile::{
     Action, Event, Exit, Files, Imports, Launch, Moment, NAME, Profile, ReadLimit, ServerFile,

@@ -123,3 +123,43 @@ fn each_engine_loads_the_block_by_its_own_rules() {
     );
     assert!(!loads("codex") && loads("cursor"));
 }
+
+#[test]
+fn each_engine_reports_a_failed_command_in_its_own_way() {
+    let (repo, output) = (with_fact(), "ledger header is unreadable");
+    let input = json!({ "command": "make import" });
+    let transcript = repo.world.path("home/rollout.jsonl");
+    for status in [0, 3] {
+        let record = json!({ "payload": { "item": { "id": "call-1", "exit_code": status } } });
+        std::fs::write(&transcript, format!("{record}\n")).unwrap();
+        let ending = format!("{output}\n<shellId: 0 completed with exit code {status}>");
+        let claude = match status {
+            0 => (
+                ["claude", "PostToolUse"],
+                json!({ "tool_response": { "stdout": output } }),
+            ),
+            _ => (
+                ["claude", "PostToolUseFailure"],
+                json!({ "error": format!("Exit code 3\n{output}") }),
+            ),
+        };
+        for (args, mut payload) in [
+            claude,
+            (
+                ["codex", "PostToolUse"],
+                json!({ "tool_response": output, "tool_use_id": "call-1", "transcript_path": transcript }),
+            ),
+            (
+                ["gemini", "AfterTool"],
+                json!({ "tool_response": { "llmContent": format!("Output: {output}\nExit Code: {status}"), "returnDisplay": output } }),
+            ),
+            (
+                ["copilot", "postToolUse"],
+                json!({ "toolResult": { "textResultForLlm": ending } }),
+            ),
+        ] {
+            payload["tool_input"] = input.clone();
+            assert_eq!(is_told(&repo, &args, payload), status != 0, "{args:?}");
+        }
+    }
+}
