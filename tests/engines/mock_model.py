@@ -34,7 +34,7 @@ def offered_tools(tools: list[Json], namespace: str | None = None) -> Iterator[C
         elif "functionDeclarations" in tool:
             yield from offered_tools(tool["functionDeclarations"])
         else:
-            yield Call(tool.get("function", tool).get("name") or tool.get("type"), {}, namespace)
+            yield Call(tool.get("function", tool).get("name") or tool["type"], {}, namespace)
 
 
 def tools_in(request: Json) -> list[Call]:
