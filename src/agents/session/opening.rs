@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::message::Cap;
+use super::message::{Cap, start_of};
 use super::state::{Key, claim_offer};
 use super::teller::Teller;
 use crate::block::{self, Layout};
@@ -107,7 +107,7 @@ impl<'a> Teller<'a> {
     fn handoff(&mut self) {
         match handoff::for_branch(self.workspace) {
             Ok(Some(summary)) => {
-                let end = summary.floor_char_boundary(HANDOFF_BYTES);
+                let end = start_of(&summary, HANDOFF_BYTES).len();
                 let cut = if end < summary.len() { "…" } else { "" };
                 let shown = format!("{}{cut}\n{KEEP_CURRENT}", summary[..end].trim_end());
                 self.message

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::choice::{PROMPT_MATCH, Told};
-use super::message::Cap;
+use super::message::{Cap, start_of};
 use super::state::Key;
 use super::teller::Teller;
 use crate::agents::occasion::{FileRead, Prompt, ToolUse};
@@ -142,7 +142,7 @@ impl Teller<'_> {
             let strength = |record: &&Record| kept.get(&Key::of(record)).copied().unwrap_or(0.0);
             task.extend(self.readable.iter().map(strength));
         }
-        let excerpt = &excerpt[..excerpt.floor_char_boundary(EXCERPT_BYTES)];
+        let excerpt = start_of(excerpt, EXCERPT_BYTES);
         let ranked = relevance::rank(
             &self.readable,
             &Work {
