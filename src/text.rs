@@ -95,6 +95,12 @@ pub fn shell_word(word: &str) -> String {
         .unwrap_or_default()
 }
 
+/// The first `bytes` of `text`, without half a character.
+pub fn start_of(text: &str, bytes: usize) -> &str {
+    let end = (0..=bytes.min(text.len())).rfind(|&end| text.is_char_boundary(end));
+    &text[..end.unwrap_or(0)]
+}
+
 /// "1 fact", "2 facts".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -156,7 +156,7 @@ impl<'a> Verdicts<'a> {
         Ok(Some(Self {
             head,
             asked,
-            known: cache.load().unwrap_or_else(FxHashMap::default),
+            known: cache.load().unwrap_or_default(),
             cache,
         }))
     }

@@ -94,7 +94,7 @@ pub fn uninstall(lock: &Lock, directory: &Path, hook: Hook) -> Result<bool> {
         // A manager may have renamed the wrapper since, so only its text says which hook it stands for.
         let displaced = places(Path::new(DISPLACED), hook)
             .into_iter()
-            .find(|place| script.contains(&format!("/{}\"", name_of(&place))))
+            .find(|place| script.contains(&format!("/{}\"", name_of(place))))
             .map(|place| directory.with_file_name(place))
             .filter(|place| place.symlink_metadata().is_ok());
         if !script.contains(CREATED) {

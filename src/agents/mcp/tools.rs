@@ -85,6 +85,9 @@ impl Call<'_> {
             .unwrap_or(10)
             .clamp(1, MOST_RESULTS);
         let (mut store, warnings) = load(workspace)?;
+        filter
+            .check_scopes(workspace, &store)
+            .map_err(|fault| bad("scope", fault))?;
         // Here `scope` must not be a way to another agent's facts.
         store
             .records

@@ -107,12 +107,6 @@ impl Message {
     }
 }
 
-/// The first `bytes` of `text`, without half a character.
-pub fn start_of(text: &str, bytes: usize) -> &str {
-    let end = (0..=bytes.min(text.len())).rfind(|&end| text.is_char_boundary(end));
-    &text[..end.unwrap_or(0)]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::message::{Cap, start_of};
+use super::message::Cap;
 use super::state::{Key, claim_offer};
 use super::teller::Teller;
 use crate::block::{self, Layout};
@@ -12,6 +12,7 @@ use crate::fact::{self, Status};
 use crate::recall::about::Files;
 use crate::recall::{self, select};
 use crate::store::{Record, Scope};
+use crate::text::start_of;
 use crate::{code, handoff, text};
 
 const ARRIVALS: Cap = Cap::lines(5);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::choice::{PROMPT_MATCH, Told};
-use super::message::{Cap, start_of};
+use super::message::Cap;
 use super::state::Key;
 use super::teller::Teller;
 use crate::agents::occasion::{FileRead, Prompt, ToolUse};
@@ -13,6 +13,7 @@ use crate::recall::about::Files;
 use crate::recall::relevance::{self, Work};
 use crate::recall::{self, failure};
 use crate::store::Record;
+use crate::text::start_of;
 use crate::{limits, text};
 
 const PER_PROMPT: Cap = Cap::lines(5);

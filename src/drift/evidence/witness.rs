@@ -13,7 +13,6 @@ use crate::error::Result;
 use crate::git::Oid;
 
 /// Which file held `name` at `commit`?
-
 pub struct Question<'a> {
     pub commit: Oid,
     pub name: &'a str,

@@ -1,6 +1,7 @@
 //! How far a text relies on what it names. "Jobs run in `jobs/sync.rb`" needs the file, "create
 //! `jobs/sync.rb`" does not, and "`jobs/sync.rb` was removed" is true because it is gone.
 
+use crate::text::start_of;
 /// Ordered from the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stance {
@@ -222,8 +223,8 @@ fn stops(text: &str) -> impl DoubleEndedIterator<Item = usize> {
 pub fn around(before: &str, after: &str) -> Stance {
     /// No sentence reaches further, and a paragraph may be a megabyte.
     const REACH: usize = 400;
-    let before = &before[before.floor_char_boundary(before.len().saturating_sub(REACH))..];
-    let after = &after[..after.floor_char_boundary(REACH)];
+    let before = &before[start_of(before, before.len().saturating_sub(REACH)).len()..];
+    let after = start_of(after, REACH);
     let before = spaced(
         stops(before)
             .next_back()
