@@ -81,8 +81,8 @@ fn since_fails_on_what_the_range_made_stale() {
         .exits(1);
     annotated
         .says(&format!(
-            "::error file={},line=1,title=git-memory::",
-            file_of(&id)
+            "::error file=src/import.rs,line=1,title=git-memory::{}",
+            &id[16..24]
         ))
         .says("Rename 100%25");
     repo.clone_to("shallow", &["--depth=1"])

@@ -17,7 +17,7 @@ fn hand_written_files_survive_and_a_second_init_changes_nothing() {
         .memory(&["init"])
         .ok()
         .says("git add ../AGENTS.md ../.gitattributes")
-        .says("pointer");
+        .says("init --forge");
     assert!(
         files
             .iter()
