@@ -134,15 +134,26 @@ impl Team<'_> {
                     path.ends_with(&format!("/{}.md", meeting.picture.facts[number].id))
                 })
             };
-            if !is_among(&meeting.clashes) && !is_among(&meeting.overlaps) {
+            if ![
+                &meeting.clashes,
+                &meeting.overlaps,
+                &meeting.removed_in_other_words,
+            ]
+            .into_iter()
+            .any(is_among)
+            {
                 return Err(format!("{path} conflicts, and nobody disagrees"));
             }
         }
-        self.count(if meeting.clashes.is_empty() {
-            "conflict: both changed the words of one fact, in different places"
-        } else {
-            "conflict: both changed one sentence, or one fact's tags"
-        });
+        self.count(
+            if meeting.clashes.is_empty() && meeting.overlaps.is_empty() {
+                "conflict without a disagreement: both removed one fact, one after a rewording"
+            } else if meeting.clashes.is_empty() {
+                "conflict: both changed the words of one fact, in different places"
+            } else {
+                "conflict: both changed one sentence, or one fact's tags"
+            },
+        );
         Ok(())
     }
 

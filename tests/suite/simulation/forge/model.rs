@@ -69,6 +69,8 @@ pub struct Meeting {
     pub overlaps: BTreeSet<u32>,
     /// One removed a fact and the other reworded it.
     pub disputes: BTreeSet<u32>,
+    /// Both removed a fact, one of them after a rewording. Their `removed:` lines differ, so git conflicts.
+    pub removed_in_other_words: BTreeSet<u32>,
     /// Both superseded one fact.
     pub has_rivals: bool,
 }
@@ -115,6 +117,9 @@ impl Meeting {
             self.clashes.insert(number);
         } else if changed(&base.words, &ours.words, &theirs.words).is_none() {
             self.overlaps.insert(number);
+        }
+        if ours.is_removed && theirs.is_removed && !base.is_removed && ours.words != theirs.words {
+            self.removed_in_other_words.insert(number);
         }
         let words = (sentence.unwrap_or_default(), notes.unwrap_or_default());
         let is_removed =
