@@ -2,6 +2,9 @@
 
 use super::paths::{self, Form, PathReference};
 
+/// The most columns by which an entry is indented below its folder.
+const WIDEST_STEP: usize = 8;
+
 fn is_drawing(c: char) -> bool {
     c.is_whitespace() || "│├└─┬|`+-\\".contains(c)
 }
@@ -23,7 +26,11 @@ pub fn entries(lines: &[&str]) -> Option<Vec<Option<PathReference>>> {
     let mut open: Vec<(usize, Option<String>)> = Vec::new();
     let mut entries = Vec::new();
     for (at, &(indent, name)) in rows.iter().enumerate() {
-        if name.is_empty() || name.starts_with('#') {
+        // A description that runs on to a second line stands far to the right of any entry.
+        let runs_on = open
+            .last()
+            .is_some_and(|(above, _)| indent > above + WIDEST_STEP);
+        if name.is_empty() || name.starts_with('#') || runs_on {
             entries.push(None);
             continue;
         }

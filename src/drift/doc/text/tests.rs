@@ -89,7 +89,7 @@ fn commands_are_read_in_blocks_and_in_backticks() {
 
 #[test]
 fn a_listing_gives_whole_paths() {
-    let source = "```\n.\n├── src/  # code\n│   ├── <kind>/\n│   │   └── mod.rs\n│   └── a.rs\n└── b.md\n```";
+    let source = "```\n.\n├── src/      mirrors\n│             lib/ too\n│   ├── <kind>/\n│   │   └── mod.rs\n│   └── a.rs\n└── b.md\n```";
     assert_eq!(found(source), ["src", "src/a.rs", "b.md"]);
 }
 
