@@ -95,9 +95,21 @@ pub fn block(input: &str) {
         bytes: 1536,
         ..BlockSettings::default()
     };
-    let settings = Settings { map: options, ..Settings::default() };
-let version = if facts.len() % 2 == 0 { Version::One } else { Version::Two };
-let layout = render(&facts.iter().flatten().collect::<Vec<_>>(), &settings, version).layout;
+    let settings = Settings {
+        map: options,
+        ..Settings::default()
+    };
+    let version = if facts.len() % 2 == 0 {
+        Version::One
+    } else {
+        Version::Two
+    };
+    let layout = render(
+        &facts.iter().flatten().collect::<Vec<_>>(),
+        &settings,
+        version,
+    )
+    .layout;
     let content = layout.to_string();
     assert!(layout.size() <= options.bytes);
     // An id that needs escaping sorts elsewhere when it is read back.
