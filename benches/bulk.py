@@ -20,7 +20,9 @@ class Scratch:
         self.run("git", "config", "user.name", "Bench")
 
     def run(self, *args: str, stdin: str = "", status: int = 0) -> str:
-        ran = subprocess.run(args, cwd=self.folder, env=self.env, input=stdin, capture_output=True, text=True)
+        ran = subprocess.run(
+            args, check=False, cwd=self.folder, env=self.env, input=stdin, capture_output=True, text=True
+        )
         if ran.returncode != status:
             raise RuntimeError(ran.stderr[-500:])
         return ran.stdout

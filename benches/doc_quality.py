@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Scores the alerts of `drift --doc` on public repositories against benches/doc_labels.json.
+"""Scores the alerts of `drift --doc` on public repositories against `labels/documents.json`.
 
 CLONES is a folder with a full clone of each repository that the labels name, under the last part of
 its name and at the commit that they give. The labels are model-labelled: "right" if the paragraph
-names something that the repository lacks and should be corrected, "wrong" if it can stay.
+names something that the repository lacks and should be corrected, "wrong" if it can stay. `dead` has
+the lines of the top-level instruction files in which a reader who saw no alerts found a dead reference.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 ALERTS = ("stale", "missing", "moved")
-LABELS = Path(__file__).with_name("doc_labels.json")
+LABELS = Path(__file__).parent / "labels/documents.json"
 
 
 def alerts(binary: Path, clone: Path) -> dict[str, str]:
@@ -37,13 +38,16 @@ def main() -> None:
     args = parser.parse_args()
 
     total: Counter[str] = Counter()
+    dead: list[bool] = []
     by_level: dict[str, Counter[str]] = {level: Counter() for level in ALERTS}
-    for repository in json.loads(LABELS.read_text())["held_out"]:
+    for repository in json.loads(LABELS.read_text()):
         clone = args.clones / repository["name"].split("/")[1]
         if not clone.is_dir():
             raise SystemExit(f"Clone {repository['name']} into {clone} and check out {repository['commit']}.")
         verdicts: Counter[str] = Counter()
-        for paragraph, level in alerts(args.binary.resolve(), clone).items():
+        raised = alerts(args.binary.resolve(), clone)
+        dead += [line in raised for line in repository.get("dead", [])]
+        for paragraph, level in raised.items():
             verdict = repository["verdicts"].get(paragraph, "unlabelled")
             verdicts[verdict] += 1
             by_level[level][verdict] += 1
@@ -52,6 +56,7 @@ def main() -> None:
     for level, verdicts in by_level.items():
         print(f"{level}: {summary(verdicts)}")
     print(f"all: {summary(total)}")
+    print(f"dead references caught: {sum(dead)} of {len(dead)}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 """Follows a new user's first steps in public repositories, and scores what `import` proposes.
 
 CLONES is a folder with a clone of each repository in `REPOSITORIES`, under the name after its slash.
-They are only read. `first_day.tsv` holds a verdict for each proposal: repository, format, the hex part
+They are only read. `labels/first-day.tsv` holds a verdict for each proposal: repository, format, the hex part
 of its id, and `keep`, `not-alone` or `not-worth`. `--items` writes the proposals for a judge to label.
 
 With `--history REPOSITORY`, times `import history` there against `git log --name-only` instead.
@@ -29,7 +29,7 @@ REPOSITORIES = {
     "libuv/libuv": "6179e7af87413396d5853a1c3722c8b5749336c8",
 }
 FORMATS = ["rules", "history", "comments"]
-LABELS = Path(__file__).with_name("first_day.tsv")
+LABELS = Path(__file__).parent / "labels/first-day.tsv"
 
 
 class Scratch:

@@ -15,7 +15,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-LABELS = Path(__file__).with_name("screening.tsv")
+LABELS = Path(__file__).parent / "labels/screening.tsv"
 
 
 def paragraphs(repository: str, most: int) -> list[str]:

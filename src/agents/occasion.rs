@@ -24,6 +24,8 @@ pub struct Session<'a> {
     /// Whether the engine passes on what we answer now. If not, what is due has to wait: Antigravity
     /// takes nothing after a tool, nor Gemini when it compresses.
     pub takes_context: bool,
+    /// Whether what we answer now is still there when the session is resumed.
+    pub keeps_context: bool,
 }
 
 impl Session<'_> {

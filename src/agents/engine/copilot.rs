@@ -52,10 +52,10 @@ pub static PROFILE: Profile = Profile {
     },
     events: &[
         // It drops the start's context when the session is resumed. A prompt's context is kept, so the
-        // first prompt stands for the start.
+        // first prompt stands for the start. Claude's settings bring this event all the same.
         Event::new(Moment::Start, "sessionStart")
             .not_installed()
-            .without_context(),
+            .lost_on_resume(),
         Event::new(Moment::Prompt, "userPromptSubmitted"),
         Event::new(Moment::Tool, "postToolUse").matching("view|edit|create|bash"),
         Event::new(Moment::TurnEnd, "agentStop"),

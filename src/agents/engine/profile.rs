@@ -173,6 +173,8 @@ pub struct Event {
     pub is_installed: bool,
     /// Whether the engine passes on the context that we give.
     pub takes_context: bool,
+    /// Whether that context is still there when the session is resumed.
+    pub keeps_context: bool,
 }
 
 impl Event {
@@ -184,6 +186,7 @@ impl Event {
             first_matcher: None,
             is_installed: true,
             takes_context: true,
+            keeps_context: true,
         }
     }
 
@@ -204,6 +207,11 @@ impl Event {
 
     pub const fn without_context(mut self) -> Self {
         self.takes_context = false;
+        self
+    }
+
+    pub const fn lost_on_resume(mut self) -> Self {
+        self.keeps_context = false;
         self
     }
 }

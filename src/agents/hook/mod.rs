@@ -133,6 +133,7 @@ impl Hook<'_> {
             agent: agent.as_deref(),
             directory: self.directory,
             takes_context: self.event.takes_context,
+            keeps_context: self.event.keeps_context,
         };
         super::session::deliver(&workspace, &session, &occasion)
     }

@@ -34,6 +34,7 @@ pub fn deliver(
     };
     let stored = match (&file, occasion) {
         (None, _) | (_, Occasion::Restart) => None,
+        (Some(file), Occasion::Start) => file.state().filter(|state| !state.loses_opening),
         (Some(file), _) => file.state(),
     };
 

@@ -39,6 +39,7 @@ impl<'a> Teller<'a> {
             return;
         }
         self.state.started = true;
+        self.state.loses_opening = !self.session.keeps_context;
         self.offer();
         self.handoff();
         let has_store = self.workspace.has_store();

@@ -39,6 +39,8 @@ impl Key {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct State {
     pub started: bool,
+    /// Whether the engine will have dropped the opening when it resumes the session.
+    pub loses_opening: bool,
     /// The facts that were there at the last turn, sorted.
     pub known: Vec<Key>,
     pub given: BTreeSet<Key>,

@@ -163,3 +163,24 @@ fn each_engine_reports_a_failed_command_in_its_own_way() {
         }
     }
 }
+
+#[test]
+fn copilot_is_told_again_what_it_drops_on_resuming() {
+    let repo = with_fact();
+    repo.add("gotcha", "The importer needs the VPN here.", &["--local"]);
+    let copilot = repo.with_env("COPILOT_CLI", "1");
+    let is_opened = |session: &str, event: &str| {
+        let said = call(
+            &copilot,
+            &["claude", event],
+            json!({ "session_id": session }),
+        );
+        !said.stdout.is_empty() && said.json()["additionalContext"].to_string().contains("VPN")
+    };
+    assert!(is_opened("one", "SessionStart"));
+    assert!(!is_opened("one", "UserPromptSubmit"));
+    assert!(is_opened("one", "SessionStart"));
+    // It keeps what a prompt brought.
+    assert!(is_opened("two", "UserPromptSubmit"));
+    assert!(!is_opened("two", "SessionStart"));
+}

@@ -2,6 +2,7 @@
 //! `jobs/sync.rb`" does not, and "`jobs/sync.rb` was removed" is true because it is gone.
 
 use crate::text::start_of;
+
 /// Ordered from the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stance {
@@ -54,6 +55,16 @@ const DENYING: [&str; 9] = [
     "don't use",
     "not use",
     "never use",
+];
+
+/// Just after a name, these say that it belongs to the language or to someone else.
+const FOREIGN: [&str; 6] = [
+    "is built in",
+    "are built in",
+    "is a built in",
+    "is a builtin",
+    "from the standard library",
+    "is a third party",
 ];
 
 /// Before a name in its sentence, or in a heading, these make it an example.
@@ -230,6 +241,11 @@ pub fn around(before: &str, after: &str) -> Stance {
             .next_back()
             .map_or(before, |at| &before[at + 1..]),
     );
+    // In "Don't edit the output, instead edit `gen.rs`", the last clause stands alone.
+    let before = match before.rfind(" instead ") {
+        Some(at) if !before[at..].starts_with(" instead of ") => &before[at..],
+        _ => &before,
+    };
     let after = stops(after).next().map_or(after, |at| &after[..at]);
     let after = spaced(after.strip_prefix('`').unwrap_or(after));
     let last_words = ["a ", "an ", "the "].iter().find_map(|article| {
@@ -239,14 +255,21 @@ pub fn around(before: &str, after: &str) -> Stance {
     });
     let is_denied = DENYING
         .iter()
-        .any(|cue| last_words.unwrap_or(&before).ends_with(&format!(" {cue} ")));
-    if is_denied || has_any(&before, &OUTGOING) || has_any(&before, &PAST) || has_any(&after, &PAST)
+        .any(|cue| last_words.unwrap_or(before).ends_with(&format!(" {cue} ")));
+    let is_foreign = FOREIGN
+        .iter()
+        .any(|cue| after.starts_with(&format!(" {cue} ")));
+    if is_denied
+        || is_foreign
+        || has_any(before, &OUTGOING)
+        || has_any(before, &PAST)
+        || has_any(&after, &PAST)
     {
         Stance::Passing
-    } else if has_any(&before, &SHOWING) {
+    } else if has_any(before, &SHOWING) {
         Stance::Example
-    } else if has_any(&before, &SUPPOSING)
-        || has_any(&before, &ELSEWHERE)
+    } else if has_any(before, &SUPPOSING)
+        || has_any(before, &ELSEWHERE)
         || has_any(&after, &ELSEWHERE)
     {
         Stance::Loose

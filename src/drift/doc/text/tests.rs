@@ -45,6 +45,11 @@ fn the_sentence_and_its_setting_give_the_stance() {
     for (source, expected) in [
         ("Use `SyncJob`, not `MailJob`.", &["SyncJob"][..]),
         ("Ask `has_it`, never a `has_that` check.", &["has_it"]),
+        ("`WebSocket` is built-in. Call `open_feed`.", &["open_feed"]),
+        (
+            "Don't change the output, instead edit `a/b.rs`.",
+            &["a/b.rs"],
+        ),
         ("`a/b.rs` was removed. It is in `a/c.rs`.", &["a/c.rs"]),
         (
             "One per job (e.g. `a/b.rs`). Start at `a/c.rs`.",
