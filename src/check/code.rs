@@ -99,9 +99,11 @@ fn drifted(record: &Record, finding: &Finding, weight: Weight, verb: &str) -> Pr
         Level::Suspect => Topic::Suspect,
         _ => Topic::Moved,
     };
-    let message = format!(
-        "{id} {verb} {level}: {reason}. Run `git memory edit {id}`, or `rm` or `verify` it."
-    );
+    let next = match finding.level {
+        Level::Moved => "`git memory drift --fix`".into(),
+        _ => format!("`git memory edit {id}`, or `rm` or `verify` it"),
+    };
+    let message = format!("{id} {verb} {level}: {reason}. Run {next}.");
     match &finding.cause {
         Some(place) => Problem::new(weight, topic, format!("{message} {}", quoted(&record.fact)))
             .at(&place.path, place.line),
