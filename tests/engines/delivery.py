@@ -27,9 +27,9 @@ SECOND_PROMPT = "How is payroll withholding rounded on a payslip?"
 
 
 def fill(world: World) -> None:
-    """Pinned facts fill the block, so each other fact has one way to arrive."""
+    """The block holds only pinned facts, so each other fact has one way to arrive."""
     add = ["git", "memory", "add"]
-    write(world.repo / ".gitmemory", "[map]\nbytes = 1k\n")
+    write(world.repo / ".gitmemory", "[map]\nstyle = pinned\n")
     write(world.repo / "src/deploy.sh", f"echo '{FAILURE}' >&2\nexit 3\n")
     for name, fact in [("import", BY_FILE), ("export", BY_SHELL), ("close", BY_MENTION)]:
         write(world.repo / f"src/{name}.rs", "// Empty\n")
@@ -38,8 +38,6 @@ def fill(world: World) -> None:
     world.run(*add, "gotcha", BY_EDIT, "--source", "file:src/queues")
     for fact in [BY_PROMPT, BY_FAILURE, BY_SEARCH]:
         world.run(*add, "gotcha", fact)
-    for region in ["north", "south", "east", "west", "centre", "islands"]:
-        world.run(*add, "decision", f"The {region} has its own depot.", "--pin")
     world.run(*add, "decision", IN_BLOCK, "--pin")
     world.run(*add, "gotcha", AT_START, "--local")
     world.commit()

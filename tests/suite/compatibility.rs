@@ -44,7 +44,7 @@ fn read(repo: &Repo, file: &Path) -> String {
     fs::read_to_string(file)
         .unwrap()
         .replace("@BIN@", "@WORLD@/bin")
-        .replace("@WORLD@/", world.to_str().unwrap())
+        .replace("@WORLD@/", &world.to_str().unwrap().replace('\\', "/"))
 }
 
 /// Copies one of the fixture's folders to `target` in the repository.

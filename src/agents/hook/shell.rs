@@ -227,7 +227,7 @@ mod tests {
     fn files(command: &str) -> Vec<String> {
         let mut found = Vec::new();
         for action in Script::parse(command).file_actions() {
-            found.push(match action {
+            let said = match action {
                 Action::Read { path, lines: None } => format!("read {}", path.display()),
                 Action::Read {
                     path,
@@ -244,7 +244,8 @@ mod tests {
                     format!("edit {} {}", path.display(), added.unwrap_or_default())
                 }
                 Action::Shell(_) => unreachable!(),
-            });
+            };
+            found.push(said.replace(std::path::MAIN_SEPARATOR, "/"));
         }
         found.retain(|action| action.contains(".rs"));
         found

@@ -69,8 +69,8 @@ fn instruction_files_are_found_once_each() {
         ("README.md", dead),
         ("tests/fixtures/AGENTS.md", dead),
     ]);
-    std::os::unix::fs::symlink("AGENTS.md", repo.path("CLAUDE.md")).unwrap();
-    std::os::unix::fs::symlink("nowhere.md", repo.path("GEMINI.md")).unwrap();
+    crate::support::symlink("AGENTS.md", repo.path("CLAUDE.md")).unwrap();
+    crate::support::symlink("nowhere.md", repo.path("GEMINI.md")).unwrap();
     repo.commit("Link");
     assert_eq!(
         alerts(&repo),
