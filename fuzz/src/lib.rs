@@ -92,7 +92,7 @@ pub fn block(input: &str) {
         fact(Kind::Gotcha, "zz"),
     ];
     let options = BlockSettings {
-        bytes: 1536,
+        bytes: Some(1536),
         ..BlockSettings::default()
     };
     let settings = Settings {
@@ -202,9 +202,13 @@ pub fn driver(input: &str) {
 
     let blocks = framed("### Gotchas\n", "");
     let blocks = blocks.as_ref().map(String::as_str);
+    let small = Some(BlockSettings {
+        bytes: Some(1024),
+        ..BlockSettings::default()
+    });
     assert_eq!(
-        merge_entries(blocks, 1024),
-        merge_entries(blocks.swapped(), 1024)
+        merge_entries(blocks, small),
+        merge_entries(blocks.swapped(), small)
     );
 
     let files = framed("", "").map(|file| {

@@ -3,7 +3,7 @@
 use super::layout::{Layout, Section, entry_line};
 use super::line::inert;
 use super::second::{self, Claim};
-use crate::config::{BlockSettings, Settings, Style, Version};
+use crate::config::{Settings, Style, Version};
 use crate::fact::{self, Fact, Kind};
 use crate::{markdown, text};
 
@@ -19,7 +19,7 @@ pub struct Rendered {
 
 /// Renders the block for `facts`, which are the live shared ones. Their order makes no difference.
 pub fn render(facts: &[&Fact], settings: &Settings, version: Version) -> Rendered {
-    let BlockSettings { style, bytes, .. } = settings.map;
+    let (style, bytes) = (settings.map.style, settings.map.cap(version));
     let mut layout = Layout {
         style,
         version,
@@ -206,6 +206,7 @@ fn overview_lines(overview: &Fact, bytes: usize) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::block::splice;
+    use crate::config::BlockSettings;
     use crate::fact::samples::fact;
 
     fn block(facts: &[Fact], options: BlockSettings) -> Rendered {
@@ -296,6 +297,21 @@ mod tests {
     }
 
     #[test]
+    fn each_version_has_its_own_cap_unless_one_is_set() {
+        let size = |version, bytes| {
+            let options = BlockSettings {
+                version: Some(version),
+                bytes,
+                ..BlockSettings::default()
+            };
+            block(&many(), options).layout.size()
+        };
+        assert!((7900..=8192).contains(&size(Version::One, None)));
+        assert!((6900..=7168).contains(&size(Version::Two, None)));
+        assert!((7900..=8192).contains(&size(Version::Two, Some(8192))));
+    }
+
+    #[test]
     fn the_cap_holds_and_every_section_has_a_turn() {
         let mut facts = many();
         facts.push(fact(400, Kind::Overview, &"概述 ".repeat(4000)));
@@ -303,7 +319,7 @@ mod tests {
             let rendered = block(
                 &facts,
                 BlockSettings {
-                    bytes,
+                    bytes: Some(bytes),
                     ..BlockSettings::default()
                 },
             );

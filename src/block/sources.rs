@@ -27,6 +27,8 @@ pub fn render_store(store: &Store, settings: &Settings, version: Version) -> Ren
 pub struct Content {
     pub text: String,
     pub left_out: Vec<(Kind, usize)>,
+    /// The bytes that it had to fit in.
+    pub cap: usize,
     pub has_facts: bool,
 }
 
@@ -36,6 +38,7 @@ impl Content {
         Self {
             text: layout.to_string(),
             left_out,
+            cap: settings.map.cap(version),
             has_facts: !store.records.is_empty(),
         }
     }

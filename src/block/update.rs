@@ -26,6 +26,7 @@ pub struct FileUpdate {
 pub struct MapPlan {
     pub updates: Vec<FileUpdate>,
     pub left_out: Vec<(Kind, usize)>,
+    pub cap: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,12 +54,17 @@ impl MapPlan {
         let blocks = Blocks::of_store(store, &workspace.settings);
         let targets = work_tree_targets(workspace)?;
         let first = targets.first().and_then(|target| target.content.as_deref());
-        let left_out = blocks.for_file(first.unwrap_or_default())?.left_out.clone();
+        let content = blocks.for_file(first.unwrap_or_default())?;
+        let (left_out, cap) = (content.left_out.clone(), content.cap);
         let mut updates = updates(targets, &blocks)?;
         for update in &mut updates {
             update.typed.explain(store.facts());
         }
-        Ok(Self { updates, left_out })
+        Ok(Self {
+            updates,
+            left_out,
+            cap,
+        })
     }
 
     pub fn apply(self, workspace: &Workspace, lock: &Lock) -> Result<MapReport> {
@@ -152,6 +158,7 @@ pub fn explain_by_head(workspace: &Workspace, typed: &mut Typed) {
 pub struct Refreshed {
     pub report: MapReport,
     pub left_out: Vec<(Kind, usize)>,
+    pub cap: usize,
     pub broken: Vec<Broken>,
 }
 
@@ -162,6 +169,7 @@ pub fn refresh(workspace: &Workspace) -> Result<Refreshed> {
     let plan = MapPlan::for_work_tree(workspace, &store)?;
     Ok(Refreshed {
         left_out: plan.left_out.clone(),
+        cap: plan.cap,
         report: plan.apply(workspace, &lock)?,
         broken: store.broken.clone(),
     })

@@ -43,21 +43,24 @@ pub enum Version {
     Two,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BlockSettings {
     pub style: Style,
-    pub bytes: usize,
+    /// Without it, each version has its own [cap](Self::cap).
+    pub bytes: Option<usize>,
     /// Without it, each block keeps the version that it has.
     pub version: Option<Version>,
 }
 
-impl Default for BlockSettings {
-    fn default() -> Self {
-        Self {
-            style: Style::Inline,
-            bytes: 8 << 10,
-            version: None,
-        }
+impl BlockSettings {
+    /// The most bytes that a block of `version` may take.
+    pub fn cap(&self, version: Version) -> usize {
+        self.bytes.unwrap_or(match version {
+            Version::One => 8 << 10,
+            // Every session pays for the block. The last KiB is better spent by the hooks, whose facts
+            // are on topic far more often.
+            Version::Two => 7 << 10,
+        })
     }
 }
 
@@ -169,9 +172,8 @@ impl Settings {
                     allowed.start(),
                     allowed.end()
                 );
-                self.map.bytes = size(value)
-                    .filter(|bytes| allowed.contains(bytes))
-                    .ok_or(wanted)?;
+                let bytes = size(value).filter(|bytes| allowed.contains(bytes));
+                self.map.bytes = Some(bytes.ok_or(wanted)?);
             }
             "map.version" if value == "1" => self.map.version = Some(Version::One),
             "map.version" if value == "2" => self.map.version = Some(Version::Two),

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use super::{Merged, Sides};
 use crate::block::{self, Layout};
-use crate::config;
+use crate::config::{self, BlockSettings};
 use crate::error::Result;
 use crate::text::{self, Eol};
 
 /// Stands in for the whole block while the prose merges.
 const PLACEHOLDER: &str = "\u{e000}git-memory block\u{e000}";
 
-/// The entries of three blocks, for when the commits that they came from can't be known.
-pub fn merge_entries(blocks: Sides<&str>, bytes: usize) -> String {
+/// The entries of three blocks, for when the commits that they came from can't be known. A nested
+/// store's block has no `settings` that we know, and so no cap.
+pub fn merge_entries(blocks: Sides<&str>, settings: Option<BlockSettings>) -> String {
     let layouts = blocks.map(Layout::parse);
     let sides = layouts.as_ref();
     let overviews = sides.map(|layout| &layout.overview);
@@ -53,7 +54,9 @@ pub fn merge_entries(blocks: Sides<&str>, bytes: usize) -> String {
         merged.overview.clear();
         merged.entries.clear();
     }
-    merged.shrink_to(bytes);
+    if let Some(settings) = settings {
+        merged.shrink_to(settings.cap(merged.version));
+    }
     merged.to_string()
 }
 
@@ -216,7 +219,7 @@ mod tests {
             theirs: block(&[2, 3, 5]),
         };
         assert_eq!(
-            merge_entries(blocks.as_ref().map(String::as_str), 8192),
+            merge_entries(blocks.as_ref().map(String::as_str), None),
             block(&[3, 4, 5])
         );
     }

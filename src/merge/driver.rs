@@ -202,14 +202,7 @@ impl Driver<'_> {
             }
             Err(error) => trace::fallback(format_args!("entries merge by id: {error}")),
         }
-        Ok(merge_entries(
-            blocks,
-            if is_own {
-                settings.map.bytes
-            } else {
-                usize::MAX
-            },
-        ))
+        Ok(merge_entries(blocks, is_own.then_some(settings.map)))
     }
 
     /// HEAD's settings, and whether the file is one of its map files.

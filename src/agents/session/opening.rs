@@ -194,7 +194,7 @@ impl<'a> Teller<'a> {
     /// The block as it should be, in at most `bytes`.
     fn rendered(&self, bytes: usize, version: Version) -> Layout {
         let mut settings = self.workspace.settings.clone();
-        settings.map.bytes = settings.map.bytes.min(bytes);
+        settings.map.bytes = Some(settings.map.cap(version).min(bytes));
         block::render_store(self.store, &settings, version).layout
     }
 

@@ -49,6 +49,7 @@ pub fn cmd_map(ui: &mut Ui, args: &MapArgs) -> Result<Outcome> {
     let block::Refreshed {
         report: changes,
         left_out,
+        cap,
         broken,
     } = block::refresh(&workspace)?;
     for broken in broken.iter() {
@@ -68,9 +69,8 @@ pub fn cmd_map(ui: &mut Ui, args: &MapArgs) -> Result<Outcome> {
             .iter()
             .map(|(kind, count)| text::count(*count, kind.as_str()))
             .collect();
-        let bytes = workspace.settings.map.bytes;
         ui.remark(format!(
-            "To stay within {bytes} bytes it left out {}. `search` and `brief` find them; `pin` keeps one in.",
+            "To stay within {cap} bytes it left out {}. `search` and `brief` find them; `pin` keeps one in.",
             counts.join(", ")
         ));
     }
