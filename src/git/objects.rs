@@ -139,6 +139,8 @@ impl Objects {
     pub(super) fn open(directory: &Path, sha256: bool) -> Result<Self> {
         // Git does not rehash what it reads either.
         git2::opts::strict_hash_verification(false);
+        // libgit2 would keep every commit that a walk passes, up to 256 MiB. Callers keep what they need.
+        git2::opts::enable_caching(false);
         let format = if sha256 {
             ObjectFormat::Sha256
         } else {
@@ -262,7 +264,7 @@ impl Objects {
     }
 
     fn tree(&self, oid: Oid) -> Result<Arc<Tree>, Unreadable> {
-        const MOST_KEPT: usize = 8 << 20;
+        const MOST_KEPT: usize = 4 << 20;
         let (kept, weight) = &mut *self.trees.borrow_mut();
         if let Some(tree) = kept.get(&oid) {
             return Ok(Arc::clone(tree));

@@ -193,7 +193,7 @@ impl<'a> Removals<'a> {
     }
 
     fn changes(&self, trees: (Oid, Oid)) -> Found<Rc<Changes<'a>>> {
-        const MOST_KEPT: usize = 32;
+        const MOST_KEPT: usize = 8;
         let mut kept = self.changes.borrow_mut();
         if let Some(changes) = kept.get(&trees) {
             return Ok(Rc::clone(changes));

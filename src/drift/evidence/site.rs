@@ -196,7 +196,7 @@ impl<'a> Site<'a> {
 
     /// The content of `entry`, if it is a file with text.
     pub fn text(&self, entry: Option<Entry>) -> Found<Text> {
-        const MOST_KEPT: usize = 16 << 20;
+        const MOST_KEPT: usize = 4 << 20;
         let Some(Entry { oid, .. }) = entry.filter(|entry| entry.mode.is_file()) else {
             return Ok(None);
         };
