@@ -4,7 +4,7 @@ use super::ui::{self, Outcome, Ui};
 use crate::block::MapReport;
 use crate::block::typed::Typed;
 use crate::change::Changed;
-use crate::drift::Level;
+use crate::drift::{Finding, Level, Reason};
 use crate::fact::{FactId, Kind, Pattern, Status};
 use crate::store::{Record, Scope};
 use crate::text;
@@ -127,7 +127,20 @@ pub fn map_changes(ui: &mut Ui, report: &MapReport) {
     }
 }
 
-/// The commands that settle a fact's drift, where it needs settling.
+/// The commands that settle a finding, where it needs settling.
+pub fn next_step(finding: &Finding) -> Option<String> {
+    let is_unmatched = |reason: &Reason| matches!(reason, Reason::Unmatched { .. });
+    // Verifying can't make a pattern match.
+    if finding.reasons.iter().any(is_unmatched) {
+        let id = finding.id.argument();
+        return Some(format!(
+            "mend the code, or git memory edit {id} --require REGEX, or git memory rm {id}"
+        ));
+    }
+    advice(&finding.id, finding.level)
+}
+
+/// The commands that settle drift of this level, where it needs settling.
 pub fn advice(id: &FactId, level: Level) -> Option<String> {
     let id = id.argument();
     match level {

@@ -12,8 +12,7 @@ use crate::fact::Identity;
 use crate::git::Repo;
 use crate::githooks::Hook;
 use crate::githooks::manager::{self, Owner};
-use crate::store::{Workspace, ledger};
-use crate::store::{removals, verifications};
+use crate::store::{Scope, Workspace, ledger, removals, verifications};
 use crate::{config, text};
 
 const OLDEST_GIT: (u32, u32) = (2, 39);
@@ -238,7 +237,18 @@ fn content(exam: &mut Exam, workspace: &Workspace) -> Result<()> {
             return Ok(());
         }
     };
-    let facts = format!("{} in {dir}/", text::count(store.records.len(), "fact"));
+    let in_scope = |scope| {
+        store
+            .records
+            .iter()
+            .filter(|record| record.scope == scope)
+            .count()
+    };
+    let mut facts = format!("{} in {dir}/", text::count(in_scope(Scope::Shared), "fact"));
+    let local = in_scope(Scope::Local);
+    if local > 0 {
+        facts += &format!(", and {local} in this clone only");
+    }
     exam.require(
         "store",
         workspace.has_store(),

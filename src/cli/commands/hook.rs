@@ -145,8 +145,8 @@ fn name_stale(ui: &mut Ui, event: Event, stale: &[(Fact, Finding)]) {
             ui.detail(format!("  {reason}"));
         }
     }
-    if let [(fact, finding)] = stale
-        && let Some(advice) = print::advice(&fact.id, finding.level)
+    if let [(_, finding)] = stale
+        && let Some(advice) = print::next_step(finding)
     {
         ui.detail(format!("Next: {advice}"));
     } else {

@@ -20,7 +20,9 @@ fn a_required_pattern_that_no_longer_matches_makes_the_fact_stale() {
         repo.replace(FILE, "input, 9", "input, 7");
         repo.commit("Change a number")
             .says("makes 1 fact stale")
-            .says(short(&id));
+            .says(short(&id))
+            .says("--require REGEX")
+            .never_says("git memory verify");
         repo.memory(&["drift"])
             .exits(1)
             .says(r"matches the required `input, 9\);$`")

@@ -39,6 +39,17 @@ fn each_problem_comes_with_the_command_that_mends_it() {
 }
 
 #[test]
+fn local_facts_are_counted_apart_from_the_store() {
+    let repo = Repo::initialised();
+    repo.memory(&["add", "gotcha", "The importer needs a sorted file."])
+        .ok();
+    repo.memory(&["add", "gotcha", "The tests need the VPN here.", "--local"])
+        .ok();
+    repo.memory(&["doctor"])
+        .says("store: 1 fact in memory/, and 1 in this clone only\n");
+}
+
+#[test]
 fn later_damage_is_found() {
     let repo = Repo::initialised();
     repo.write(".git/hooks/post-merge", "#!/bin/sh\n");

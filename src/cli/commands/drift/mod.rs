@@ -8,8 +8,8 @@ use serde_json::json;
 
 use crate::cli::ui::{self, Outcome, Ui};
 use crate::cli::{common, print};
+use crate::drift;
 use crate::drift::report::{self, Report};
-use crate::drift::{self, Finding, Level, Reason};
 use crate::error::Result;
 use crate::fact::Kind;
 use crate::store::{Record, Store, Workspace};
@@ -145,7 +145,7 @@ fn print(ui: &mut Ui, store: &Store, report: &Report, all: bool) {
             format!("{} {}", fact.id.short(), fact.kind),
             &fact.text,
         );
-        if let Some(step) = next_step(finding) {
+        if let Some(step) = print::next_step(finding) {
             ui.row(&[(ui::QUIET, &format!("  next: {step}"))]);
         }
         ui.out("");
@@ -161,26 +161,5 @@ fn print(ui: &mut Ui, store: &Store, report: &Report, all: bool) {
             "The overview is {} behind. `git memory build --apply --refresh` redrafts it.",
             text::count(behind, "code commit")
         ));
-    }
-}
-
-fn next_step(finding: &Finding) -> Option<String> {
-    let id = finding.id.argument();
-    // Verifying can't make a pattern match.
-    if finding
-        .reasons
-        .iter()
-        .any(|reason| matches!(reason, Reason::Unmatched { .. }))
-    {
-        return Some(format!(
-            "mend the code, or git memory edit {id} --require REGEX, or git memory rm {id}"
-        ));
-    }
-    match finding.level {
-        Level::Moved => Some("git memory drift --fix".into()),
-        Level::Stale | Level::Missing | Level::Suspect => Some(format!(
-            "git memory verify {id}, or git memory edit {id}, or git memory rm {id}"
-        )),
-        Level::Unknown | Level::Changed => None,
     }
 }
