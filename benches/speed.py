@@ -130,8 +130,12 @@ def measure(bench: Bench, with_mulch: bool, only: str) -> None:
         def step() -> Step:
             return Step(["ml", *(arg if isinstance(arg, str) else arg() for arg in args)], within="mulch")
 
-        return (f"`ml {args[0]}`", step) if with_mulch else status
+        return (f"`ml {args[0]}`", step)
 
+    def add() -> Step:
+        return Step(["git-memory", "add", "gotcha", text()])
+
+    search, brief = fixed("git-memory", "search", query), fixed("git-memory", "brief")
     status = ("`git status`", fixed("git", "status"))
     log = ("`git log --name-only -- memory`", fixed("git", "log", "--name-only", "--", "memory"))
     rows: list[tuple[str, Callable[[], Step], tuple[str, Callable[[], Step]]]] = [
@@ -145,14 +149,16 @@ def measure(bench: Bench, with_mulch: bool, only: str) -> None:
         ("`ls`", fixed("git-memory", "ls"), status),
         ("`map`", fixed("git-memory", "map"), status),
         ("`check`", fixed("git-memory", "check"), status),
-        ("`search`", fixed("git-memory", "search", query), mulch("search", query)),
-        ("`brief`", fixed("git-memory", "brief"), mulch("prime")),
-        (
-            "`add`",
-            lambda: Step(["git-memory", "add", "gotcha", text()]),
-            mulch("record", "gotcha", "--type", "convention", text),
-        ),
+        ("`search`", search, status),
+        ("`brief`", brief, status),
+        ("`add`", add, status),
     ]
+    if with_mulch:
+        rows += [
+            ("`search`", search, mulch("search", query)),
+            ("`brief`", brief, mulch("prime")),
+            ("`add`", add, mulch("record", "gotcha", "--type", "convention", text)),
+        ]
     print("| Work | ms | Against | ms | Ratio | Peak MiB |\n|---|---:|---|---:|---:|---:|")
     for work, ours, (name, other) in rows:
         if only in work:
