@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::mainline::Mainline;
 use super::site::Site;
 use crate::error::Result;
 use crate::git::Oid;
@@ -15,7 +16,6 @@ use crate::time::Timestamp;
 const SKEW_SECONDS: i64 = 24 * 60 * 60;
 
 pub struct Node {
-    pub commit: Oid,
     pub committed: Timestamp,
     /// None at a shallow clone's boundary.
     pub parents: Vec<Oid>,
@@ -24,8 +24,7 @@ pub struct Node {
 pub struct Graph<'a> {
     site: &'a Site<'a>,
     nodes: RefCell<FxHashMap<Oid, Rc<Node>>>,
-    /// The tip and its first parents.
-    mainline: RefCell<Vec<Rc<Node>>>,
+    pub mainline: Mainline<'a>,
 }
 
 impl<'a> Graph<'a> {
@@ -33,7 +32,7 @@ impl<'a> Graph<'a> {
         Self {
             site,
             nodes: RefCell::default(),
-            mainline: RefCell::default(),
+            mainline: Mainline::new(site),
         }
     }
 
@@ -46,7 +45,6 @@ impl<'a> Graph<'a> {
             read.parents.clear();
         }
         let node = Rc::new(Node {
-            commit,
             committed: read.committed,
             parents: read.parents,
         });
@@ -54,79 +52,54 @@ impl<'a> Graph<'a> {
         Ok(node)
     }
 
-    /// The commit `depth` first parents below the tip. `None` past the first commit.
-    pub fn mainline(&self, depth: usize) -> Result<Option<Rc<Node>>> {
-        let mut mainline = self.mainline.borrow_mut();
-        while mainline.len() <= depth {
-            let next = match mainline.last() {
-                Some(last) => last.parents.first().copied(),
-                None => Some(self.site.tip),
-            };
-            let Some(next) = next else { return Ok(None) };
-            mainline.push(self.node(next)?);
-        }
-        Ok(Some(Rc::clone(&mainline[depth])))
-    }
-
     /// The commit that was the tip at `time`.
     pub fn commit_at(&self, time: Timestamp) -> Result<Option<Oid>> {
-        let mut depth = 0;
-        while let Some(node) = self.mainline(depth)? {
-            if node.committed <= time {
-                return Ok(Some(node.commit));
+        let newer = self.mainline.count_since(time.seconds() + 1)?;
+        self.mainline.at(newer)
+    }
+
+    /// The depth at which `commit` joined the mainline: its own, or that of the merge that brought it.
+    /// `None` if wrong dates hide the way.
+    pub fn landing(&self, commit: Oid) -> Result<Option<usize>> {
+        if let Some(depth) = self.depth_of(commit)? {
+            return Ok(Some(depth));
+        }
+        let earliest = self.node(commit)?.committed.seconds() - SKEW_SECONDS;
+        let Some(deepest) = self.mainline.count_since(earliest)?.checked_sub(1) else {
+            return Ok(None);
+        };
+        // The search stops at the landing, so it ends there again on any line that has both its ends.
+        let question = ("landing", commit, self.mainline.at(deepest)?);
+        if let Some(known) = self.site.recall::<Oid>(question) {
+            for depth in (0..=deepest).rev() {
+                if self.mainline.at(depth)? == Some(known) {
+                    return Ok(Some(depth));
+                }
             }
-            depth += 1;
+        }
+        let mut seen = FxHashSet::default();
+        for depth in (0..=deepest).rev() {
+            if let Some(step) = self.mainline.at(depth)?
+                && self.reaches(step, commit, earliest, &mut seen)?
+            {
+                self.site.keep(question, &step);
+                return Ok(Some(depth));
+            }
         }
         Ok(None)
     }
 
-    /// The mainline from the commit at which `commit` joined it, up to the tip. That is `commit` itself or
-    /// the merge that brought it. Empty if wrong dates hide the way.
-    pub fn since_landing(&self, commit: Oid) -> Result<Vec<Oid>> {
-        let earliest = self.node(commit)?.committed.seconds() - SKEW_SECONDS;
-        let mut line = Vec::new();
-        while let Some(node) = self.mainline(line.len())?
-            && node.committed.seconds() >= earliest
-        {
-            line.push(node.commit);
-            if node.commit == commit {
-                break;
-            }
-        }
-        line.reverse();
-        // The search stops at the landing, so it ends there again on any line that has both its ends.
-        let question = ("landing", commit, line.first().copied());
-        let known: Option<Oid> = self.site.recall(question);
-        if let Some(at) = line.iter().position(|&step| Some(step) == known) {
-            return Ok(line.split_off(at));
-        }
-        let mut seen = FxHashSet::default();
-        for at in 0..line.len() {
-            if self.reaches(line[at], commit, earliest, &mut seen)? {
-                self.site.keep(question, &line[at]);
-                return Ok(line.split_off(at));
-            }
-        }
-        Ok(Vec::new())
-    }
-
-    /// The mainline commit from which the branch of `commit` last took anything, if that is near.
-    /// `git merge-base` would walk all history to find that a merged subtree has none.
-    pub fn fork_of(&self, commit: Oid) -> Result<Option<Oid>> {
+    /// The depth of the mainline commit from which the branch of `commit` last took anything, if that is
+    /// near. `git merge-base` would walk all history to find that a merged subtree has none.
+    pub fn fork_of(&self, commit: Oid) -> Result<Option<usize>> {
         const MOST_COMMITS: usize = 500;
         let mut pending = BTreeSet::from([(self.node(commit)?.committed, commit)]);
-        let (mut seen, mut on_mainline) = (FxHashSet::default(), FxHashSet::default());
+        let mut seen = FxHashSet::default();
         while seen.len() < MOST_COMMITS
-            && let Some((time, newest)) = pending.pop_last()
+            && let Some((_, newest)) = pending.pop_last()
         {
-            while !on_mainline.contains(&newest)
-                && let Some(node) = self.mainline(on_mainline.len())?
-                && node.committed.seconds() >= time.seconds() - SKEW_SECONDS
-            {
-                on_mainline.insert(node.commit);
-            }
-            if on_mainline.contains(&newest) {
-                return Ok(Some(newest));
+            if let Some(depth) = self.depth_of(newest)? {
+                return Ok(Some(depth));
             }
             for &parent in &self.node(newest)?.parents {
                 if seen.insert(parent) {
@@ -135,6 +108,13 @@ impl<'a> Graph<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// The depth of `commit`, if it is on the mainline.
+    fn depth_of(&self, commit: Oid) -> Result<Option<usize>> {
+        let time = self.node(commit)?.committed.seconds();
+        let count = self.mainline.count_since(time - SKEW_SECONDS)?;
+        self.mainline.depth_of(commit, time, count)
     }
 
     /// Whether `start` leads to `wanted` through commits that are neither `seen` nor older than `earliest`.

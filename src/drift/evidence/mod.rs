@@ -16,6 +16,7 @@ mod fate;
 mod gather;
 mod graph;
 mod inventory;
+mod mainline;
 mod origins;
 mod presence;
 mod removal;

@@ -117,26 +117,30 @@ impl<'a> Removals<'a> {
     /// The step that lost what `from` holds. The mainline is searched by halves, since a log for each
     /// path would walk all of it.
     fn remover(&self, from: Oid, sought: Sought) -> Found<Option<Step>> {
-        let line = self.graph.since_landing(from)?;
-        if let Some(step) = self.remover_on(&line, sought)? {
+        let Some(depth) = self.graph.landing(from)? else {
+            return self.remover_between(from, self.site.tip, sought);
+        };
+        if let Some(step) = self.remover_on(depth, 0, sought)? {
             return Ok(Some(step));
         }
-        match line.first() {
-            Some(&landing) => self
-                .site
-                .remember(("lost on landing", from, landing, sought), || {
-                    self.remover_before(from, landing, sought)
-                }),
-            None => self.remover_between(from, self.site.tip, sought),
-        }
+        let question = ("lost on landing", from, self.on_mainline(depth)?, sought);
+        self.site
+            .remember(question, || self.remover_before(from, depth, sought))
     }
 
-    /// `line` is a stretch of the mainline whose last commit lacks what is sought.
-    fn remover_on(&self, line: &[Oid], sought: Sought) -> Found<Option<Step>> {
-        let Some((has, lacks)) = last_change(line.len(), |at| self.holds(line[at], sought))? else {
+    fn on_mainline(&self, depth: usize) -> Found<Oid> {
+        let commit = self.graph.mainline.at(depth)?;
+        Ok(commit.expect("the depth is that of a commit on the mainline, or less"))
+    }
+
+    /// Searches the mainline from the depth `oldest` up to `newest`, whose commit lacks what is sought.
+    fn remover_on(&self, oldest: usize, newest: usize, sought: Sought) -> Found<Option<Step>> {
+        let line = |at: usize| self.on_mainline(oldest - at);
+        let length = (oldest + 1).saturating_sub(newest);
+        let Some((has, lacks)) = last_change(length, |at| self.holds(line(at)?, sought))? else {
             return Ok(None);
         };
-        let (parent, commit) = (line[has], line[lacks]);
+        let (parent, commit) = (line(has)?, line(lacks)?);
         let on_branch = match self.graph.node(commit)?.parents.len() {
             1 => None,
             _ => self.remover_between(parent, commit, sought)?,
@@ -144,9 +148,10 @@ impl<'a> Removals<'a> {
         Ok(on_branch.or(Some(Step { parent, commit })))
     }
 
-    /// For what was gone already when the merge `landing` brought `from` to the mainline. Asking git for
-    /// `from..landing` would walk the whole history if `from` is of another project, merged as a subtree.
-    fn remover_before(&self, from: Oid, landing: Oid, sought: Sought) -> Found<Option<Step>> {
+    /// For what was gone already when the merge at `depth` brought `from` to the mainline. Asking git for
+    /// the commits between them would walk the whole history if `from` is of another project, merged as a subtree.
+    fn remover_before(&self, from: Oid, depth: usize, sought: Sought) -> Found<Option<Step>> {
+        let landing = self.on_mainline(depth)?;
         let merge = self.graph.node(landing)?;
         let Some((&ours, sides)) = merge.parents.split_first() else {
             return Ok(None);
@@ -155,16 +160,10 @@ impl<'a> Removals<'a> {
             return Ok(Some(step));
         }
         // The mainline may have removed it while the branch was open.
-        if let Some(fork) = self.graph.fork_of(from)? {
-            let mut line = self.graph.since_landing(fork)?;
-            line.truncate(
-                line.iter()
-                    .position(|&commit| commit == landing)
-                    .map_or(0, |at| at + 1),
-            );
-            if let Some(step) = self.remover_on(&line, sought)? {
-                return Ok(Some(step));
-            }
+        if let Some(fork) = self.graph.fork_of(from)?
+            && let Some(step) = self.remover_on(fork, depth, sought)?
+        {
+            return Ok(Some(step));
         }
         for &parent in sides {
             if self.holds(parent, sought)? {

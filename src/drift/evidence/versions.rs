@@ -239,9 +239,9 @@ fn history(
 
 fn commit_without_store(site: &Site, graph: &Graph, dirs: &[&str]) -> Found<Option<Oid>> {
     let mut depth = 1;
-    while let Some(node) = graph.mainline(depth)? {
-        if stores(site, node.commit, dirs)?.is_empty() {
-            return Ok(Some(node.commit));
+    while let Some(commit) = graph.mainline.at(depth)? {
+        if stores(site, commit, dirs)?.is_empty() {
+            return Ok(Some(commit));
         }
         depth += depth.div_ceil(8);
     }

@@ -26,6 +26,24 @@ fn a_report_names_the_evidence_the_commit_the_lines_and_the_next_step() {
     assert_eq!(report(&repo)["facts"][0]["id"], id.as_str());
 }
 
+/// The line is long enough to be remembered in several stretches.
+#[test]
+fn the_remover_is_found_on_a_long_mainline_as_its_tip_moves_and_is_rewritten() {
+    let (repo, _) = with_fact(FACT, &[]);
+    repo.pad(400);
+    let before = repo.head();
+    for subject in ["Rename the parser", "Rename it another way"] {
+        repo.git(&["reset", "--quiet", "--hard", &before]);
+        repo.replace(FILE, "parse_header", "read_header");
+        repo.commit(subject);
+        let remover = format!("{} \"{subject}\"", &repo.head()[..8]);
+        for commits in [400, 1, 100] {
+            repo.pad(commits);
+            repo.memory(&["drift"]).exits(1).says(&remover);
+        }
+    }
+}
+
 #[test]
 fn a_stale_fact_stays_stale_until_it_is_verified_or_edited() {
     let (repo, id) = with_fact(FACT, &[]);

@@ -18,22 +18,6 @@ fn harvest(repo: &Repo, options: &[&str]) -> Vec<String> {
         .collect()
 }
 
-/// Adds empty commits, in one run of git.
-fn pad(repo: &Repo, commits: usize) {
-    let commit = "commit refs/heads/main\ncommitter T <t@example.com> now\ndata 4\nPad\n";
-    let stream = format!(
-        "{commit}from {}\n{}",
-        repo.head(),
-        commit.repeat(commits - 1)
-    );
-    repo.run(
-        "git",
-        &["fast-import", "--quiet", "--date-format=now"],
-        stream,
-    )
-    .ok();
-}
-
 #[test]
 fn two_clones_add_verify_and_harvest_and_then_merge_cleanly() {
     let one = Repo::initialised();
@@ -204,11 +188,11 @@ fn the_first_harvest_reads_fifty_commits_and_later_ones_all_that_is_new() {
     let repo = Repo::initialised();
     repo.commit(&declaring(A));
     repo.commit(&declaring(B));
-    pad(&repo, 49);
+    repo.pad(49);
     repo.memory(&["harvest"]).ok().says("harvest --all");
     assert_eq!(repo.texts(), [B]);
     repo.commit(&declaring(C));
-    pad(&repo, 60);
+    repo.pad(60);
     assert_eq!(harvest(&repo, &["--since", "HEAD~60"]), [""; 0]);
     repo.memory(&["harvest"]).ok().never_says("--all");
     assert_eq!(repo.texts(), [B, C]);

@@ -25,6 +25,18 @@ impl Repo {
         shown(&self.committed("AGENTS.md"))
     }
 
+    /// Adds empty commits, in one run of git.
+    pub fn pad(&self, commits: usize) {
+        let commit = "commit refs/heads/main\ncommitter T <t@example.com> now\ndata 4\nPad\n";
+        let stream = format!(
+            "{commit}from {}\n{}",
+            self.head(),
+            commit.repeat(commits - 1)
+        );
+        let import = ["fast-import", "--quiet", "--date-format=now"];
+        self.run("git", &import, stream).ok();
+    }
+
     /// A clone where `init` has run.
     pub fn teammate(&self, name: &str) -> Self {
         let clone = self.clone_to(name, &[]);
