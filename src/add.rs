@@ -6,9 +6,9 @@ use crate::fact::screen::Wording;
 use crate::fact::source::WILDCARDS;
 use crate::fact::{self, DERIVED, Draft, Fact, Key, Kind, MACHINE, Pattern, Source, Status};
 use crate::store::writer::{Added, Writer};
-use crate::store::{Scope, Workspace};
+use crate::store::{Scope, Store, Workspace};
 use crate::time::Timestamp;
-use crate::{change, config};
+use crate::{block, change, config, parallel};
 
 /// A new fact as someone asked for it.
 #[derive(Clone, Debug)]
@@ -66,6 +66,8 @@ pub fn add(workspace: &Workspace, request: &Request) -> Result<(Added, MapReport
 pub struct Recorded {
     pub added: Added,
     pub map: MapReport,
+    /// The facts as they are now.
+    pub store: Store,
     /// What may not be as its writer meant it, as sentences.
     pub cautions: Vec<String>,
     /// The keys that it took over from the facts that it supersedes.
@@ -89,16 +91,12 @@ pub fn record(workspace: &Workspace, request: &Request) -> Result<Recorded> {
             _ => config::author(&workspace.repo),
         });
         let writer = Writer::begin(workspace);
-        (
-            by.join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            writer,
-        )
+        (parallel::joined(by), writer)
     });
     let mut writer = writer?;
     let mut superseded = Vec::new();
     for id in &request.supersedes {
-        superseded.push(&change::find_own(workspace, writer.store(), id)?.fact);
+        superseded.push(&*change::find_own(workspace, writer.store(), id)?.fact);
     }
     let mut draft = Draft {
         status,
@@ -107,9 +105,11 @@ pub fn record(workspace: &Workspace, request: &Request) -> Result<Recorded> {
     let inherited = succeed(&mut draft, &superseded);
     let cautions = cautions(workspace, &draft, &superseded);
     let added = writer.add(&draft, request.scope, request.wording)?;
+    let (map, store) = block::commit_and_keep(writer)?;
     Ok(Recorded {
         added,
-        map: crate::block::commit(writer)?,
+        map,
+        store,
         cautions,
         inherited,
     })

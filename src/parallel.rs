@@ -24,17 +24,20 @@ pub fn chunks<T: Sync, R: Send>(
             .collect();
         let mut results = work(own);
         for thread in others {
-            results.extend(
-                thread
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+            results.extend(joined(thread));
         }
         results
     })
 }
 
-/// The same for work that can fail. The error is that of the first slice that had one.
+/// What a thread returned. Its panic goes on in this one.
+pub fn joined<R>(thread: std::thread::ScopedJoinHandle<R>) -> R {
+    thread
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Like [`chunks`], for work that can fail. The error is that of the first slice that had one.
 pub fn try_chunks<T: Sync, R: Send, E: Send>(
     items: &[T],
     least: usize,

@@ -65,7 +65,7 @@ pub fn apply(workspace: &Workspace, packets: &[Packet]) -> Result<(Vec<Ruling>, 
             let reason = judgement.reason.as_deref().unwrap_or_default();
             ruling.reason = text::clip(&fact::redact(reason), REASON_CHARS);
             // The model took minutes, and its verdict is about the words that it was shown.
-            match store.live().find(|record| record.fact == packet.fact) {
+            match store.live().find(|record| *record.fact == packet.fact) {
                 Some(record) => {
                     maps.extend(carry_out(
                         workspace,

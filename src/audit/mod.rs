@@ -133,7 +133,7 @@ pub fn audit(workspace: &Workspace, store: &Store, choice: Choice) -> Result<Aud
         packets.push(Packet {
             id: case.record.fact.id.clone(),
             text: packet::packet(&evidence, case)?,
-            fact: case.record.fact.clone(),
+            fact: Fact::clone(&case.record.fact),
             level: case.level(),
             head,
         });

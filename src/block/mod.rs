@@ -20,4 +20,6 @@ pub use markers::{MarkerError, locate, splice};
 #[cfg(any(test, feature = "fuzzing"))]
 pub use render::render;
 pub use sources::{Blocks, is_map_file, render_store, snapshot_targets, work_tree_targets};
-pub use update::{FileUpdate, MapPlan, MapReport, Refreshed, commit, refresh, updates};
+pub use update::{
+    FileUpdate, MapPlan, MapReport, Refreshed, commit, commit_and_keep, refresh, updates,
+};

@@ -18,7 +18,7 @@ use crate::store::cache::Cache;
 use crate::store::{Snapshot, Store, Workspace};
 
 pub fn render_store(store: &Store, settings: &Settings, version: Version) -> Rendered {
-    let facts: Vec<_> = store.for_everyone().map(|record| &record.fact).collect();
+    let facts: Vec<_> = store.for_everyone().map(|record| &*record.fact).collect();
     render(&facts, settings, version)
 }
 

@@ -82,20 +82,26 @@ impl MapPlan {
 /// Writes a set of changes to the facts, and the block that follows from them. In forge mode the block
 /// is left to `map`.
 pub fn commit(writer: Writer) -> Result<MapReport> {
+    commit_and_keep(writer).map(|(report, _)| report)
+}
+
+/// The same, for a caller that goes on to read the facts.
+pub fn commit_and_keep(writer: Writer) -> Result<(MapReport, Store)> {
     let workspace = writer.workspace();
     if !writer.changes_shared() || workspace.settings.forge {
-        writer.write()?;
-        return Ok(MapReport::default());
+        let (_, store) = writer.write()?;
+        return Ok((MapReport::default(), store));
     }
     let mut plan = MapPlan::for_work_tree(workspace, writer.store())?;
     for update in &mut plan.updates {
         update.typed.explain(writer.replaced());
     }
-    let lock = writer.write()?;
+    let (lock, store) = writer.write()?;
     // Running `append` again, as the usual hint says, would repeat the paragraph.
-    plan.apply(workspace, &lock).map_err(|error| {
+    let report = plan.apply(workspace, &lock).map_err(|error| {
         error.hint("The facts are saved. Mend the cause, then run `git memory map`.")
-    })
+    })?;
+    Ok((report, store))
 }
 
 /// The `targets` that don't hold their block yet.

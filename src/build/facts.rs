@@ -142,7 +142,7 @@ impl Build<'_> {
                 continue;
             }
             if record.is_live() && fact.is_derived() {
-                ours.push(fact.clone());
+                ours.push(Fact::clone(fact));
             } else {
                 theirs.push(record);
             }

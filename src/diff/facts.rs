@@ -58,7 +58,7 @@ impl Changes {
         let mut changes = Self::default();
         for record in &new.records {
             match before.get(&record.fact.id.identity()) {
-                None => changes.added.push(record.fact.clone()),
+                None => changes.added.push(Fact::clone(&record.fact)),
                 Some(was) => changes.compare(was, record, &after),
             }
         }
@@ -73,14 +73,14 @@ impl Changes {
         for Record { fact, paths, .. } in &old.records {
             let is_broken = new.broken.iter().any(|broken| paths.contains(&broken.path));
             if !after.contains_key(&fact.id.identity()) && !is_broken {
-                changes.removed.push(fact.clone());
+                changes.removed.push(Fact::clone(fact));
             }
         }
         changes
     }
 
     fn compare(&mut self, was: &Record, is: &Record, after: &FxHashMap<Identity, &Record>) {
-        let (old, new) = (&was.fact, &is.fact);
+        let (old, new) = (&*was.fact, &*is.fact);
         if old.text != new.text && old.text_digest() != new.text_digest() {
             self.reworded.push(Reworded {
                 old: old.clone(),
@@ -92,7 +92,7 @@ impl Changes {
             .iter()
             .filter(|id| !was.superseded_by.contains(id));
         let successors: Vec<Fact> = successors
-            .filter_map(|id| Some(after.get(&id.identity())?.fact.clone()))
+            .filter_map(|id| Some(Fact::clone(&after.get(&id.identity())?.fact)))
             .collect();
         if !successors.is_empty() {
             self.superseded.push(Superseded {

@@ -49,7 +49,7 @@ pub fn among<'a>(
     Ok(tied
         .into_iter()
         .take(MOST)
-        .map(|(_, fact)| fact.clone())
+        .map(|(_, fact)| Fact::clone(fact))
         .collect())
 }
 

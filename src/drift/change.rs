@@ -111,7 +111,7 @@ fn stale_at(site: &Site, old: Oid, new: &Snapshot) -> Result<Vec<Stale>> {
     let mut stale = Vec::new();
     for (record, reasons) in candidates.into_iter().zip(verdicts) {
         if let Some(finding) = change.finding(record, reasons)? {
-            stale.push((record.fact.clone(), finding));
+            stale.push((Fact::clone(&record.fact), finding));
         }
     }
     Ok(stale)

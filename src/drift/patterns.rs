@@ -190,7 +190,7 @@ pub fn with_patterns(snapshot: &Snapshot) -> Result<Vec<Fact>> {
             && (fact.require.is_some() || fact.forbid.is_some())
         {
             paths.push(file.path);
-            facts.push(fact);
+            facts.push(*fact);
         }
     }
     if saved.is_none_or(|(seen, _)| seen != tree) {

@@ -43,8 +43,22 @@ pub fn paths(text: &str) -> impl Iterator<Item = &str> {
 
 /// The words of `text` that only code would spell so, such as `parse_header` and `AgentSession`.
 pub fn compounds(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_word_char(c))
-        .filter(|word| is_compound(word))
+    let mut rest = text;
+    // Each has a capital or an underscore. Going from one of those to the next passes over most words.
+    std::iter::from_fn(move || {
+        loop {
+            let mark = rest
+                .bytes()
+                .position(|byte| byte == b'_' || byte.is_ascii_uppercase())?;
+            let start = rest[..mark].trim_end_matches(is_word_char).len();
+            let after = rest[mark..].trim_start_matches(is_word_char);
+            let word = &rest[start..rest.len() - after.len()];
+            rest = after;
+            if is_compound(word) {
+                return Some(word);
+            }
+        }
+    })
 }
 
 pub fn is_word_char(c: char) -> bool {
@@ -77,6 +91,22 @@ pub fn offset_in(text: &str, part: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn compounds_are_whole_words_that_join_others() {
+        let text =
+            "parse_header: The éAgentSession (getURL2, a_b, __init__) and HTTPHeader在max_size";
+        assert_eq!(
+            compounds(text).collect::<Vec<_>>(),
+            [
+                "parse_header",
+                "AgentSession",
+                "getURL2",
+                "HTTPHeader",
+                "max_size"
+            ]
+        );
+    }
 
     #[test]
     fn paths_are_found_inside_prose() {

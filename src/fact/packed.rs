@@ -39,8 +39,8 @@ struct Whole {
 #[derive(Serialize)]
 pub struct Borrowed<'a>(#[serde(with = "Whole")] pub &'a Fact);
 
-pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Fact, D::Error> {
-    Whole::deserialize(deserializer)
+pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<Fact>, D::Error> {
+    Whole::deserialize(deserializer).map(Box::new)
 }
 
 mod seconds {

@@ -23,7 +23,7 @@ pub fn nearest<'a>(store: &'a Store, new: &Fact) -> Vec<&'a Record> {
             && is_for(other, new.agent.as_deref())
             && !new.names_as_superseded(&other.fact.id)
     });
-    let mut facts: Vec<&Fact> = others.iter().map(|other| &other.fact).collect();
+    let mut facts: Vec<&Fact> = others.iter().map(|other| &*other.fact).collect();
     facts.push(new);
     let strengths = rank::strengths(&facts, &crate::text::clip(&new.text, QUERY_CHARS));
     // In a store of a few facts, a word that two share is worth next to nothing, so words are counted too.

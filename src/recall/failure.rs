@@ -21,7 +21,7 @@ const SHORTEST_QUOTATION: usize = 6;
 
 pub fn explaining<'a>(records: &[&'a Record], output: &str) -> Option<&'a Record> {
     let lines = messages(output);
-    let facts: Vec<&Fact> = records.iter().map(|record| &record.fact).collect();
+    let facts: Vec<&Fact> = records.iter().map(|record| &*record.fact).collect();
     let hits = rank::rank(&facts, &lines.join("\n"));
     let is_rare =
         |words: &str| facts.iter().filter(|fact| holds(fact, words)).count() <= MOST_HOLDERS;

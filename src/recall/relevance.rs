@@ -122,7 +122,7 @@ pub fn rank<'a>(records: &[&'a Record], work: &Work) -> Vec<Ranked<'a>> {
 }
 
 fn facts_of<'a>(records: &[&'a Record]) -> Vec<&'a Fact> {
-    records.iter().map(|record| &record.fact).collect()
+    records.iter().map(|record| &*record.fact).collect()
 }
 
 /// What the fact earns by its kind and its sources.

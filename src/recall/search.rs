@@ -32,7 +32,7 @@ pub fn search<'a>(
         .filter(|record| filter.admits(record) && (is_for(record, agent) || named(record)));
     admit(query)?;
     let admitted: Vec<&Record> = admitted.collect();
-    let facts: Vec<_> = admitted.iter().map(|record| &record.fact).collect();
+    let facts: Vec<_> = admitted.iter().map(|record| &*record.fact).collect();
     let hits = rank::rank(&facts, query);
     Ok(hits
         .iter()

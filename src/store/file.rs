@@ -55,7 +55,7 @@ impl Display for Broken {
 pub struct FactFile {
     pub path: String,
     pub scope: Scope,
-    pub parsed: Result<Option<Fact>, Broken>,
+    pub parsed: Result<Option<Box<Fact>>, Broken>,
 }
 
 impl FactFile {
@@ -100,7 +100,7 @@ impl FactFile {
         Self {
             path,
             scope,
-            parsed,
+            parsed: parsed.map(|fact| fact.map(Box::new)),
         }
     }
 }

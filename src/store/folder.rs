@@ -5,7 +5,6 @@
 //! ticks, so a second write could leave all of these the same: a file is not cached until it has been
 //! still for longer than any tick.
 
-use std::ffi::OsString;
 use std::fs::{self, DirEntry, File, Metadata};
 use std::io;
 use std::path::Path;
@@ -17,7 +16,7 @@ use super::Store;
 use super::cache::Cache;
 use super::file::{FactFile, Scope, is_fact_name};
 use super::snapshot::{NOT_A_FILE, WORTH_CACHING, WORTH_REWRITING};
-use crate::error::{IoContext, Result, if_exists};
+use crate::error::{Error, IoContext, Result, if_exists};
 use crate::fact::{Fact, packed};
 use crate::{limits, parallel};
 
@@ -28,36 +27,44 @@ const STILL_FOR: Duration = Duration::from_secs(2);
 
 /// Reads every fact in `directory`, whose paths are to be shown under `shown`.
 pub fn read(directory: &Path, shown: &str, scope: Scope, cache: &Cache) -> Result<Vec<FactFile>> {
-    let entries = list(directory, shown)?;
+    let mut listing = list(directory, shown)?;
+    let first: Vec<Listed> = listing
+        .by_ref()
+        .take(WORTH_CACHING)
+        .collect::<Result<_>>()?;
     let parse = |listed: &Listed| listed.parse(shown, scope);
-    if entries.len() < WORTH_CACHING {
-        return Ok(entries.iter().filter_map(parse).collect());
+    if first.len() < WORTH_CACHING {
+        return Ok(in_order(first, listing, shown)?
+            .iter()
+            .filter_map(parse)
+            .collect());
     }
     let started = SystemTime::now();
-    // The status comes before the content, so a write between the two makes the entry void.
-    let (stamps, known) = std::thread::scope(|threads| {
-        let known = threads.spawn(|| cache.load::<Vec<Cached>>());
-        let stamps = parallel::chunks(&entries, FILES_PER_THREAD, |entries| {
-            entries.iter().map(Listed::stamp).collect()
+    let (stamped, known) = std::thread::scope(|threads| {
+        // The status comes before the content, so a write between the two makes the entry void.
+        let stamped = threads.spawn(|| {
+            let entries = in_order(first, listing, shown)?;
+            let stamps = parallel::chunks(&entries, FILES_PER_THREAD, |entries| {
+                entries.iter().map(Listed::stamp).collect()
+            });
+            Ok::<_, Error>((entries, stamps))
         });
-        (
-            stamps,
-            known
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        )
+        // This allocates most, which is cheapest on the main thread.
+        let known = cache.load::<Vec<Cached>>();
+        (parallel::joined(stamped), known)
     });
+    let (entries, stamps) = stamped?;
     let known = known.unwrap_or_default();
     let (cached, mut known) = (known.len(), known.into_iter().peekable());
 
     let (mut files, mut unread) = (Vec::with_capacity(entries.len()), Vec::new());
     for (at, (listed, stamp)) in entries.iter().zip(&stamps).enumerate() {
-        let name = listed.name.to_string_lossy();
+        let name = listed.name.as_str();
         while known.next_if(|entry| *entry.name < *name).is_some() {}
         let hit = known.next_if(|entry| entry.name == name && Some(entry.stamp) == *stamp);
         unread.extend(hit.is_none().then_some(at));
         files.push(hit.map(|entry| FactFile {
-            path: [shown, "/", &name].concat(),
+            path: [shown, "/", name].concat(),
             scope,
             parsed: Ok(Some(entry.fact)),
         }));
@@ -74,7 +81,7 @@ pub fn read(directory: &Path, shown: &str, scope: Scope, cache: &Cache) -> Resul
         let Ok(Some(fact)) = &files[at].as_ref()?.parsed else {
             return None;
         };
-        Some((entries[at].name.to_str()?, stamp, packed::Borrowed(fact)))
+        Some((&entries[at].name, stamp, packed::Borrowed(fact)))
     };
     let void = cached - (entries.len() - unread.len());
     if unread.iter().filter_map(|&at| entry(at)).count().max(void) >= WORTH_REWRITING {
@@ -104,29 +111,42 @@ pub fn names(directory: &Path, shown: &str) -> Result<Vec<String>> {
 }
 
 struct Listed {
-    name: OsString,
+    name: String,
     is_file: bool,
     entry: DirEntry,
 }
 
-fn list(directory: &Path, shown: &str) -> Result<Vec<Listed>> {
-    let mut entries = Vec::new();
-    for entry in if_exists(fs::read_dir(directory))
-        .on("read", shown)?
+/// The files in `directory` that are named like facts, as they are read.
+fn list(directory: &Path, shown: &str) -> Result<impl Iterator<Item = Result<Listed>>> {
+    let listed = |entry: io::Result<DirEntry>| {
+        let entry = entry?;
+        let kind = entry.file_type()?;
+        let name = entry.file_name().into_string();
+        let name = name.unwrap_or_else(|name| name.to_string_lossy().into_owned());
+        let is_wanted = is_fact_name(&name) && !kind.is_dir();
+        io::Result::Ok(is_wanted.then(|| Listed {
+            name,
+            is_file: kind.is_file(),
+            entry,
+        }))
+    };
+    let entries = if_exists(fs::read_dir(directory)).on("read", shown)?;
+    Ok(entries
         .into_iter()
         .flatten()
-    {
-        let entry = entry.on("read", shown)?;
-        let (name, kind) = (entry.file_name(), entry.file_type().on("read", shown)?);
-        if is_fact_name(&name.to_string_lossy()) && !kind.is_dir() {
-            entries.push(Listed {
-                name,
-                is_file: kind.is_file(),
-                entry,
-            });
-            // The README is not a fact.
-            Store::admit(entries.len() - 1, shown)?;
-        }
+        .filter_map(move |entry| listed(entry).on("read", shown).transpose()))
+}
+
+/// The `entries` that are listed already and the `rest`, by name.
+fn in_order(
+    mut entries: Vec<Listed>,
+    rest: impl Iterator<Item = Result<Listed>>,
+    shown: &str,
+) -> Result<Vec<Listed>> {
+    for listed in rest {
+        entries.push(listed?);
+        // The README is not a fact.
+        Store::admit(entries.len() - 1, shown)?;
     }
     entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
     Ok(entries)
@@ -142,7 +162,7 @@ impl Listed {
             Err(io::Error::other(NOT_A_FILE))
         };
         Some(FactFile::from_bytes(
-            format!("{shown}/{}", self.name.to_string_lossy()),
+            format!("{shown}/{}", self.name),
             scope,
             bytes,
         ))
@@ -159,7 +179,7 @@ struct Cached {
     name: String,
     stamp: Stamp,
     #[serde(with = "packed")]
-    fact: Fact,
+    fact: Box<Fact>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

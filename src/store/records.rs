@@ -12,8 +12,9 @@ use crate::{limits, text};
 /// A fact with its place in the store. Serialises as the JSON that commands print.
 #[derive(Clone, Debug, Serialize)]
 pub struct Record {
+    /// A fact has hundreds of bytes. Without the box, moving them took a fifth of loading a store.
     #[serde(flatten)]
-    pub fact: Fact,
+    pub fact: Box<Fact>,
     pub scope: Scope,
     /// From the top of the work tree; absolute for a local fact. A squash can leave two.
     pub paths: Vec<String>,
@@ -26,9 +27,9 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(fact: Fact, scope: Scope, path: String) -> Self {
+    pub fn new(fact: impl Into<Box<Fact>>, scope: Scope, path: String) -> Self {
         Self {
-            fact,
+            fact: fact.into(),
             scope,
             paths: vec![path],
             superseded_by: Vec::new(),
@@ -227,7 +228,7 @@ impl Store {
 
     /// Every fact, whatever its standing.
     pub fn facts(&self) -> impl Iterator<Item = &Fact> {
-        self.records.iter().map(|record| &record.fact)
+        self.records.iter().map(|record| &*record.fact)
     }
 
     pub fn live(&self) -> impl DoubleEndedIterator<Item = &Record> {
@@ -242,7 +243,7 @@ impl Store {
 
     /// The overview that the block shows.
     pub fn overview(&self) -> Option<&Record> {
-        let overview = fact::overview(self.for_everyone().map(|record| &record.fact))?;
+        let overview = fact::overview(self.for_everyone().map(|record| &*record.fact))?;
         self.for_everyone()
             .find(|record| record.fact.id == overview.id)
     }

@@ -60,9 +60,9 @@ pub struct Removal {
 
 impl Removal {
     /// The removal that one file under `.removed` records. Even a broken one has its name.
-    pub(super) fn of(path: String, parsed: Result<Option<Fact>, Broken>) -> Option<Self> {
+    pub(super) fn of(path: String, parsed: Result<Option<Box<Fact>>, Broken>) -> Option<Self> {
         let (id, fact) = match parsed {
-            Ok(fact) => (fact.as_ref()?.id.clone(), fact),
+            Ok(fact) => (fact.as_ref()?.id.clone(), fact.map(|fact| *fact)),
             Err(_) => (FactId::parse(stem(&path))?, None),
         };
         Some(Self {

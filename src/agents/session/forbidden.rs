@@ -35,7 +35,7 @@ impl Teller<'_> {
             .filter(|record| record.fact.forbid.is_some() && drift::is_checked(record));
         let numbered: Vec<(usize, &str)> = (1..).zip(added.lines()).collect();
         let mut breaches = drift::forbidden(
-            rules.clone().map(|record| &record.fact),
+            rules.clone().map(|record| &*record.fact),
             &edit.path,
             &numbered,
         );

@@ -26,7 +26,7 @@ impl Key {
 
     /// A fact with other words is news again.
     pub fn of(record: &Record) -> Self {
-        Self::new(&record.fact.id.identity().to_string(), &record.fact.text)
+        Self::new(record.fact.id.short(), &record.fact.text)
     }
 
     pub fn sorted(records: &[&Record]) -> Vec<Self> {

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::fact::{FactId, Kind, Pattern, Status};
 use crate::recall::door;
 use crate::store::writer::Added;
-use crate::store::{Record, Scope, Workspace};
+use crate::store::{Record, Scope, Store, Workspace};
 use crate::text;
 
 const NEAR_CHARS: usize = 160;
@@ -130,7 +130,7 @@ pub fn record(
                 ));
             }
             // The fact is written, so a failure here must not look like a failure to add it.
-            if let Err(fault) = compare(ui, workspace, id) {
+            if let Err(fault) = compare(ui, workspace, &recorded.store, id) {
                 ui.warn(format!(
                     "It was not compared with the other facts and the code: {fault}"
                 ));
@@ -166,10 +166,9 @@ pub fn record(
 }
 
 /// Shows what the writer of a new fact may have overlooked.
-fn compare(ui: &mut Ui, workspace: &Workspace, id: &FactId) -> Result<()> {
-    let store = workspace.store()?;
+fn compare(ui: &mut Ui, workspace: &Workspace, store: &Store, id: &FactId) -> Result<()> {
     let new = &store.find(id.as_str())?.fact;
-    let nearest = door::nearest(&store, new);
+    let nearest = door::nearest(store, new);
     if !nearest.is_empty() {
         ui.remark("These are near it. If one says the same or the opposite, `git memory rm` the one that should go:");
     }

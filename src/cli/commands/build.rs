@@ -137,7 +137,7 @@ fn overview(
     built: &mut Built,
 ) -> Result<Overview> {
     let store = workspace.store()?;
-    let current = store.overview().map(|record| &record.fact);
+    let current = store.overview().map(|record| &*record.fact);
     if args.no_overview {
         return Ok(Overview::Skipped);
     }

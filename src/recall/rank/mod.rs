@@ -14,6 +14,7 @@ pub mod words {
 use std::ops::Range;
 
 use crate::fact::Fact;
+use crate::parallel;
 use query::{FormId, Query};
 
 pub use query::rarity;
@@ -27,6 +28,8 @@ const OPENING: u32 = 14;
 /// Two words of the query earn a bonus when they are at most this far apart in a fact.
 const NEARBY: u32 = 3;
 const NEARBY_BONUS: f32 = 0.5;
+/// Below this many facts, starting a thread costs more than it saves.
+const FACTS_PER_THREAD: usize = 400;
 
 /// A fact that matches, by its position in the list that was searched.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,33 +88,71 @@ pub fn terms(text: &str) -> Vec<String> {
 }
 
 fn score(facts: &[&Fact], query: &str) -> Vec<Hit> {
-    let mut query = Query::new(query);
-    let mut occurrences = Vec::new();
-    let mut scanned: Vec<(f32, Range<usize>)> = Vec::with_capacity(facts.len());
-    for (index, fact) in facts.iter().enumerate() {
-        let start = occurrences.len();
-        let length = scan(fact, &mut query, &mut occurrences);
-        for occurrence in &occurrences[start..] {
-            query.count(occurrence.form, index);
+    let parts = parallel::chunks(facts, FACTS_PER_THREAD, |facts| {
+        vec![Scanned::of(facts, query)]
+    });
+    score_parts(parts, query)
+}
+
+fn score_parts(mut parts: Vec<Scanned>, query: &str) -> Vec<Hit> {
+    let mut whole = Query::new(query);
+    let (mut facts, mut words) = (0, 0.0);
+    for part in &mut parts {
+        let ids = whole.join(&part.query);
+        for occurrence in &mut part.occurrences {
+            occurrence.form = ids[occurrence.form];
         }
-        scanned.push((length as f32, start..occurrences.len()));
+        for (length, _) in &part.facts {
+            facts += 1;
+            words += length;
+        }
     }
 
-    let total: f32 = scanned.iter().map(|(length, _)| length).sum();
-    let average = (total / facts.len() as f32).max(1.0);
+    let average = (words / facts as f32).max(1.0);
     let mut scorer = Scorer {
-        meanings: query.meanings(facts.len()),
+        meanings: whole.meanings(facts),
         parts: Vec::new(),
     };
-    let mut hits = Vec::new();
-    for (index, (length, found)) in scanned.into_iter().enumerate() {
-        if !found.is_empty() {
-            let found = &mut occurrences[found];
-            let score = scorer.nearness(found) + scorer.bm25(found, length / average);
-            hits.push(Hit { index, score });
+    let (mut hits, mut index) = (Vec::new(), 0);
+    for mut part in parts {
+        for (length, found) in part.facts {
+            if !found.is_empty() {
+                let found = &mut part.occurrences[found];
+                let score = scorer.nearness(found) + scorer.bm25(found, length / average);
+                hits.push(Hit { index, score });
+            }
+            index += 1;
         }
     }
     hits
+}
+
+/// Where some of the facts match.
+struct Scanned<'a> {
+    query: Query<'a>,
+    occurrences: Vec<Occurrence>,
+    /// Each fact's length in words, and which of the occurrences are its own.
+    facts: Vec<(f32, Range<usize>)>,
+}
+
+impl<'a> Scanned<'a> {
+    fn of(facts: &[&'a Fact], query: &str) -> Self {
+        let mut query = Query::new(query);
+        let (mut occurrences, mut scanned) = (Vec::new(), Vec::with_capacity(facts.len()));
+        for (index, fact) in facts.iter().enumerate() {
+            let start = occurrences.len();
+            let length = scan(fact, &mut query, &mut occurrences);
+            for occurrence in &occurrences[start..] {
+                query.count(occurrence.form, index);
+            }
+            scanned.push((length as f32, start..occurrences.len()));
+        }
+        Self {
+            query,
+            occurrences,
+            facts: scanned,
+        }
+    }
 }
 
 /// Notes where a fact matches, and returns its length in words.
@@ -305,6 +346,26 @@ mod tests {
             );
         }
         assert!(order(&[], "plan").is_empty());
+    }
+
+    #[test]
+    fn scores_do_not_depend_on_how_threads_share_the_facts() {
+        let facts = [
+            "Migrations run before the configuration is read",
+            "A configurator migrates src/a.rs, because becauses do",
+            "Because the config has folders",
+            "Configuration of a migrator, and its directory",
+        ]
+        .map(|text| crate::fact::samples::fact(1, crate::fact::Kind::Gotcha, text));
+        let (facts, query) = (facts.each_ref(), "config migrate folder becausers src/a.rs");
+        let in_parts_of = |size| {
+            let parts = facts.chunks(size).map(|part| Scanned::of(part, query));
+            score_parts(parts.collect(), query)
+        };
+        assert_eq!(in_parts_of(4).len(), 4);
+        for size in 1..4 {
+            assert_eq!(in_parts_of(size), in_parts_of(4));
+        }
     }
 
     #[test]

@@ -27,6 +27,8 @@ pub struct Query<'a> {
     stemmer: Stemmer,
     forms: Vec<Form>,
     by_stem: FxHashMap<String, FormId>,
+    /// How many forms come from the query itself. The others are found in facts.
+    own_forms: usize,
     /// The stems of the words that were typed.
     terms: Vec<(String, FormId)>,
     /// Paths, flags and the like, which also count where they appear exactly as typed.
@@ -42,6 +44,7 @@ impl<'a> Query<'a> {
             stemmer: Stemmer::create(Algorithm::English),
             forms: Vec::new(),
             by_stem: FxHashMap::default(),
+            own_forms: 0,
             terms: Vec::new(),
             literals: Vec::new(),
             openings: vec![false; 1 << 15],
@@ -94,6 +97,7 @@ impl<'a> Query<'a> {
             });
             query.literals.push((Finder::new(literal).into_owned(), id));
         }
+        query.own_forms = query.forms.len();
         query
     }
 
@@ -155,7 +159,9 @@ impl<'a> Query<'a> {
 
     fn look_up(&mut self, lower: &str) -> Option<FormId> {
         let stem = self.stem(lower);
-        if let Some(&id) = self.by_stem.get(&stem) {
+        if let Some(&id) = self.by_stem.get(&stem)
+            && id < self.own_forms
+        {
             return Some(id);
         }
         let begins = |long: &str, short: &str| {
@@ -171,6 +177,20 @@ impl<'a> Query<'a> {
             self.forms[id].meanings = meanings;
             id
         })
+    }
+
+    /// Takes in the forms and counts of the same query, which has read other facts. Returns the id that
+    /// each of its forms has here.
+    pub fn join(&mut self, other: &Query) -> Vec<FormId> {
+        let mut ids: Vec<FormId> = (0..other.forms.len()).collect();
+        for (stem, &id) in &other.by_stem {
+            ids[id] = self.form(stem);
+        }
+        for (form, &id) in other.forms.iter().zip(&ids) {
+            self.forms[id].facts += form.facts;
+            self.forms[id].meanings.clone_from(&form.meanings);
+        }
+        ids
     }
 
     pub fn literals_in(&self, text: &str) -> impl Iterator<Item = FormId> {
@@ -207,6 +227,7 @@ pub fn rarity(holders: usize, facts: usize) -> f32 {
 }
 
 /// A number for a word's first three bytes that ignores the case of ASCII letters.
+#[inline]
 fn opening(word: &[u8]) -> usize {
     (0..3).fold(0, |key, at| {
         key << 5 | word.get(at).map_or(0, |byte| usize::from(byte & 31))

@@ -109,6 +109,11 @@ pub fn each<'a>(text: &'a str, mut take: impl FnMut(Token<'a>)) -> u32 {
             continue;
         }
         loop {
+            // Most of any text is small letters that follow one another, and nothing splits those.
+            if previous == Class::Lower {
+                let rest = text.as_bytes()[at..].iter();
+                at += rest.take_while(|byte| byte.is_ascii_lowercase()).count();
+            }
             let (class, width) = class_at(text, at);
             let splits = match class {
                 Class::Gap | Class::Ideograph => break,

@@ -286,8 +286,8 @@ impl<'a> Writer<'a> {
         &self.replaced
     }
 
-    /// Writes the changes, and hands the lock on for the block. Use `block::commit`.
-    pub fn write(self) -> Result<Lock> {
+    /// Writes the changes, and hands on the lock, for the block, and the facts. Use `block::commit`.
+    pub fn write(self) -> Result<(Lock, Store)> {
         self.workspace.settings.admit_change(|| self.decides())?;
         let mut steps = Vec::new();
         for (path, content) in &self.pending {
@@ -310,7 +310,7 @@ impl<'a> Writer<'a> {
                 None => lock.remove(&place)?,
             }
         }
-        Ok(lock)
+        Ok((lock, self.records.store))
     }
 
     /// Whether the changes go beyond proposals: they touch the team's bookkeeping, or a fact that is or
@@ -327,7 +327,7 @@ impl<'a> Writer<'a> {
             .records
             .iter()
             .filter(is_written)
-            .map(|record| &record.fact);
+            .map(|record| &*record.fact);
         written
             .chain(&self.replaced)
             .any(|fact| fact.status != Status::Proposed)
@@ -346,7 +346,7 @@ impl<'a> Writer<'a> {
 
     fn take_out(&mut self, old: &Record) {
         self.changes_shared |= old.scope == Scope::Shared;
-        self.replaced.push(old.fact.clone());
+        self.replaced.push(Fact::clone(&old.fact));
         self.pending
             .extend(old.paths.iter().map(|path| (path.clone(), None)));
         self.records.remove(old);
