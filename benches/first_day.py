@@ -79,7 +79,8 @@ def score(binary: Path, clones: Path, items: Path | None) -> None:
     totals: dict[str, Counter[str]] = {name: Counter() for name in FORMATS}
     lines = []
     for repository, commit in REPOSITORIES.items():
-        with tempfile.TemporaryDirectory() as top:
+        # What the commit started in the background may still be writing its caches.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as top:
             clone = Scratch(binary, clones / repository.split("/")[1], Path(top), commit)
             seconds, proposals = first_day(clone)
             facts = len(json.loads(clone.git("memory", "ls", "--json")))
