@@ -145,9 +145,13 @@ impl Team<'_> {
         let sentences = (0..2)
             .map(|_| Wording::default().replaced_by(self.fresh()))
             .collect();
+        let mut known = picture.facts.values();
+        let replaced = known.find(|old| Some(&old.id) == supersedes.as_ref());
         let mut fact = Fact {
             sentences,
             supersedes: supersedes.clone(),
+            // A successor takes over the tags that it doesn't set.
+            tags: replaced.map(|old| old.tags.clone()).unwrap_or_default(),
             ..Fact::default()
         };
         let text = files::text(number, &fact);
