@@ -119,6 +119,15 @@ fn a_list_keeps_the_words_that_introduce_it() {
 }
 
 #[test]
+fn a_pointer_to_a_skill_is_a_rule_only_if_it_says_more() {
+    let repo = Repo::with_code();
+    let warning = "Use the `/release` skill and never tag by hand, because the tag must be signed.";
+    let pointer = "Use the `/triage` skill for new issues. See `.claude/skills/triage/SKILL.md`.";
+    repo.write("GEMINI.md", format!("- {pointer}\n- {warning}\n"));
+    assert_eq!(imported(&repo, &["rules", "-n"]), [warning]);
+}
+
+#[test]
 fn other_languages_solved_problems_and_named_files_are_read() {
     let repo = Repo::with_code();
     let german = "Beträge werden immer als ganze Cent gespeichert.";

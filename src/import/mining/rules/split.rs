@@ -158,6 +158,8 @@ impl Setting<'_> {
             return Err(Skip::NoRule);
         } else if words.ends_with(':') || (lead_in.is_empty() && prose::leans_back(&prose)) {
             return Err(Skip::Dependent);
+        } else if is_signpost(&prose) {
+            return Err(Skip::Signpost);
         }
         let score = self.score(lead_in, &prose, &words);
         if self.is_english && !self.file.is_solution && score < LEAST_SCORE {
@@ -278,6 +280,12 @@ fn commands(prose: &str) -> bool {
             sentence.split(|c| matches!(c, ':' | ';' | '—') || (c == ',' && has_condition));
         clauses.any(|clause| COMMAND.open(clause))
     })
+}
+
+/// Whether it names a skill and adds no reason or warning, as "Use the `/release` skill" does.
+fn is_signpost(prose: &str) -> bool {
+    let names_skill = prose.contains("` skill") || prose.contains("/SKILL.md");
+    names_skill && prose::weight(prose) == 0 && !DIRECTIVE.are_in(prose)
 }
 
 /// A line of a catalogue of files or commands, such as "`cli.rs` — Run the commands".
