@@ -111,7 +111,7 @@ pub fn block(input: &str) {
     )
     .layout;
     let content = layout.to_string();
-    assert!(layout.size() <= options.bytes);
+    assert!(layout.size() <= options.cap(version));
     // An id that needs escaping sorts elsewhere when it is read back.
     if name.chars().all(char::is_alphanumeric) {
         assert_eq!(Layout::parse(&content).to_string(), content);
