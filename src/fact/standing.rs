@@ -9,7 +9,8 @@ use super::{Fact, FactId, Identity, Kind};
 /// Finds the fact that a value of `supersedes:` names.
 ///
 /// It is matched by identity, so it survives the squash that renames a declared fact. A value typed
-/// by hand may also be a unique prefix, such as the short id.
+/// by hand may also be a unique prefix, such as the short id. The fact that it named may be gone, so of
+/// a name that someone chose it must be whole words: `rule-27` never means `rule-273`.
 pub struct Names<'a> {
     facts: &'a [&'a Fact],
     by_identity: FxHashMap<Identity, usize>,
@@ -33,9 +34,17 @@ impl<'a> Names<'a> {
         if id.hex().is_some() || named.len() < 6 {
             return None;
         }
-        let mut matches = (0..self.facts.len()).filter(|&at| self.facts[at].id.has_prefix(named));
+        let mut matches =
+            (0..self.facts.len()).filter(|&at| abbreviates(named, &self.facts[at].id));
         matches.next().filter(|_| matches.next().is_none())
     }
+}
+
+fn abbreviates(named: &str, id: &FactId) -> bool {
+    if !id.has_prefix(named) {
+        return false;
+    }
+    id.hex().is_some() || !id.as_str()[named.len()..].starts_with(char::is_alphanumeric)
 }
 
 /// Sorts first what people wrote, and then the newest.

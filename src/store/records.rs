@@ -122,6 +122,11 @@ impl Store {
         self.removed.get(found.ok()?)
     }
 
+    /// Whether `named` is the whole id of a removed fact, and so no prefix of another's.
+    fn is_removed(&self, named: &str) -> bool {
+        FactId::parse(named).is_some_and(|id| self.removal_of(&id.identity()).is_some())
+    }
+
     /// The facts that one branch removed and another reworded.
     pub fn disputed(&self) -> impl Iterator<Item = &Removal> {
         self.removed.iter().filter(|removal| removal.is_disputed())
@@ -212,6 +217,7 @@ impl Store {
             let names = fact::Names::of(&facts);
             for (named, new, scope) in claims {
                 if let Some(old) = names.position(named)
+                    && (self.records[old].fact.id.as_str() == named || !self.is_removed(named))
                     && self.records[old].can_be_replaced_by(&new, scope)
                 {
                     links.push((old, new));

@@ -383,6 +383,33 @@ fn hand_typed_keys_are_read_as_meant() {
 }
 
 #[test]
+fn a_successor_of_a_removed_fact_retires_none_with_a_longer_name() {
+    for (init, longer) in [
+        (&["init"][..], "rule-273"),
+        (&["init", "--forge"], "rule-27-b"),
+    ] {
+        let repo = Repo::with_code();
+        repo.memory(init).ok();
+        let write = |name: &str, keys: &str, text: &str| {
+            let content = format!("---\nkind: gotcha\n{keys}---\n{text}\n");
+            repo.write(&format!("memory/{name}.md"), content);
+        };
+        write("rule-27", "", "The ledger is rebuilt every night.");
+        write(longer, "", CENTS);
+        write("successor", "supersedes: rule-27\n", BOM);
+        repo.memory(&["rm", "rule-27"]).ok();
+        assert_eq!(repo.show(longer)["superseded_by"], json!([]));
+
+        write("0002-use-cents", "", "Amounts were decimal strings once.");
+        write("successor", "supersedes: 0002-use\n", BOM);
+        assert_eq!(
+            repo.show("0002-use-cents")["superseded_by"],
+            json!(["successor"])
+        );
+    }
+}
+
+#[test]
 fn add_remarks_on_what_may_not_be_as_meant() {
     let repo = Repo::with_code();
     let old = repo.memory(&[
