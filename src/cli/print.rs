@@ -97,8 +97,18 @@ pub fn whole(ui: &mut Ui, record: &Record) {
 
 /// Says which facts a command changed.
 pub fn confirm(ui: &mut Ui, verb: &str, changed: &Changed) -> Outcome {
+    confirm_each(ui, changed, |_| verb)
+}
+
+/// The same, where the verb depends on what the fact was before.
+pub fn confirm_each<'a>(
+    ui: &mut Ui,
+    changed: &Changed,
+    verb: impl Fn(&Record) -> &'a str,
+) -> Outcome {
     map_changes(ui, &changed.map);
     for record in &changed.before {
+        let verb = verb(record);
         ui.remark(format!(
             "{verb} {} {}",
             record.fact.kind,

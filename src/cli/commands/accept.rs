@@ -6,8 +6,9 @@ use clap::builder::NonEmptyStringValueParser;
 use crate::cli::ui::{Outcome, Ui};
 use crate::cli::{common, print};
 use crate::error::Result;
+use crate::fact::Status;
 use crate::review::{self, Bulk};
-use crate::store::Workspace;
+use crate::store::{Scope, Workspace};
 
 /// Accept proposals, or share local facts with the team
 ///
@@ -49,5 +50,10 @@ pub fn cmd_accept(ui: &mut Ui, args: AcceptArgs) -> Result<Outcome> {
     let workspace = common::open(ui)?;
     let ids = args.chosen.ids(&workspace)?;
     let changed = review::accept(&workspace, &ids, common::wording(args.force))?;
-    Ok(print::confirm(ui, "Accepted", &changed))
+    Ok(print::confirm_each(ui, &changed, |before| {
+        match (before.scope, before.fact.status) {
+            (Scope::Shared, Status::Accepted) => "Already accepted:",
+            _ => "Accepted",
+        }
+    }))
 }

@@ -9,7 +9,10 @@ const OTHER: &str = "`send_batch` retries three times.";
 
 /// Three stale facts, of which one commit caused the first and the last, and a proposal.
 fn drifted() -> (Repo, [String; 3]) {
-    let repo = Repo::initialised();
+    drifted_in(Repo::initialised())
+}
+
+fn drifted_in(repo: Repo) -> (Repo, [String; 3]) {
     repo.write(
         "src/rows.rs",
         "fn load_rows(path: &Path) {}\nfn load_rows_lazily() {}\n",
@@ -48,8 +51,18 @@ fn writing(repo: &Repo, text: &str) -> Repo {
 
 #[test]
 fn undo_puts_back_every_byte() {
-    let (repo, _) = drifted();
-    let repo = writing(&repo, CENTS);
+    undoes_each_answer(&drifted().0);
+}
+
+#[test]
+fn undo_takes_back_the_files_of_forge_mode_too() {
+    let repo = Repo::with_code();
+    repo.memory(&["init", "--forge"]).ok();
+    undoes_each_answer(&drifted_in(repo).0);
+}
+
+fn undoes_each_answer(repo: &Repo) {
+    let repo = writing(repo, CENTS);
     for answers in [
         "a\nu",
         "r\nu",

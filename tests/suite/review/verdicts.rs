@@ -16,6 +16,7 @@ fn a_proposal_changes_nothing_until_it_is_accepted() {
     assert!(
         repo.read("AGENTS.md").contains(RETRY) && !repo.read(&file_of(&new)).contains("status")
     );
+    repo.memory(&["accept", &new]).ok().says("Already accepted");
     repo.memory(&["reject", &new])
         .exits(1)
         .says("not a proposal");
