@@ -1,24 +1,11 @@
 //! Which documents are checked when none is named, and where each stands. Pure.
 
-use crate::code::instructions::RulesFile;
-
-/// Instructions in these are written for some other repository.
-const FOREIGN: [&str; 9] = [
-    "assets",
-    "node_modules",
-    "vendor",
-    "third_party",
-    "fixtures",
-    "__fixtures__",
-    "testdata",
-    "template",
-    "templates",
-];
+use crate::code::instructions::{self, RulesFile};
 
 pub fn is_instructions(path: &str) -> bool {
     // The story of a solved problem is about the code as it was then.
     RulesFile::recognise(path).is_some_and(|file| !file.is_solution)
-        && !path.split('/').any(|folder| FOREIGN.contains(&folder))
+        && !instructions::is_for_elsewhere(path)
 }
 
 /// The folders that a path in the document at `path` may start from: its own, then each above it.

@@ -80,7 +80,7 @@ impl<'a> Chooser<'a> {
     pub fn choose(&self, survey: Survey, amount: Amount) -> Result<Choice> {
         let (mut chosen, mut rest) = (Vec::new(), Vec::new());
         let (mut known, mut seeds) = (0, FxHashSet::default());
-        for mut find in ranked(survey.finds) {
+        for mut find in ranked(survey.finds, self.material) {
             let seed = format!("import {}\n{}", self.material.as_str(), plain(&find.key));
             let is_full = match amount {
                 Amount::Best(limit) => chosen.len() + known >= limit,
@@ -150,13 +150,15 @@ impl<'a> Chooser<'a> {
 }
 
 /// Best first. Each find loses a point for every few better ones in its file, so that one file can't fill the list.
-fn ranked(mut finds: Vec<Find>) -> Vec<Find> {
+fn ranked(mut finds: Vec<Find>, material: Material) -> Vec<Find> {
+    // A team keeps its best rules in one file, but its best comments in many.
+    let few = if material == Material::Rules { 6 } else { 3 };
     finds.sort_by_key(|find| Reverse(find.score));
     let mut better: FxHashMap<String, i32> = FxHashMap::default();
     for find in &mut finds {
         if let Origin::File { path, .. } = &find.origin {
             let count = better.entry(path.clone()).or_default();
-            find.score -= *count / 3;
+            find.score -= *count / few;
             *count += 1;
         }
     }

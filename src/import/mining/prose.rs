@@ -162,7 +162,9 @@ pub fn sentences(text: &str) -> Vec<&str> {
 
 /// Whether the signs apply to `text` at all.
 pub fn is_english(text: &str) -> bool {
-    static COMMON: Phrases = phrases!["the|and|to|of|is|for|with|not|use|when|are|you"];
+    static COMMON: Phrases = phrases![
+        "the|and|to|of|is|for|with|not|use|when|are|you|never|always|must|only|before|after|from"
+    ];
     let words = text.split_whitespace().take(2000).count();
     // In a few words, the lack of those proves nothing.
     (words < 40 && text.is_ascii()) || COMMON.count(text, words) as usize * 30 >= words

@@ -128,6 +128,46 @@ fn a_pointer_to_a_skill_is_a_rule_only_if_it_says_more() {
 }
 
 #[test]
+fn commands_examples_and_terse_descriptions_are_no_rules() {
+    let repo = Repo::with_code();
+    let table = "| `src/rows.rs` | Row parser, header checks, encodings |\n".repeat(20);
+    let source = format!(
+        "| Path | Purpose |\n|---|---|\n{table}\n\
+         - **Audience**: engineering agents, mostly backend\n\
+         - Run all tests (SQLite + Postgres): `just test`\n\
+         - **Examples:** `fix: never race on Windows`, `docs: explain locks`\n\
+         - Release notes: `Fixes a silent deadlock, because of Windows`\n\
+         - Restart with the command above, to avoid a stale `ledger_cache`.\n\
+         - {CENTS}\n"
+    );
+    repo.write("GEMINI.md", source);
+    repo.write("assets/AGENTS.md", FETCH);
+    assert_eq!(imported(&repo, &["rules", "--all", "-n"]), [CENTS]);
+    assert_eq!(imported(&repo, &["rules", "assets", "-n"]).len(), 1);
+}
+
+#[test]
+fn numbered_steps_stay_one_rule() {
+    let repo = Repo::with_code();
+    let steps = "To add a bank:\n\
+                 1. Define its columns in `src/banks/NAME.rs`, with the dates as the bank spells them\n\
+                 2. Add a statement to `samples/`, and never one that holds a real account's number";
+    repo.write("GEMINI.md", steps);
+    assert_eq!(imported(&repo, &["rules", "-n"]), [steps]);
+}
+
+#[test]
+fn a_rule_retold_for_another_agent_comes_once_but_its_opposite_comes_too() {
+    let repo = Repo::with_code();
+    let first = "Always install with `uv`, never `pip`, because of the lock file.";
+    let opposite = "Always install with `pip`, never with `uv`.";
+    repo.write("GEMINI.md", first);
+    repo.write("CLAUDE.md", "ALWAYS install with `uv`, NEVER with `pip`");
+    repo.write(".cursorrules", opposite);
+    assert_eq!(imported(&repo, &["rules", "-n"]), [first, opposite]);
+}
+
+#[test]
 fn other_languages_solved_problems_and_named_files_are_read() {
     let repo = Repo::with_code();
     let german = "Beträge werden immer als ganze Cent gespeichert.";

@@ -1,7 +1,9 @@
 //! Rules from the files that tell coding agents how to work here.
 
 mod file;
+mod repeats;
 mod split;
+mod worth;
 
 use std::fs::File;
 
@@ -9,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::find::{Origin, Skip, Survey};
 use super::tree;
+use crate::code::instructions;
 use crate::error::{Error, IoContext, Result};
 use crate::limits::MAP_FILE;
 use crate::path::is_within;
@@ -24,6 +27,7 @@ pub fn survey(workspace: &Workspace, within: &str, tick: &dyn Fn()) -> Result<Su
         if !is_asked_for
             || is_within(&path, &workspace.settings.dir)
             || tree::is_foreign(&path, within)
+            || instructions::is_for_elsewhere(path.strip_prefix(within).unwrap_or(&path))
         {
             continue;
         }
@@ -65,6 +69,7 @@ pub fn survey(workspace: &Workspace, within: &str, tick: &dyn Fn()) -> Result<Su
                 .push((Origin::file(&file.path, fault.line), fault.cause));
         }
     }
+    repeats::skip(&mut survey);
     Ok(survey)
 }
 

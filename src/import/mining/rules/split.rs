@@ -11,6 +11,7 @@
 //! becomes "In `web` (Forms): Never: Call `fetch` from a component, because the server renders it too."
 
 use super::file::RulesFile;
+use super::worth::{self, DIRECTIVE, Passage};
 use crate::fact::{Kind, ParseError};
 use crate::import::formats::{self, Block, Page};
 use crate::import::mining::find::{Find, Origin, Skip, Survey};
@@ -21,25 +22,6 @@ use crate::{block, markdown, text};
 const ONE_RULE: usize = 500;
 const LONGEST: usize = 1500;
 const SHORTEST: usize = 30;
-/// "Write clean code" stays below this, and "Use `pnpm`, never `npm`" is well above.
-const LEAST_SCORE: i32 = 2;
-
-static COMMAND: Phrases = phrases![
-    "use|prefer|avoid|keep|do|don't|run|add|put|place|write|call|pass|import|follow|ensure|make sure",
-    "update|include|treat|check|set|return|define|declare|name|wrap|store|mark|create|edit|commit",
-    "register|validate|throw|raise|remove|regenerate|only|no|parse|apply|extend|reuse|obtain|implement",
-];
-static CONDITION: Phrases = phrases!["when|whenever|before|after|if|for|in|to"];
-static DIRECTIVE: Phrases = phrases![
-    "must(?:n't)?|never|always|should(?:n't)?|do not|don't|cannot|can't|prefer|avoid|instead of|rather than",
-    "required|requires?|needs? to|ha(?:s|ve) to|forbidden|banned|not allowed",
-];
-static PROHIBITION: Phrases = phrases!["never|do not|don't|must not|instead of|rather than|, not"];
-/// About the agent's manners or its chat, which says nothing of the project.
-static MANNERS: Phrases = phrases![
-    "you are an?|your (?:role|job|goal|task|responses?|answers?)|ask the user|the user(?:'s)? (?:asks|may|is|request)",
-    "sub-?agents?|be (?:concise|helpful|honest)|think (?:carefully|hard)|guidance (?:to|for)",
-];
 /// The headings of a solved problem below which the lesson stands.
 const LESSON: [&str; 7] = [
     "prevent", "lesson", "cause", "why", "guidance", "takeaway", "insight",
@@ -54,7 +36,7 @@ pub fn read(file: &RulesFile, source: &str, survey: &mut Survey) -> Result<(), P
         file,
         scope: file.scope(&source)?,
         title: title(&page),
-        is_english: prose::is_english(&source),
+        is_english: prose::is_english(&running_text(&source)),
     };
     let blocks = page.blocks();
     let mut rest = &blocks[..];
@@ -72,17 +54,19 @@ pub fn read(file: &RulesFile, source: &str, survey: &mut Survey) -> Result<(), P
             continue;
         };
         let whole = source[first.range.start..last.range.end].trim();
+        let opening = text::one_line(&first.text);
+        let mut sentences = prose::sentences(&opening);
+        let lead_in = sentences.pop().unwrap_or("");
         // "- the linter" and "- the type checker" mean nothing one by one.
         let are_fragments = items
             .iter()
             .all(|item| item.text.len() < 60 || item.text.starts_with(char::is_lowercase));
-        if are_fragments && whole.len() <= ONE_RULE {
+        if (are_fragments && whole.len() <= ONE_RULE)
+            || (are_steps(lead_in, &source[items[0].range.clone()]) && whole.len() <= LONGEST)
+        {
             note(first, "", whole);
             continue;
         }
-        let opening = text::one_line(&first.text);
-        let mut sentences = prose::sentences(&opening);
-        let lead_in = sentences.pop().unwrap_or("");
         if !sentences.is_empty() {
             note(first, "", &sentences.join(" "));
         }
@@ -130,6 +114,15 @@ fn introduced_by<'a, 'p>(first: &Block, later: &'a [Block<'p>]) -> &'a [Block<'p
     &later[..later.iter().take_while(belongs).count()]
 }
 
+/// Whether a list is one procedure, as a numbered one below "To add a command:" is.
+fn are_steps(lead_in: &str, first_item: &str) -> bool {
+    static PROCEDURE: Phrases = phrases!["^to|^when|^before|^after|steps|process|procedure|order"];
+    first_item
+        .trim_start()
+        .starts_with(|c: char| c.is_ascii_digit())
+        && PROCEDURE.are_in(lead_in.trim_start_matches(['*', '_']))
+}
+
 /// What all the rules of one file share.
 struct Setting<'a> {
     file: &'a RulesFile,
@@ -148,29 +141,32 @@ impl Setting<'_> {
             return Err(Skip::TooLong);
         }
         let prose = text::one_line(&without_code(&words));
-        let heading = self.heading(block);
-        let said = format!("{lead_in} {prose}");
         if prose.is_empty() {
             return Err(Skip::NotProse);
         } else if prose.len() < SHORTEST {
             return Err(Skip::Fragment);
-        } else if self.is_english && !self.is_rule(block, &heading, lead_in, &prose) {
-            return Err(Skip::NoRule);
-        } else if words.ends_with(':') || (lead_in.is_empty() && prose::leans_back(&prose)) {
-            return Err(Skip::Dependent);
-        } else if is_signpost(&prose) {
-            return Err(Skip::Signpost);
         }
-        let score = self.score(lead_in, &prose, &words);
-        if self.is_english && !self.file.is_solution && score < LEAST_SCORE {
+        let heading = self.heading(block);
+        let passage = Passage::new(&heading, lead_in, &words, &prose);
+        let is_rule = if self.file.is_solution {
+            block.is_under(&LESSON)
+        } else {
+            passage.is_rule()
+        };
+        if self.is_english && !is_rule {
+            return Err(Skip::NoRule);
+        }
+        passage.stands_alone()?;
+        // A rule for the whole repository has more readers.
+        let score = passage.score() + if self.scope.is_empty() { 2 } else { 0 };
+        if self.is_english && !self.file.is_solution && score < worth::LEAST_SCORE {
             return Err(Skip::Vague);
         }
-        let kind =
-            if self.file.is_solution || prose::HAZARD.are_in(&said) && !DIRECTIVE.are_in(&said) {
-                Kind::Gotcha
-            } else {
-                Kind::Constraint
-            };
+        let kind = if self.file.is_solution || passage.only_warns() {
+            Kind::Gotcha
+        } else {
+            Kind::Constraint
+        };
         Ok(Find {
             origin: Origin::file(&self.file.path, block.line),
             kind,
@@ -180,24 +176,6 @@ impl Setting<'_> {
             files: self.scope.clone(),
             score,
         })
-    }
-
-    fn is_rule(&self, block: &Block, heading: &str, lead_in: &str, prose: &str) -> bool {
-        static WARNING: Phrases =
-            phrases![r"gotchas?|pitfalls?|anti-?patterns?|invariants?|caveats?|don'ts|traps?"];
-        if self.file.is_solution {
-            return block.is_under(&LESSON);
-        }
-        if MANNERS.are_in(prose) {
-            return false;
-        }
-        commands(prose)
-            || [heading, lead_in, prose]
-                .iter()
-                .any(|words| DIRECTIVE.are_in(words))
-            || WARNING.are_in(heading)
-            || prose::DELIBERATE.are_in(prose)
-            || prose::weight(prose) >= 5
     }
 
     /// The nearest heading, unless it only names the file.
@@ -241,64 +219,6 @@ impl Setting<'_> {
         }
         text + words
     }
-
-    fn score(&self, lead_in: &str, prose: &str, words: &str) -> i32 {
-        let mut score =
-            prose::weight(prose) + 2 * PROHIBITION.count(prose, 2) + 2 * prose::names(prose, 3);
-        score -= prose::excess(words, 350, 70);
-        if commands(prose) {
-            score += 3;
-        } else if is_entry(prose) {
-            score -= 6;
-        }
-        // Without the lead-in it would be no rule, and with it it is an awkward one.
-        if !lead_in.is_empty() {
-            score -= 2;
-        }
-        if prose::names(prose, 1) == 0 {
-            score -= 3;
-        }
-        if prose::points_elsewhere(prose) || prose::points_elsewhere(lead_in) {
-            score -= 5;
-        }
-        // A rule for the whole repository has more readers.
-        if self.scope.is_empty() {
-            score += 2;
-        }
-        score
-    }
-}
-
-/// Whether a clause tells its reader to do something, as in "**Errors**: wrap them" and "If so, use a lock".
-fn commands(prose: &str) -> bool {
-    if is_entry(prose) {
-        return false;
-    }
-    prose::sentences(prose).into_iter().any(|sentence| {
-        let has_condition = CONDITION.open(sentence);
-        let mut clauses =
-            sentence.split(|c| matches!(c, ':' | ';' | '—') || (c == ',' && has_condition));
-        clauses.any(|clause| COMMAND.open(clause))
-    })
-}
-
-/// Whether it names a skill and adds no reason or warning, as "Use the `/release` skill" does.
-fn is_signpost(prose: &str) -> bool {
-    let names_skill = prose.contains("` skill") || prose.contains("/SKILL.md");
-    names_skill && prose::weight(prose) == 0 && !DIRECTIVE.are_in(prose)
-}
-
-/// A line of a catalogue of files or commands, such as "`cli.rs` — Run the commands".
-fn is_entry(prose: &str) -> bool {
-    let Some((_, rest)) = prose
-        .trim_start_matches('*')
-        .strip_prefix('`')
-        .and_then(|rest| rest.split_once('`'))
-    else {
-        return false;
-    };
-    rest.trim_start_matches(['*', ' '])
-        .starts_with(['—', '–', '-', ':', '/', '('])
 }
 
 /// Tools leave marks such as `<!-- rule:12 -->` on lines of their own.
@@ -314,4 +234,17 @@ fn without_code(words: &str) -> String {
         prose.replace_range(fence, "");
     }
     prose
+}
+
+/// What tells a file's language. Terse notes are mostly code and tables, which have none.
+fn running_text(source: &str) -> String {
+    let mut words = Vec::new();
+    for line in without_code(source).lines() {
+        if !line.trim_start().starts_with(['|', '#']) {
+            let line = worth::without_names(line);
+            let is_word = |word: &&str| word.contains(char::is_alphabetic);
+            words.extend(line.split_whitespace().filter(is_word).map(String::from));
+        }
+    }
+    words.join(" ")
 }

@@ -1,0 +1,59 @@
+//! Finds the rule that a team has retold for a second agent. Pure.
+//!
+//! AGENTS.md says "ONLY use `uv`, NEVER `pip`", and Copilot's file "Always use `uv`, never `pip`."
+//! Two rules of one file are never taken for each other, since their writer saw both.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::worth::PROHIBITION;
+use crate::import::mining::find::{Find, Origin, Skip, Survey};
+
+/// Skips each rule that a better one of another file retells.
+pub fn skip(survey: &mut Survey) {
+    let mut finds = std::mem::take(&mut survey.finds);
+    finds.sort_by_key(|find| Reverse(find.score));
+    // Only the best rule on the same names is compared, which keeps the work linear.
+    let mut best: FxHashMap<_, usize> = FxHashMap::default();
+    for find in finds {
+        match best.entry((find.files.clone(), names(&find.quote))) {
+            Entry::Occupied(place) if retells(&survey.finds[*place.get()], &find) => {
+                survey.skips.push((find.origin, Skip::Repeated));
+                continue;
+            }
+            Entry::Vacant(place) if !place.key().1.is_empty() => {
+                place.insert(survey.finds.len());
+            }
+            _ => {}
+        }
+        survey.finds.push(find);
+    }
+}
+
+/// What stands in backticks, in its order: "`uv`, never `pip`" is not "`pip`, never `uv`".
+fn names(text: &str) -> Vec<String> {
+    let inside = text.split('`').skip(1).step_by(2);
+    inside.map(String::from).collect()
+}
+
+fn retells(better: &Find, find: &Find) -> bool {
+    let is_same_file = matches!(
+        (&better.origin, &find.origin),
+        (Origin::File { path: one, .. }, Origin::File { path: other, .. }) if one == other
+    );
+    if is_same_file || PROHIBITION.are_in(&better.quote) != PROHIBITION.are_in(&find.quote) {
+        return false;
+    }
+    let (known, own) = (words(&better.quote), words(&find.quote));
+    own.intersection(&known).count() * 3 >= own.len() * 2
+}
+
+fn words(text: &str) -> BTreeSet<String> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}
