@@ -4,6 +4,10 @@
 CLONES is a folder with a clone of each repository in `REPOSITORIES`, under the name after its slash.
 They are only read. `labels/first-day.tsv` holds a verdict for each proposal: repository, format, the hex part
 of its id, and `keep`, `not-alone` or `not-worth`. `--items` writes the proposals for a judge to label.
+A proposal is kept if it is understood without its surroundings, and tells how this project works or wants
+things done. Advice for any project, and what the code shows at a glance, is not worth keeping.
+
+With `--unseen`, runs only `import rules`, in the repositories of `UNSEEN`.
 
 With `--history REPOSITORY`, times `import history` there against `git log --name-only` instead.
 """
@@ -27,6 +31,17 @@ REPOSITORIES = {
     "caddyserver/caddy": "0cf03d32f7d99cf160d5375e8a40fbe3d910d515",
     "restic/restic": "a80be1478a4c537f8396e0db2b05120aa78f11e0",
     "libuv/libuv": "6179e7af87413396d5853a1c3722c8b5749336c8",
+}
+# No ranking may be tuned on these.
+UNSEEN = {
+    "Dimillian/IceCubesApp": "0fc41d2ced2e3e735bd9c42d5ae6dea16e63d618",
+    "stacklok/toolhive": "e25de16cf9720b13cf0b400c861a2f6840e2763c",
+    "max-sixty/worktrunk": "7ee9c628fdfe1744c28f18cb913935ad17b7892a",
+    "kagent-dev/kagent": "5229184e280a6f3bf205b4e64405a92d1fbc259f",
+    "elie222/inbox-zero": "4f70dcefc55c65f2664ec27a19e118003138fb5f",
+    "BloopAI/vibe-kanban": "4deb7eca8f381f7cbc1f9d15515a9ab8f8009053",
+    "oraios/serena": "7fcbca7e62555ec2287ddb2f083caee805848ea6",
+    "humanlayer/humanlayer": "99abe673498cf8bdcd5f989aebe9406a27185b3b",
 }
 FORMATS = ["rules", "history", "comments"]
 LABELS = Path(__file__).parent / "labels/first-day.tsv"
@@ -55,13 +70,13 @@ class Scratch:
         return done.stdout.decode(errors="replace")
 
 
-def first_day(clone: Scratch) -> tuple[float, list[dict[str, str]]]:
+def first_day(clone: Scratch, formats: list[str]) -> tuple[float, list[dict[str, str]]]:
     """Returns the seconds from `init` to the commit of the store, and the proposals, best first."""
     proposals = []
     start = time.monotonic()
     clone.git("memory", "init")
     clone.git("memory", "build", "--apply", "--no-overview")
-    for name in FORMATS:
+    for name in formats:
         accounts = json.loads(clone.git("memory", "import", name, "--json"))
         imported = [account for account in accounts if account["outcome"] == "imported"]
         for account in imported:
@@ -73,19 +88,20 @@ def first_day(clone: Scratch) -> tuple[float, list[dict[str, str]]]:
     return time.monotonic() - start, proposals
 
 
-def score(binary: Path, clones: Path, items: Path | None) -> None:
+def score(binary: Path, clones: Path, items: Path | None, unseen: bool) -> None:
+    repositories, formats = (UNSEEN, ["rules"]) if unseen else (REPOSITORIES, FORMATS)
     rows = [line.split("\t") for line in LABELS.read_text().splitlines()]
     verdicts = {(repository, fact): verdict for repository, _, fact, verdict in rows}
-    totals: dict[str, Counter[str]] = {name: Counter() for name in FORMATS}
+    totals: dict[str, Counter[str]] = {name: Counter() for name in formats}
     lines = []
-    for repository, commit in REPOSITORIES.items():
+    for repository, commit in repositories.items():
         # What the commit started in the background may still be writing its caches.
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as top:
             clone = Scratch(binary, clones / repository.split("/")[1], Path(top), commit)
-            seconds, proposals = first_day(clone)
+            seconds, proposals = first_day(clone, formats)
             facts = len(json.loads(clone.git("memory", "ls", "--json")))
         cells = []
-        for name in FORMATS:
+        for name in formats:
             own = [proposal["id"] for proposal in proposals if proposal["format"] == name]
             counts = Counter(verdicts.get((repository, fact), "unlabelled") for fact in own)
             totals[name] += counts
@@ -128,12 +144,13 @@ def main() -> None:
     what.add_argument("clones", type=Path, nargs="?")
     what.add_argument("--history", type=Path, metavar="REPOSITORY")
     parser.add_argument("--items", type=Path, metavar="FILE")
+    parser.add_argument("--unseen", action="store_true")
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
     if args.history:
         history(args.binary.resolve(), args.history.resolve(), args.runs)
     else:
-        score(args.binary.resolve(), args.clones.resolve(), args.items)
+        score(args.binary.resolve(), args.clones.resolve(), args.items, args.unseen)
 
 
 if __name__ == "__main__":
