@@ -138,6 +138,16 @@ pub fn fences(source: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// The parts of `text` that are not in backticks.
+pub fn outside_backticks(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').step_by(2)
+}
+
+/// The parts of `text` that are, in their order.
+pub fn inside_backticks(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').skip(1).step_by(2)
+}
+
 /// Whether `line`, taken alone, could open or close a code fence.
 pub fn is_fence_mark(line: &str) -> bool {
     ["```", "~~~"]

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::worth::PROHIBITION;
 use crate::import::mining::find::{Find, Origin, Skip, Survey};
+use crate::markdown;
 
 /// Skips each rule that a better one of another file retells.
 pub fn skip(survey: &mut Survey) {
@@ -35,8 +36,7 @@ pub fn skip(survey: &mut Survey) {
 
 /// What stands in backticks, in its order: "`uv`, never `pip`" is not "`pip`, never `uv`".
 fn names(text: &str) -> Vec<String> {
-    let inside = text.split('`').skip(1).step_by(2);
-    inside.map(String::from).collect()
+    markdown::inside_backticks(text).map(String::from).collect()
 }
 
 fn retells(better: &Find, find: &Find) -> bool {

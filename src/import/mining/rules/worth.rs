@@ -40,16 +40,19 @@ pub struct Passage<'a> {
     prose: &'a str,
     /// The same without what stands in backticks: `fix: race on Windows` warns of nothing.
     said: String,
+    weight: i32,
 }
 
 impl<'a> Passage<'a> {
     pub fn new(heading: &'a str, lead_in: &'a str, words: &'a str, prose: &'a str) -> Self {
+        let said = without_names(prose);
         Self {
             heading,
             lead_in,
             words,
             prose,
-            said: without_names(prose),
+            weight: weight(&said),
+            said,
         }
     }
 
@@ -66,7 +69,7 @@ impl<'a> Passage<'a> {
                 .any(|words| DIRECTIVE.are_in(words))
             || WARNING.are_in(self.heading)
             || prose::DELIBERATE.are_in(&self.said)
-            || self.weight() >= 5
+            || self.weight >= 5
     }
 
     pub fn stands_alone(&self) -> Result<(), Skip> {
@@ -96,7 +99,7 @@ impl<'a> Passage<'a> {
     pub fn score(&self) -> i32 {
         let has_sample = !markdown::fences(self.words).is_empty();
         let names = prose::names(self.prose, 3).max(has_sample.into());
-        let mut score = self.weight() + 2 * PROHIBITION.count(&self.said, 2) + 2 * names;
+        let mut score = self.weight + 2 * PROHIBITION.count(&self.said, 2) + 2 * names;
         score -= prose::excess(self.words, 350, 70);
         if self.commands() {
             score += 3;
@@ -119,22 +122,11 @@ impl<'a> Passage<'a> {
         score - (self.subitems() - 2).max(0)
     }
 
-    /// A platform's name adds to a reason or a warning. Alone it is a label, as in "Tests (SQLite)".
-    fn weight(&self) -> i32 {
-        let weight = prose::weight(&self.said);
-        let is_only_outside = weight == 2 * prose::OUTSIDE.count(&self.said, 2);
-        if is_only_outside {
-            weight.min(2)
-        } else {
-            weight
-        }
-    }
-
     /// Whether it only says what a thing is for, as a manual does in "Use `ls` to list the files".
     fn is_usage(&self) -> bool {
         static PURPOSE: Phrases = phrases![r"(?:use|run) (?:the )?\W*``[^.;]* (?:for|to|when)"];
         PURPOSE.are_in(&self.said)
-            && self.weight() == 0
+            && self.weight == 0
             && !DIRECTIVE.are_in(&self.said)
             && !PROHIBITION.are_in(&self.said)
     }
@@ -160,7 +152,7 @@ impl<'a> Passage<'a> {
     /// Whether it names a skill and adds no reason or warning, as "Use the `/release` skill" does.
     fn is_signpost(&self) -> bool {
         let names_skill = self.prose.contains("` skill") || self.prose.contains("/SKILL.md");
-        names_skill && self.weight() == 0 && !DIRECTIVE.are_in(&self.said)
+        names_skill && self.weight == 0 && !DIRECTIVE.are_in(&self.said)
     }
 
     /// Whether it is a list of examples, or a line such as "Run the unit tests: `just unit`".
@@ -187,8 +179,19 @@ impl<'a> Passage<'a> {
     }
 }
 
+/// A platform's name adds to a reason or a warning. Alone it is a label, as in "Tests (SQLite)".
+fn weight(said: &str) -> i32 {
+    let weight = prose::weight(said);
+    let is_only_outside = weight == 2 * prose::OUTSIDE.count(said, 2);
+    if is_only_outside {
+        weight.min(2)
+    } else {
+        weight
+    }
+}
+
 /// `text` with nothing between each pair of backticks.
 pub fn without_names(text: &str) -> String {
-    let outside: Vec<&str> = text.split('`').step_by(2).collect();
+    let outside: Vec<&str> = markdown::outside_backticks(text).collect();
     outside.join("``")
 }
